@@ -1,0 +1,15 @@
+"""The one error that every interface shows to the user as it is."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something that the user can put right. The message gives the place, cause and remedy."""
+
+
+def suggestion(typed: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, with a leading space; empty if none is near."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    near = get_close_matches(typed.lower(), by_lower, n=1, cutoff=0.7)
+    return f" Did you mean '{by_lower[near[0]]}'?" if near else ""

@@ -1,0 +1,48 @@
+"""A probing task in memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+SPLITS = ("train", "dev", "test")
+
+
+class InSentence(NamedTuple):
+    """A word in context: the token at `position`, from 0, of a sentence split at spaces."""
+
+    sentence: str
+    position: int
+
+
+Target: TypeAlias = str | InSentence
+"""What a model is asked to represent."""
+
+
+def word_of(target: Target) -> str:
+    return target if isinstance(target, str) else target.sentence.split(" ")[target.position]
+
+
+@dataclass(frozen=True)
+class Split:
+    """Rows, held as columns: one column of targets, or two for a contrastive task."""
+
+    columns: tuple[Sequence[Target], ...]
+    labels: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    suite: str  # "own" for a user's task
+    train: Split
+    dev: Split
+    test: Split
+    checksum: str  # equal for equal rows, so that results can be matched
+
+    @property
+    def splits(self) -> tuple[Split, Split, Split]:
+        return self.train, self.dev, self.test
+
+    @property
+    def in_context(self) -> bool:
+        return isinstance(self.train.columns[0][0], InSentence)

@@ -1,0 +1,66 @@
+import lzma
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated(tmp_path_factory):
+    """No test reads the developer's data, and none downloads task data from the internet."""
+    folder = tmp_path_factory.mktemp("home")
+    mirror = SHARED / "data/linspector" if SHARED.is_dir() else folder / "no-mirror"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LINSPECTOR_HOME", str(folder))
+        patch.setenv("LINSPECTOR_DATA_MIRROR", str(mirror))
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real inputs, which cannot be part of this repository."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the real data in ../shared")
+    return SHARED / "data"
+
+
+@pytest.fixture(scope="session")
+def german_vectors(shared, tmp_path_factory):
+    path = tmp_path_factory.mktemp("vectors") / "de.tasks.vec"
+    path.write_bytes(lzma.decompress((shared / "vectors/de.tasks.vec.xz").read_bytes()))
+    return path
+
+
+@pytest.fixture(scope="session")
+def linspector():
+    """Runs the command in a process of its own. Keywords are environment variables."""
+
+    def run(*arguments, **environment):
+        return subprocess.run(
+            [sys.executable, "-m", "linspector_cli", *map(str, arguments)],
+            env={**os.environ, **environment},
+            cwd=ROOT,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+
+    return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Where everything that tests need is promised to be there, a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("FAIL_ON_SKIP") and "GPU" not in report.longrepr[2]:
+        report.outcome, report.longrepr = "failed", report.longrepr[2]
+    return report
