@@ -1,0 +1,29 @@
+"""Find out what word representations know. Start with `probe`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from probing.version import __version__
+from probing_data.errors import InputError
+
+if TYPE_CHECKING:
+    from probing.extraction import embed, layers
+    from probing.pipeline import probe
+    from probing.report import Report, Score
+
+__all__ = ["InputError", "Report", "Score", "__version__", "embed", "layers", "probe"]
+
+# Imported on first use, so that `linspector --help` and the web process do not wait for NumPy.
+_MODULES = {
+    "Report": "report",
+    "Score": "report",
+    "embed": "extraction",
+    "layers": "extraction",
+    "probe": "pipeline",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'probing' has no attribute '{name}'")
+    return getattr(import_module(f"probing.{_MODULES[name]}"), name)

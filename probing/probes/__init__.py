@@ -1,0 +1,1 @@
+"""Linear probes: one module a protocol."""

@@ -1,0 +1,61 @@
+"""What the engine asks of anything that yields vectors."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from probing.arrays import Flags, Floats
+from probing.report import LookupSummary, Notice
+from probing_data.progress import Progress
+from probing_data.task import Target
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    width: int
+    parent: str | None = None  # a layer inside another one is probed only when it is named
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """A model's vectors for some targets, rows in the targets' order."""
+
+    vectors: Mapping[str, Floats]  # by layer; read from several threads, and may load on demand
+    found: Flags
+    fingerprint: str
+    precision: str = "float32"
+    pooling: str | None = None
+    lookup: LookupSummary | None = None
+    notices: tuple[Notice, ...] = ()
+
+
+class Source(ABC):
+    """A model. Making one is cheap: weights and rows are read by `extract`, which keeps none."""
+
+    format: ClassVar[str]  # as a result names it, such as "word vectors (text)"
+    name: str  # as a result names it, so never a path
+    layers: tuple[Layer, ...]  # from the lowest up, a layer before those inside it
+
+    @abstractmethod
+    def extract(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
+    ) -> Extraction:
+        """One pass over the distinct `targets` for all `layers`."""
+
+    def own_checkpoint(self, checkpoint: Any) -> "Source | None":
+        """This model with other weights, if `checkpoint` is of a form that needs this model.
+
+        A weights file and a Hub revision are. For None, it is opened as a model by itself.
+        """
+        return None
+
+    def differs_from(self, other: "Source") -> str | None:
+        """Why `other` cannot be a checkpoint of this model, or None if it can."""
+        if [layer.name for layer in other.layers] != [layer.name for layer in self.layers]:
+            return f"its layers are not those of {self.name}"
+        for ours, theirs in zip(self.layers, other.layers, strict=True):
+            if ours.width != theirs.width:
+                return f"its layer {ours.name} has {theirs.width} dimensions, not {ours.width}"
+        return None
