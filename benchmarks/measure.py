@@ -1,0 +1,61 @@
+"""Timing whole processes, and printing them beside each other."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from linspector_cli.terminal import print_table
+
+Command = Sequence[str | Path]
+LINSPECTOR = (sys.executable, "-m", "linspector_cli")
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+
+
+def time_process(command: Command, environment: Mapping[str, str] | None = None) -> Timing:
+    with tempfile.TemporaryFile() as errors:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            command, env={**os.environ, **(environment or {})}, stdout=errors, stderr=errors
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            errors.seek(0)
+            raise SystemExit(f"{command} failed:\n{errors.read().decode()[-2000:]}")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
+
+
+def median(timings: Sequence[Timing]) -> Timing:
+    middle = statistics.median_low(timing.seconds for timing in timings)
+    return next(timing for timing in timings if timing.seconds == middle)
+
+
+def print_timings(title: str, timings: Mapping[str, Timing]) -> None:
+    """The first entry is ours; the last column says how many times as long the others take."""
+    ours = next(iter(timings.values()))
+    rows = [
+        (
+            name,
+            f"{timing.seconds:.2f}",
+            f"{timing.cpu_seconds:.1f}",
+            f"{timing.peak_mb:.0f}",
+            f"{timing.seconds / ours.seconds:.2f}",
+        )
+        for name, timing in timings.items()
+    ]
+    print()
+    print_table((title, "wall s", "CPU s", "peak MB", "× ours"), rows, text_columns=1)

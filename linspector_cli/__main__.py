@@ -1,0 +1,3 @@
+from linspector_cli import main
+
+main()

@@ -1,0 +1,57 @@
+"""`linspector embed`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import probing
+from linspector_cli import parameters
+from linspector_cli.output import check_destination, writing
+from linspector_cli.report_table import print_notices
+from linspector_cli.terminal import progress_bar
+from probing.report import Notice
+from probing_data.text import read_text
+
+
+def embed(
+    model: parameters.Model,
+    words: Annotated[Path, Option(metavar="FILE", help="One word a line.")],
+    out: Annotated[Path, Option(metavar="FILE.npz", help="Where to write the arrays.")],
+    language: parameters.OptionalLanguage = None,
+    layers: parameters.Layers = None,
+    checkpoint: Annotated[
+        str | None, Option(metavar="PATH", help="Use this earlier state of MODEL.")
+    ] = None,
+    member: parameters.Member = None,
+    pooling: parameters.Pooling = "mean",
+    precision: parameters.Precision = "float32",
+    device: parameters.Device = "auto",
+) -> None:
+    """Write the vectors that a probe would see: one array a layer, and `found`."""
+    import numpy as np
+
+    check_destination(out, model, words, checkpoint or model)
+    listed = [word for line in read_text(words).split("\n") if (word := line.strip(" \t"))]
+    notices: list[Notice] = []
+    with progress_bar() as progress:
+        arrays = probing.embed(
+            model,
+            listed,
+            language=language,
+            layers=parameters.joined(layers),
+            checkpoint=checkpoint,
+            member=member,
+            pooling=pooling,
+            precision=precision,
+            device=device,
+            progress=progress,
+            on_notice=notices.append,
+        )
+    with writing(out) as file:
+        np.savez(file, allow_pickle=False, **arrays)
+    print_notices(notices)
+    print(
+        f"Wrote {out}: {arrays['found'].sum():,} of {len(listed):,} words found.", file=sys.stderr
+    )

@@ -1,0 +1,56 @@
+"""`linspector probe`"""
+
+from typing import Annotated
+
+from typer import Option
+
+import probing
+from linspector_cli import parameters
+from linspector_cli.output import check_destination, writing
+from linspector_cli.parameters import joined
+from linspector_cli.report_table import print_notices, print_report
+from linspector_cli.terminal import progress_bar
+from probing.options import Protocol
+
+
+def probe(
+    model: parameters.Model,
+    language: parameters.Language,
+    tasks: parameters.Tasks = None,
+    layers: parameters.Layers = None,
+    checkpoint: Annotated[
+        list[str] | None, Option(metavar="PATH", help="An earlier state of MODEL. Repeatable.")
+    ] = None,
+    suite: parameters.Suite = "published",
+    protocol: Annotated[Protocol, Option(help="How the probes are fitted.")] = "converged",
+    seed: Annotated[int, Option(help="For the paper protocol, splits and bootstraps.")] = 0,
+    member: parameters.Member = None,
+    pooling: parameters.Pooling = "mean",
+    precision: parameters.Precision = "auto",
+    device: parameters.Device = "auto",
+    json: parameters.Json = None,
+) -> None:
+    """Score how well a linear probe recovers each task from MODEL."""
+    check_destination(json, model, *checkpoint or ())
+    with progress_bar() as progress:
+        report = probing.probe(
+            model,
+            language,
+            tasks=joined(tasks),
+            layers=joined(layers),
+            checkpoints=checkpoint or (),
+            suite=suite,
+            protocol=protocol,
+            seed=seed,
+            member=member,
+            pooling=pooling,
+            precision=precision,
+            device=device,
+            progress=progress,
+        )
+    print_notices(report.notices)
+    if json != "-":
+        print_report(report)
+    if json:
+        with writing(json) as file:
+            file.write(report.to_json().encode())
