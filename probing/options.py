@@ -1,6 +1,8 @@
 """The choices that a user has, shared by every interface. Light to import."""
 
+import os
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Literal, TypeAlias, get_args
 
 from probing_data.errors import InputError
@@ -25,6 +27,15 @@ class Options:
         check_choice("pooling", self.pooling, Pooling)
         check_choice("precision", self.precision, Precision)
         check_choice("device", self.device, Device)
+
+    def allows_hub(self, name: str) -> bool:
+        return any(fnmatchcase(name.lower(), pattern.lower()) for pattern in hub_patterns())
+
+
+def hub_patterns() -> list[str]:
+    """The Hub names that the operator allows, as shell patterns."""
+    setting = os.environ.get("LINSPECTOR_HUB_MODELS", "").strip() or "*"
+    return [] if setting.lower() == "off" else setting.replace(",", " ").split()
 
 
 def check_choice(what: str, value: str, choices: object) -> None:
