@@ -1,0 +1,1 @@
+"""What every neural source shares. Only `hardware` and `weights` import torch."""

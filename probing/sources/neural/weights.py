@@ -1,0 +1,72 @@
+"""Reading a file of weights without running anything in it."""
+
+import hashlib
+import warnings
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+
+from probing.sources.files import File
+from probing_data.errors import InputError
+
+PICKLE_START = b"\x80"
+ZIP_START = b"PK\x03\x04"
+
+
+def load_weights(path: Path) -> dict[str, torch.Tensor]:
+    """The named tensors of a safetensors or torch file, mapped from disk where its form allows."""
+    file = File(path)
+    is_safetensors = file.head[8:9] == b"{"
+    if not is_safetensors and not file.head.startswith((ZIP_START, PICKLE_START)):
+        raise InputError(
+            f"{file.name} holds no weights as safetensors or torch.save write them. "
+            "Download it again; in a Git clone, run `git lfs pull`."
+        )
+    try:
+        weights = load_file(path) if is_safetensors else _unpickle(path, file.head)
+    except MemoryError:
+        raise
+    except Exception as error:  # damaged bytes fail in these libraries with every kind of error
+        raise InputError(
+            f"{file.name} is damaged, or holds more than plain tensors, which could run code and "
+            "is never loaded. Copy it again, or save the model's state_dict() with safetensors."
+        ) from error
+    if not isinstance(weights, Mapping) or not all(map(_is_named_tensor, weights.items())):
+        raise InputError(
+            f"{file.name} holds something other than a model's named tensors, such as an "
+            "optimizer's state. Give the file with the model's state_dict()."
+        )
+    return dict(weights)
+
+
+def fingerprint(weights: Mapping[str, torch.Tensor]) -> str:
+    """A hash of the names, shapes and values, whatever file they came from."""
+    digest = hashlib.sha256()
+    for name, tensor in sorted(weights.items()):
+        digest.update(f"{name} {tuple(tensor.shape)} {tensor.dtype}".encode())
+        digest.update(tensor.detach().cpu().contiguous().view(-1).view(torch.uint8).numpy().data)
+    return digest.hexdigest()
+
+
+def _unpickle(path: Path, head: bytes) -> object:
+    zipped = head.startswith(ZIP_START)
+    if zipped:
+        with zipfile.ZipFile(path) as archive:
+            # torch.save never compresses, and a compressed entry could unpack to any size.
+            if any(entry.compress_type != zipfile.ZIP_STORED for entry in archive.infolist()):
+                raise ValueError("a compressed entry")
+    with warnings.catch_warnings(action="ignore"):
+        return torch.load(path, map_location="cpu", weights_only=True, mmap=zipped)
+
+
+def _is_named_tensor(item: tuple[object, object]) -> bool:
+    name, tensor = item
+    return (
+        isinstance(name, str)
+        and isinstance(tensor, torch.Tensor)
+        and tensor.layout == torch.strided
+        and not tensor.is_meta
+    )

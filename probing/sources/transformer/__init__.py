@@ -1,0 +1,15 @@
+"""Hugging Face transformers. This module only recognises them, and imports nothing heavy."""
+
+from pathlib import Path
+from typing import Any
+
+from probing.options import Options
+from probing.sources.base import Source
+
+
+def open_folder(folder: Path, name: str, options: Options) -> Source | None:
+    return None
+
+
+def open_object(model: Any, options: Options) -> Source | None:
+    return None
