@@ -1,15 +1,20 @@
 """`linspector tasks`"""
 
 import sys
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from linspector_cli import parameters
-from linspector_cli.terminal import print_table, progress_bar
+from linspector_cli.terminal import print_table, printable, progress_bar
+from probing_data.build import build_tasks, require_tasks
 from probing_data.catalogue import find_language, languages, task_kind
+from probing_data.folders import write_tasks
 from probing_data.progress import portion
 from probing_data.selection import choose_tasks, load_tasks
 from probing_data.suites import find_suite
+from probing_data.summary import summarise
 
 app = typer.Typer(no_args_is_help=True, help="List, download and build probing tasks.")
 
@@ -53,3 +58,32 @@ def fetch(
             part = portion(progress, number / len(codes), (number + 1) / len(codes))
             count += len(load_tasks(code, parameters.joined(tasks), suite=suite, progress=part)[1])
     print(f"Tasks ready to use with no network: {count}.", file=sys.stderr)
+
+
+@app.command()
+def build(
+    sources: Annotated[
+        list[Path], typer.Argument(metavar="SOURCE…", help="UniMorph files or CoNLL-U treebanks.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets one folder for each task.")],
+    contextual: Annotated[
+        bool, typer.Option("--contextual", help="Build a treebank's in-sentence tasks instead.")
+    ] = False,
+    frequencies: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Prefer the frequent words of this list.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Decides the splits and the samples.")] = 0,
+) -> None:
+    """Build every task that the sources support, for use with --task-dir."""
+    with progress_bar() as progress:
+        built = build_tasks(
+            sources, seed=seed, contextual=contextual, frequencies=frequencies, progress=progress
+        )
+    for task, why in built.skipped.items():
+        print(printable(f"Skipped {task}: {why}."), file=sys.stderr)
+    write_tasks(require_tasks(built), out)
+    rows = [
+        (summary.id, *(f"{count:,}" for count in (len(summary.classes), *summary.rows.values())))
+        for summary in map(summarise, built.tasks)
+    ]
+    print_table(("task", "classes", "train", "dev", "test"), rows, text_columns=1)

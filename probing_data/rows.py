@@ -1,9 +1,31 @@
 """The published row format: `word⇥label`, `word⇥word⇥label` or `sentence⇥index⇥label`."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 from probing_data.task import InSentence, Split, Task
+
+Cells: TypeAlias = tuple[str, ...]
+"""One row. The label comes last."""
+
+
+def make_task(
+    task: str, suite: str, splits: Iterable[Iterable[Cells]], *, in_context: bool = False
+) -> Task:
+    """A task from the rows of its train, dev and test splits."""
+    return parse_task(task, suite, [format_rows(rows) for rows in splits], in_context=in_context)
+
+
+def format_rows(rows: Iterable[Cells]) -> str:
+    return "".join(["\t".join(row) + "\n" for row in rows])
+
+
+def rows_of(split: Split) -> list[Cells]:
+    return [
+        (first[0], str(first[1]), *rest) if isinstance(first, InSentence) else (first, *rest)
+        for first, *rest in zip(*split.columns, split.labels, strict=True)
+    ]
 
 
 def parse_task(task: str, suite: str, texts: Sequence[str], *, in_context: bool) -> Task:

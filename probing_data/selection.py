@@ -1,9 +1,12 @@
 """From what the user typed to the tasks of a run."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 
-from probing_data.catalogue import Language, find_language, in_task_order, task_kind
+from probing_data.build import require_tasks
+from probing_data.catalogue import Language, any_language, find_language, in_task_order, task_kind
 from probing_data.errors import InputError, suggestion
+from probing_data.own import read_own_tasks
 from probing_data.progress import Progress, silent
 from probing_data.suites import DEFAULT_SUITE, SUITES, find_suite
 from probing_data.suites.base import Suite
@@ -15,11 +18,47 @@ def load_tasks(
     tasks: str | Iterable[str] | None = None,
     *,
     suite: str = DEFAULT_SUITE,
+    task_dirs: Sequence[Path] = (),
+    seed: int = 0,
     progress: Progress = silent,
 ) -> tuple[Language, list[Task]]:
-    """The language and its tasks, in chart order. No `tasks` means all of them."""
-    found, source = find_language(language), find_suite(suite)
-    return found, source.load(found, choose_tasks(source, found, tasks), progress)
+    """The language and its tasks, in chart order. No `tasks` means all of them.
+
+    With `task_dirs`, the suite's tasks run only if named, and all own tasks unless some are.
+    """
+    source = find_suite(suite)
+    if not task_dirs:
+        found = find_language(language)
+        return found, source.load(found, choose_tasks(source, found, tasks), progress)
+
+    found = any_language(language)
+    progress("Reading your tasks", 0)
+    built = read_own_tasks(task_dirs, seed=seed)
+    own = {task.id: task for task in require_tasks(built)}
+    own_ids, suite_ids = _spellings(own), _spellings(source.offers().get(found.code, ()))
+    names = names_in(tasks)
+    others = [name for name in names if name.lower() not in own_ids]
+    for name in others:
+        if name.lower() in suite_ids:
+            continue
+        if why := built.skipped.get(name.lower()):
+            raise InputError(f"The task '{name}' could not be built: {why}.")
+        raise InputError(
+            f"There is no task '{name}' among yours or in the {source.id} suite for {found.name}."
+            f"{suggestion(name, [*own, *suite_ids.values()])} Yours are: {', '.join(own)}."
+        )
+    named = [own_ids[name.lower()] for name in names if name not in others]
+    chosen = {task: own[task] for task in named or own}
+    if others:
+        loaded = source.load(found, choose_tasks(source, found, others), progress)
+        chosen |= {task.id: task for task in loaded}
+    return found, [chosen[task] for task in in_task_order(chosen)]
+
+
+def _spellings(tasks: Collection[str]) -> dict[str, str]:
+    """The ids of tasks, by their id and their name in lower case."""
+    by_name = {task_kind(task).name.lower(): task for task in tasks}
+    return by_name | {task.lower(): task for task in tasks}
 
 
 def names_in(typed: str | Iterable[str] | None) -> list[str]:
@@ -35,7 +74,7 @@ def choose_tasks(suite: Suite, language: Language, typed: str | Iterable[str] | 
         others = [other.id for other in SUITES.values() if language.code in other.offers()]
         remedy = f"Choose the {' or '.join(others)} suite" if others else "Bring your own tasks"
         raise InputError(f"The {suite.id} suite has no tasks for {language.name}. {remedy}.")
-    ids = {spelling.lower(): task for task in offered for spelling in (task_kind(task).name, task)}
+    ids = _spellings(offered)
     wanted = names_in(typed)
     for name in wanted:
         if name.lower() not in ids:

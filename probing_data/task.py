@@ -1,10 +1,12 @@
 """A probing task in memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 SPLITS = ("train", "dev", "test")
+SIZES = (7000, 2000, 1000)  # the rows of each split in the published tasks
+OWN = "own"  # the suite of a user's task
 
 
 class InSentence(NamedTuple):
@@ -22,6 +24,11 @@ def word_of(target: Target) -> str:
     return target if isinstance(target, str) else target.sentence.split(" ")[target.position]
 
 
+def caseless(text: str) -> str:
+    """Equal for spellings that may get the same vector, whatever the language's casing rules."""
+    return text.replace("İ", "i").lower().replace("ı", "i")
+
+
 @dataclass(frozen=True)
 class Split:
     """Rows, held as columns: one column of targets, or two for a contrastive task."""
@@ -33,7 +40,7 @@ class Split:
 @dataclass(frozen=True)
 class Task:
     id: str
-    suite: str  # "own" for a user's task
+    suite: str
     train: Split
     dev: Split
     test: Split
@@ -46,3 +53,9 @@ class Task:
     @property
     def in_context(self) -> bool:
         return isinstance(self.train.columns[0][0], InSentence)
+
+
+@dataclass(frozen=True)
+class BuiltTasks:
+    tasks: list[Task] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)  # why, by task id

@@ -23,6 +23,10 @@ class Suite(ABC):
     def load(self, language: Language, tasks: Sequence[str], progress: Progress) -> list[Task]:
         """The tasks, made ready first if they are not."""
 
+    def credit_for(self, language: str) -> str:
+        """The source, credit and licence of the tasks of the language with this code."""
+        return self.credit
+
     def is_ready(self, language: str, task: str) -> bool:
         """Whether the task loads with no network."""
         return True

@@ -1,0 +1,94 @@
+"""Building every task that UniMorph files or treebanks support."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from probing_data.building.conllu import entries_of
+from probing_data.building.frequencies import read_ranks
+from probing_data.building.lexicon import Lexicon, make_lexicon, rank
+from probing_data.building.sampling import TooLittleDataError
+from probing_data.building.sentence_tasks import SENTENCE_TASKS, build_sentence_task, deal_tokens
+from probing_data.building.unimorph import read_unimorph
+from probing_data.building.word_tasks import WORD_TASKS, build_word_task
+from probing_data.errors import InputError
+from probing_data.inputs import Inputs, read_inputs
+from probing_data.progress import Progress, portion, silent
+from probing_data.task import OWN, BuiltTasks, Task
+
+
+def build_tasks(
+    sources: Sequence[Path],
+    *,
+    seed: int = 0,
+    contextual: bool = False,
+    frequencies: Path | None = None,
+    progress: Progress = silent,
+) -> BuiltTasks:
+    """The type-level tasks, or with `contextual` the in-sentence ones. All may be skipped."""
+    progress("Reading the sources", 0)
+    inputs = read_inputs(sources)
+    for table in inputs.tables.values():
+        raise InputError(
+            f"{table.name} is neither a UniMorph file (lemma, form and tags such as N;GEN;SG) nor "
+            "a CoNLL-U treebank. A table of words and labels is a task already: probe with it."
+        )
+    return build_from(inputs, seed, contextual, frequencies, portion(progress, 0.4, 1))
+
+
+def build_from(
+    inputs: Inputs,
+    seed: int,
+    contextual: bool,
+    frequencies: Path | None = None,
+    progress: Progress = silent,
+) -> BuiltTasks:
+    if not inputs.unimorph and not inputs.sentences:
+        return BuiltTasks()
+    if not contextual:
+        lexicon = _lexicon(inputs, frequencies, seed)
+        return _attempt(WORD_TASKS, partial(build_word_task, lexicon), seed, progress)
+    if inputs.unimorph:
+        raise InputError(
+            f"{inputs.unimorph[0].name} is a UniMorph file, which has no sentences. "
+            "In-sentence tasks are built from CoNLL-U treebanks."
+        )
+    if frequencies:
+        raise InputError("In-sentence tasks use no frequency list. Leave it out.")
+    tokens = deal_tokens(inputs.sentences, seed)
+    return _attempt(SENTENCE_TASKS, partial(build_sentence_task, tokens), seed, progress)
+
+
+def _lexicon(inputs: Inputs, frequencies: Path | None, seed: int) -> Lexicon:
+    counted = Counter(entries_of(inputs.sentences))
+    if frequencies:
+        ranks = read_ranks(frequencies)
+    else:
+        ranks = rank(form for (_, form, _), count in counted.most_common() if count > 1)
+    return make_lexicon(chain(counted, *map(read_unimorph, inputs.unimorph)), ranks, seed)
+
+
+def _attempt(
+    tasks: Sequence[str], build: Callable[[str, str, int], Task], seed: int, progress: Progress
+) -> BuiltTasks:
+    built = BuiltTasks()
+    for number, task in enumerate(tasks):
+        progress(f"Building the tasks: {task}", number / len(tasks))
+        try:
+            built.tasks.append(build(task, OWN, seed))
+        except TooLittleDataError as reason:
+            built.skipped[task] = str(reason)
+    return built
+
+
+def require_tasks(built: BuiltTasks) -> list[Task]:
+    """The tasks, where having none is the user's problem."""
+    if not built.tasks:
+        task = "word-length"  # the one that asks least of a source
+        raise InputError(
+            f"The source is too small for any task (for {task}, {built.skipped[task]}). "
+            "Add more words or sentences."
+        )
+    return built.tasks

@@ -1,0 +1,1 @@
+"""The one builder: from lexicons and treebanks to tasks."""

@@ -1,0 +1,34 @@
+"""What the grammar says of one word, in terms that UniMorph and treebanks share."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+FEATURES = (
+    *("case", "gender", "number", "definiteness", "animacy", "possession", "comparison", "person"),
+    *("tense", "aspect", "mood", "voice", "polarity", "finiteness", "evidentiality", "valency"),
+)
+GRAMMAR_TASKS = (*FEATURES, "pos", "feature-count")
+LENGTHS = ("up to 4", "5 to 8", "9 to 12", "13 to 16", "17 to 20", "over 20")
+
+
+class Analysis(NamedTuple):
+    pos: str | None
+    features: frozenset[tuple[str, str]]  # (feature, value); those in FEATURES and any others
+    size: int  # how many tags the source gives, with the part of speech
+
+    def label(self, task: str) -> str | None:
+        if task == "pos":
+            return self.pos
+        if task == "feature-count":
+            return str(self.size) if self.pos else None
+        return next((value for feature, value in self.features if feature == task), None)
+
+
+def agreed_label(analyses: Iterable[Analysis], task: str) -> str | None:
+    """The label that every analysis gives; none for a word that is ambiguous or lacks it."""
+    labels = {analysis.label(task) for analysis in analyses}
+    return labels.pop() if len(labels) == 1 else None
+
+
+def length_label(form: str) -> str:
+    return LENGTHS[min((len(form) - 1) // 4, len(LENGTHS) - 1)]

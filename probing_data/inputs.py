@@ -1,0 +1,77 @@
+"""The files that a user gave us, sorted by what they hold."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from probing_data.building.conllu import Sentence, is_conllu, read_conllu
+from probing_data.building.unimorph import is_unimorph
+from probing_data.errors import InputError
+from probing_data.tables import Table, parse_table, read_table
+from probing_data.text import read_text
+from probing_data.workbook import is_workbook
+
+MAX_FILES = 1000
+MAX_DEPTH = 3
+# What lies beside data: hidden and lock files, and its documentation.
+_NOT_DATA = re.compile(
+    r"(\.|~\$|__MACOSX$|(readme|licen[cs]e)(\.\w+)?$|(thumbs\.db|desktop\.ini)$|.*\.(md|toml)$)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    tables: dict[Path, Table] = field(default_factory=dict)
+    unimorph: list[Table] = field(default_factory=list)
+    sentences: list[Sentence] = field(default_factory=list)
+
+
+def read_inputs(paths: Iterable[Path]) -> Inputs:
+    inputs = Inputs()
+    for path, name in _files(paths).items():
+        if is_workbook(path):
+            table = read_table(path, name)
+        elif is_conllu(text := read_text(path)):
+            inputs.sentences.extend(read_conllu(name, text))
+            continue
+        else:
+            table = parse_table(name, text)
+        if is_unimorph(table):
+            inputs.unimorph.append(table)
+        else:
+            inputs.tables[path] = table
+    return inputs
+
+
+def _files(paths: Iterable[Path]) -> dict[Path, str]:
+    """Each file, and its name from the given folder down."""
+    files: dict[Path, str] = {}
+    for given in paths:
+        top = Path(os.path.normpath(Path(given).expanduser().absolute()))
+        empty = True
+        try:
+            for path in _walk(top, MAX_DEPTH):
+                files[path] = path.name if path == top else path.relative_to(top).as_posix()
+                empty = False
+                if len(files) > MAX_FILES:
+                    raise InputError(f"There are over {MAX_FILES:,} files. Give only the tasks.")
+        except OSError as error:
+            raise InputError(f"Could not read {top.name}: {error.strerror}.") from error
+        if empty:
+            raise InputError(
+                f"The folder {top.name} holds no tasks. Put train.txt, dev.txt and test.txt "
+                "in it, or a table, or a UniMorph or CoNLL-U file."
+            )
+    return files
+
+
+def _walk(path: Path, depth: int) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+    elif depth:
+        for child in sorted(path.iterdir()):
+            if not _NOT_DATA.match(child.name):
+                yield from _walk(child, depth - 1)

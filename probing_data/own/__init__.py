@@ -1,0 +1,68 @@
+"""Users' own tasks: three split files, a table that we split, or a source to build from."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from unicodedata import normalize
+
+from probing_data.build import build_from
+from probing_data.catalogue import in_task_order
+from probing_data.errors import InputError
+from probing_data.inputs import read_inputs
+from probing_data.own.columns import read_rows
+from probing_data.own.splitting import split_rows
+from probing_data.rows import make_task
+from probing_data.tables import Table
+from probing_data.task import OWN, SPLITS, BuiltTasks, Task
+
+_SPLIT_IN_NAME = re.compile(
+    r"(?<![^\W_])(?:(?P<train>train(?:ing)?)|(?P<dev>dev(?:elopment)?|val(?:id(?:ation)?)?)"
+    r"|(?P<test>test(?:ing)?))(?![^\W_])",
+    re.IGNORECASE,
+)
+
+
+def read_own_tasks(paths: Sequence[Path], *, seed: int = 0, contextual: bool = False) -> BuiltTasks:
+    """The tasks in these files and folders. `contextual` builds a treebank's in-sentence tasks."""
+    inputs = read_inputs(paths)
+    built = build_from(inputs, seed, contextual)
+    tasks = {task.id: task for task in built.tasks}
+    for name, tables in _by_task(inputs.tables):
+        task = _read_task(" ".join(normalize("NFC", name).split()), tables, seed)
+        if tasks.setdefault(task.id, task) is not task:
+            raise InputError(f"Two tasks are called '{task.id}'. Rename one's file or folder.")
+    skipped = {task: why for task, why in built.skipped.items() if task not in tasks}
+    return BuiltTasks([tasks[task] for task in in_task_order(tasks)], skipped)
+
+
+def _by_task(tables: Mapping[Path, Table]) -> list[tuple[str, list[Table]]]:
+    """Each task's name and tables. Files whose names differ only in the split are one task."""
+    groups: dict[tuple[Path, str], list[tuple[str | None, Path]]] = {}
+    for path in tables:
+        if marks := list(_SPLIT_IN_NAME.finditer(path.stem)):
+            start, end = marks[-1].span()
+            rest = (path.stem[:start].rstrip("-_. ") + path.stem[end:]).strip("-_. ")
+            groups.setdefault((path.parent, rest), []).append((marks[-1].lastgroup, path))
+        else:
+            groups[path, path.stem] = [(None, path)]
+    tasks = []
+    for (folder, name), files in groups.items():
+        if len(files) == 1:
+            tasks.append((files[0][1].stem, [tables[files[0][1]]]))
+            continue
+        for split in SPLITS:
+            if (count := sum(mark == split for mark, _ in files)) != 1:
+                raise InputError(
+                    f"Found {', '.join(tables[path].name for _, path in files)}, with "
+                    f"{'more than one' if count else 'no'} {split} file. A task is three files "
+                    "named train, dev and test, or one table that we split."
+                )
+        tasks.append((name or folder.name, [tables[dict(files)[split]] for split in SPLITS]))
+    return tasks
+
+
+def _read_task(name: str, tables: list[Table], seed: int) -> Task:
+    splits, in_context = read_rows(tables)
+    if len(tables) == 1:
+        splits = split_rows(tables[0].name, splits[0], seed, in_context=in_context)
+    return make_task(name, OWN, splits, in_context=in_context)
