@@ -1,29 +1,21 @@
-"""Opening a model. Its content decides its format, never its name.
-
-A format is one module, and one line in a table below. The first module that returns a source
-wins. Each is imported when its turn comes, and imports heavy libraries only for its own models.
-"""
+"""Opening a model. Its content decides its format, never its name."""
 
 import os
 from contextlib import ExitStack
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from probing.options import Options
 from probing.sources.base import Source
-from probing.sources.files import File
-from probing.sources.unreadable import refusal
+from probing.sources.containers.archive import is_archive
+from probing.sources.containers.choice import SeveralModelsError
+from probing.sources.files import CutShortError, File
+from probing.sources.formats import FILE_FORMATS, NAME_FORMATS, OBJECT_FORMATS, first_source
+from probing.sources.search import Search
+from probing.sources.unreadable import MissingPartError, recognised, refusal
 from probing_data.errors import InputError
 
-# open_file(file: File, options) -> Source | None
-FILE_FORMATS: tuple[str, ...] = ("text_vectors",)
-# open_folder(folder: Path, name: str, options) -> Source | None
-FOLDER_FORMATS: tuple[str, ...] = ()
-# open_name(name: str, options) -> Source | None, for text that is no path on this machine
-NAME_FORMATS: tuple[str, ...] = ()
-# open_object(model: Any, options) -> Source | None
-OBJECT_FORMATS: tuple[str, ...] = ("in_memory", "function")
+__all__ = ["SeveralModelsError", "check_start", "open_source"]
 
 
 def open_source(model: Any, options: Options, cleanup: ExitStack) -> Source:
@@ -31,34 +23,56 @@ def open_source(model: Any, options: Options, cleanup: ExitStack) -> Source:
     if isinstance(model, Source):
         return model
     if isinstance(model, str | os.PathLike):
-        return _open_path(model, options)
-    if source := _first(OBJECT_FORMATS, "open_object", model, options):
+        return _open_path(model, options, cleanup)
+    if source := first_source(OBJECT_FORMATS, "open_object", model, options):
         return source
     raise InputError(
         f"Cannot probe a {type(model).__name__}. Give a path, a mapping from word to vector, "
-        "gensim's KeyedVectors, or a function from word to vector."
+        "gensim's KeyedVectors, a transformers model with its tokenizer, or a function from word "
+        "to vector."
     )
 
 
-def _open_path(model: str | os.PathLike[str], options: Options) -> Source:
-    path = Path(model).expanduser()
-    if path.is_dir():
-        if source := _first(FOLDER_FORMATS, "open_folder", path, path.resolve().name, options):
-            return source
-        raise InputError(f"The folder {path.name} holds no model that Linspector reads.")
-    if path.exists():
-        file = File(path)
-        if source := _first(FILE_FORMATS, "open_file", file, options):
-            return source
-        raise refusal(file)
-    if isinstance(model, str) and (source := _first(NAME_FORMATS, "open_name", model, options)):
+def check_start(path: Path, *, size: int) -> None:
+    """Refuse a model of `size` bytes by its first mebibyte or more, if that already settles it."""
+    file = File(path)
+    file.neighbours = tuple
+    try:
+        if not file.head_is_whole or file.size >= size:
+            if not is_archive(file) and not first_source(
+                FILE_FORMATS, "open_file", file, Options()
+            ):
+                raise refusal(file)
+            return
+    except MissingPartError:
+        return
+    except CutShortError:
+        if file.size >= size:
+            raise
+    # Less than a whole head could be unpacked, which is enough only for a signature.
+    try:
+        file.head = file.read(512)
+    except CutShortError:
+        return
+    if (
+        file.head.strip()
+        and (error := recognised(file))
+        and not isinstance(error, MissingPartError)
+    ):
+        raise error
+
+
+def _open_path(model: str | os.PathLike[str], options: Options, cleanup: ExitStack) -> Source:
+    # Unlike pathlib, os.path takes any text, however long or odd, as a path that is not there.
+    path = os.path.expanduser(model)  # noqa: PTH111
+    if os.path.isdir(path):  # noqa: PTH112
+        return Search(options, cleanup).in_folder(Path(path), Path(path).resolve().name)
+    if os.path.isfile(path):  # noqa: PTH113
+        return Search(options, cleanup).in_file(File(Path(path)))
+    if os.path.exists(path):  # noqa: PTH110
+        raise InputError(f"{Path(path).name} is a pipe or a device. Save the model as a file.")
+    if isinstance(model, str) and (
+        source := first_source(NAME_FORMATS, "open_name", model, options)
+    ):
         return source
     raise InputError(f"There is no file or folder {model}. Check the path.")
-
-
-def _first(modules: tuple[str, ...], opener: str, *arguments: Any) -> Source | None:
-    for module in modules:
-        source: Source | None = getattr(import_module(f"{__name__}.{module}"), opener)(*arguments)
-        if source:
-            return source
-    return None

@@ -8,8 +8,8 @@ import numpy as np
 
 from probing.options import Options
 from probing.sources.base import Extraction, Layer, Source
-from probing.sources.in_memory import as_matrix
-from probing.sources.static import LAYER
+from probing.sources.vectors.in_memory import as_matrix
+from probing.sources.vectors.static import LAYER
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 from probing_data.task import Target, word_of

@@ -10,8 +10,8 @@ import numpy as np
 from probing.lookup import Lookup
 from probing.options import Options
 from probing.sources.files import File
-from probing.sources.static import Rows, StaticSource, row_count_notice
-from probing.sources.text_layout import Layout, find_layout
+from probing.sources.vectors.static import Rows, StaticSource, row_count_notice
+from probing.sources.vectors.text_layout import Layout, find_layout
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 
@@ -37,7 +37,7 @@ class TextVectors(StaticSource):
         kept = _KeptRows(self.layout)
         number = 1 + self.file.head.count(b"\n", 0, self.layout.start)
         rows, last, last_number = 0, b"", 0
-        with self.file.open(lambda done: progress(f"Reading {self.name}", done)) as stream:
+        with self.file.open(progress) as stream:
             stream.read(self.layout.start)
             for lines in self._blocks(stream):
                 for position in lookup.select(self._first_words(lines)):
@@ -59,16 +59,17 @@ class TextVectors(StaticSource):
 
     def _blocks(self, stream: BinaryIO) -> Iterator[list[bytes]]:
         """The file's lines, many at a time. Only a line feed ends one."""
-        while block := stream.read(BLOCK_BYTES):
+        rest = b""
+        for block in stream.blocks():
             lines = io.BytesIO(block).readlines()
-            if not block.endswith(b"\n"):
-                lines[-1] += stream.readline(MAX_LINE_BYTES)
-                if len(lines[-1]) > MAX_LINE_BYTES:
-                    raise InputError(
-                        f"{self.name} has a line longer than the limit of "
-                        f"{MAX_LINE_BYTES >> 20} MB. Each line must hold one word and its vector."
-                    )
-            yield lines
+            lines[0] = rest + lines[0]
+            rest = b"" if block.endswith(b"\n") else lines.pop()
+            if len(rest) > MAX_LINE_BYTES:
+                raise InputError(f"{self.name} has a line longer than the limit.")
+            if lines:
+                yield lines
+        if rest:
+            yield [rest]
 
     def _first_words(self, lines: list[bytes]) -> list[str]:
         separator = self.layout.separator[0]

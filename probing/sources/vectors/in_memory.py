@@ -8,7 +8,7 @@ import numpy as np
 from probing.arrays import Floats
 from probing.lookup import Lookup
 from probing.options import Options
-from probing.sources.static import Rows, StaticSource
+from probing.sources.vectors.static import Rows, StaticSource
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 

@@ -1,0 +1,1 @@
+"""What a model comes in: files, compressed streams, archives and folders."""

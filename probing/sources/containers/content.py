@@ -1,0 +1,76 @@
+"""One pass over a file's content, from its start to its end."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Any
+
+from probing_data.errors import InputError
+
+BLOCK_BYTES = 1 << 20  # small enough to stay in the processor's cache
+# Vectors and weights shrink to a fifth at best. Small files are let off, since they cost nothing.
+MAX_EXPANSION = 200
+HARMLESS_BYTES = 32 << 20
+
+
+def check_expansion(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(HARMLESS_BYTES, MAX_EXPANSION * packed):
+        raise InputError(
+            f"{name} unpacks to more than {MAX_EXPANSION} times its size, which is the limit: it "
+            "looks like a decompression bomb. If it is a real model, unpack it yourself."
+        )
+
+
+class Content:
+    """Goes forward only, so that a reader works alike on plain and on compressed files."""
+
+    def __init__(
+        self, name: str, stream: Any, stored: Any, on_read: Callable[[int], None], end: ExitStack
+    ) -> None:
+        self._name = name
+        self._stream = stream
+        self._stored = stored  # what `stream` decodes, or the same object
+        self._on_read = on_read
+        self._end = end
+        self._position = 0
+
+    def tell(self) -> int:
+        return self._position
+
+    def read(self, size: int) -> bytes:
+        """`size` bytes, or fewer at the end. The size may be a lie, so it is never set aside."""
+        blocks = []
+        while size > 0 and (block := self._read(min(size, BLOCK_BYTES))):
+            blocks.append(block)
+            size -= len(block)
+        self._on_read(self._stored.tell())
+        return b"".join(blocks)
+
+    def seek(self, position: int) -> None:
+        """Skip to `position`. If the content ends before it, the next read is empty."""
+        if position < self._position or position >= 1 << 62:
+            raise OSError("an offset in it is out of range")
+        if self._stream is self._stored:
+            self._position = self._stream.seek(position)
+        while self._position < position and self.read(min(position - self._position, BLOCK_BYTES)):
+            pass
+
+    def finish(self) -> None:
+        """Read to the end, where a compressed stream keeps its checksum."""
+        while self.read(BLOCK_BYTES):
+            pass
+
+    def blocks(self) -> Iterator[bytes]:
+        """The rest of the content. The next block is read while the caller works on this one."""
+        reader = self._end.enter_context(ThreadPoolExecutor(1))
+        coming = reader.submit(self._read, BLOCK_BYTES)
+        while block := coming.result():
+            self._on_read(self._stored.tell())
+            coming = reader.submit(self._read, BLOCK_BYTES)
+            yield block
+
+    def _read(self, size: int) -> bytes:
+        block: bytes = self._stream.read(size)
+        self._position += len(block)
+        check_expansion(self._name, self._stored.tell(), self._position)
+        return block

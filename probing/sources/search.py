@@ -1,0 +1,129 @@
+"""Finding the model in a file, an archive or a folder."""
+
+import re
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from probing.options import Options
+from probing.sources.base import Source
+from probing.sources.containers.archive import MAX_STREAMED_FILES, Archive, is_archive
+from probing.sources.containers.choice import choose, is_named
+from probing.sources.containers.folder import files_below, unwrapped
+from probing.sources.files import File
+from probing.sources.formats import FILE_FORMATS, FOLDER_FORMATS, first_source
+from probing.sources.unreadable import is_onnx, recognised, refusal
+from probing_data.errors import InputError
+
+MAX_NESTED_ARCHIVES = 2
+ALLENNLP_ARCHIVE = "model.tar.gz"  # in a training run's folder, among its logs and weights
+_OF_A_TRAINED_MODEL = re.compile(r"(.*/)?(config\.json|tokenizer\.json|model\.tar\.gz)")
+
+
+@dataclass(frozen=True)
+class Search:
+    options: Options
+    cleanup: ExitStack
+    archives_around: int = 0
+
+    def in_file(self, file: File) -> Source:
+        if is_archive(file):
+            return self._in_archive(file)
+        if source := self._vectors_in(file) or self._onnx_with_its_tokenizer(file):
+            return source
+        raise refusal(file)
+
+    def in_folder(self, folder: Path, name: str) -> Source:
+        folder = unwrapped(folder, name)
+        if source := first_source(FOLDER_FORMATS, "open_folder", folder, name, self.options):
+            return source
+        files = files_below(folder, name)
+        if ALLENNLP_ARCHIVE in files and not self.options.member:
+            return self.in_file(files[ALLENNLP_ARCHIVE])
+        inner = [path.rpartition("/")[0] for path in files if path.endswith("/config.json")]
+        tables = self._tables_among(files)
+        if (inner := inner + _archives_among(files, tables)) and not self._is_chosen(tables):
+            path, search = self._choose_inner(name, inner)
+            if path in files:
+                return search.in_file(files[path])
+            return search.in_folder(folder / path, f"{name}/{path}")
+        return self._choose_table(name, files, tables)
+
+    def _in_archive(self, file: File) -> Source:
+        if self.archives_around == MAX_NESTED_ARCHIVES:
+            raise InputError(f"{file.name} is an archive within archives. Unpack it first.")
+        archive = Archive(file, self.cleanup)
+        files = archive.members
+        if len(files) <= MAX_STREAMED_FILES and not any(map(_OF_A_TRAINED_MODEL.fullmatch, files)):
+            tables = self._tables_among(files)
+            if self._is_chosen(tables) or not _archives_among(files, tables):
+                return self._choose_table(file.name, files, tables)
+        inside = replace(self, archives_around=self.archives_around + 1)
+        return inside.in_folder(archive.unpack(), file.name)
+
+    def _vectors_in(self, file: File) -> Source | None:
+        return first_source(FILE_FORMATS, "open_file", file, self.options)
+
+    def _onnx_with_its_tokenizer(self, file: File) -> Source | None:
+        if not (file.path and is_onnx(file)):
+            return None
+        path = file.path.absolute()
+        for folder in path.parents[:2]:
+            if (folder / "tokenizer.json").is_file():
+                options = replace(self.options, member=path.relative_to(folder).as_posix())
+                return first_source(("onnx",), "open_folder", folder, file.name, options)
+        return None
+
+    def _tables_among(self, files: Mapping[str, File]) -> dict[str, Source | InputError]:
+        """The files of vectors, and why those that cannot be read cannot."""
+        tables: dict[str, Source | InputError] = {}
+        for path, file in files.items():
+            try:
+                if not is_archive(file) and (source := self._vectors_in(file)):
+                    tables[path] = source
+            except InputError as error:
+                tables[path] = error
+        return tables
+
+    def _is_chosen(self, tables: Mapping[str, Source | InputError]) -> bool:
+        if member := self.options.member:
+            return any(is_named(path, member) for path in tables)
+        return any(isinstance(table, Source) for table in tables.values())
+
+    def _choose_table(
+        self, name: str, files: Mapping[str, File], tables: Mapping[str, Source | InputError]
+    ) -> Source:
+        if not tables:
+            raise _no_model_among(name, files)
+        readable = [path for path, table in tables.items() if isinstance(table, Source)]
+        largest = max(tables, key=lambda path: files[path].size)
+        member = self.options.member
+        table = tables[choose(name, list(tables) if member else readable or [largest], member)]
+        if isinstance(table, InputError):
+            raise table
+        return table
+
+    def _choose_inner(self, name: str, paths: list[str]) -> tuple[str, "Search"]:
+        """An archive or folder inside. What `member` does not spend on it is left for there."""
+        member = self.options.member
+        for path in paths:
+            if member and f"{member}/".startswith(f"{path}/"):
+                rest = member.removeprefix(path).lstrip("/") or None
+                return path, replace(self, options=replace(self.options, member=rest))
+        return paths[0] if len(paths) == 1 else choose(name, paths, member), self
+
+
+def _archives_among(files: Mapping[str, File], tables: Mapping[str, object]) -> list[str]:
+    return [path for path, file in files.items() if path not in tables and is_archive(file)]
+
+
+def _no_model_among(name: str, files: Mapping[str, File]) -> InputError:
+    """The largest file that is of a known kind is probably what the user takes for the model."""
+    by_size = sorted(files.values(), key=lambda file: -file.size)
+    if len(by_size) == 1:
+        return refusal(by_size[0])
+    return next(filter(None, map(recognised, by_size[:3])), None) or InputError(
+        f"{name} holds no model that Linspector reads. Expected a file of word vectors, or the "
+        "files of an AllenNLP, transformers, ONNX or spaCy model."
+    )

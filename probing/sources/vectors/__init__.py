@@ -1,0 +1,1 @@
+"""Tables of static word vectors, one module a format."""
