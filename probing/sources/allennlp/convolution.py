@@ -1,0 +1,99 @@
+"""The CNNs, which make one vector of a word's characters or a sentence's words."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from probing.report import Notice
+from probing.sources.allennlp.feedforward import activation, highway, linear, projection
+from probing.sources.allennlp.parts import CannotBuild, Part, Site, chain
+
+
+@dataclass(frozen=True)
+class Convolution:
+    weight: Tensor  # filters × features × window
+    bias: Tensor
+    activation: Callable[[Tensor], Tensor]
+
+    @property
+    def window(self) -> int:
+        return self.weight.shape[2]
+
+    def feature_map(self, inputs: Tensor) -> Tensor:
+        """Sentences × filters × the positions at which the window starts."""
+        return self.activation(functional.conv1d(inputs.transpose(1, 2), self.weight, self.bias))
+
+    def maxima(self, inputs: Tensor) -> Tensor:
+        if inputs.shape[1] < self.window:
+            return inputs.new_zeros(len(inputs), len(self.weight))
+        return self.feature_map(inputs).amax(dim=2)
+
+
+@dataclass(frozen=True)
+class Cnn:
+    """Each filter's maximum, then the layers above. Keeps its convolutions open to inspection."""
+
+    convolutions: list[Convolution]
+    above: Part
+
+    def __call__(self, inputs: Tensor) -> Tensor:
+        maxima = [convolution.maxima(inputs) for convolution in self.convolutions]
+        return self.above.run(torch.cat(maxima, dim=1)[:, None])
+
+    @property
+    def widest(self) -> int:
+        return max(convolution.window for convolution in self.convolutions)
+
+
+def cnn(site: Site, width: int) -> Part:
+    function = activation(site.at("_activation", site.config["conv_layer_activation"]), "relu")
+    convolutions, filters = _convolutions(site, "conv_layer_{}", width, function)
+    above = projection(site.at("projection_layer"), filters, site.has("projection_layer.weight"))
+    network = Cnn(convolutions, above)
+    archive = site.archive
+    if not archive.before_1_0 and not archive.since_2_5:
+        text = (
+            f"{archive.name} is from AllenNLP 1.0 to 2.4 and does not say which. Its CNNs are run "
+            "as in 1.2.1 and later, without the windows that reach into padding. If it was trained "
+            "with 1.0 to 1.2.0, which counted those windows, it saw slightly different vectors."
+        )
+        site.notices.append(Notice("assumption", text))
+    return Part(above.width, network, reach=network.widest if archive.before_1_0 else 0)
+
+
+def highway_cnn(site: Site, width: int) -> Part:
+    """ELMo's encoder of characters, which is also the encoder `cnn-highway`. It masks nothing."""
+    if site.config.get("do_layer_norm", False):
+        raise CannotBuild("Linspector builds 'cnn-highway' only without layer normalisation")
+    function = activation(site.at("activation", site.config["activation"]), "relu")
+    convolutions, filters = _convolutions(site, "char_conv_{}", width, function)
+    narrow = linear(site.at("_projection"), filters)
+    if site.config.get("projection_location", "") == "after_cnn":
+        parts = [narrow, highway(site.at("_highways"), narrow.width)]
+    else:
+        parts = [highway(site.at("_highways"), filters), narrow]
+    network = Cnn(convolutions, chain(parts, filters))
+    return Part(narrow.width, network, reach=network.widest)
+
+
+def _convolutions(
+    site: Site, pattern: str, width: int, function: Callable[[Tensor], Tensor]
+) -> tuple[list[Convolution], int]:
+    """At least one, and the number of their filters."""
+    convolutions = []
+    for index in range(max(1, site.count(f"{pattern}.weight"))):
+        layer = site.at(pattern.format(index))
+        weight = layer.tensor("weight", None, width, None)
+        convolutions.append(Convolution(weight, layer.tensor("bias", len(weight)), function))
+    return convolutions, sum(len(convolution.weight) for convolution in convolutions)
+
+
+def padded_length(part: Part, length: int, padded: int) -> int:
+    """How much of an input that AllenNLP pads to `padded` can matter to `part`.
+
+    At least the widest window: AllenNLP fails on less, so no training batch had less.
+    """
+    return max(min(max(padded, length), length + part.reach), part.reach)

@@ -1,0 +1,95 @@
+"""From targets to vectors, for a network that is built."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from probing.arrays import Flags
+from probing.report import Notice
+from probing.sources.allennlp.network import Network
+from probing.sources.allennlp.pooling import Pool
+from probing.sources.allennlp.tokens import Tokens, tokenizer_config
+from probing.sources.base import Extraction
+from probing.sources.neural.batching import Sentence, equal_length_batches, group_by_sentence
+from probing.sources.neural.store import LayerStore
+from probing.sources.neural.weights import fingerprint
+from probing_data.progress import Progress
+from probing_data.task import Target
+
+TOKENS_IN_A_BATCH = 2048
+
+
+def encode(
+    name: str,
+    network: Network,
+    targets: Sequence[Target],
+    layers: Sequence[str],
+    progress: Progress,
+) -> Extraction:
+    progress(f"Running {name}", 0)
+    archive = network.root.archive
+    sentences = group_by_sentence(targets)
+    tokenized = [network.tokenize(sentence.words) for sentence in sentences]
+    lengths = [len(tokens.texts) for tokens in tokenized]
+    widths = {layer.name: layer.width for layer in network.layers}
+    store = LayerStore(name, {layer: widths[layer] for layer in layers}, len(targets))
+    done, total = 0, sum(lengths)
+    # By default cuDNN rounds to 10 bits, which is far from what AllenNLP's CPU code gives.
+    with torch.inference_mode(), torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        for batch in equal_length_batches(lengths, TOKENS_IN_A_BATCH):
+            if not (length := lengths[batch[0]]):
+                continue
+            spans = (
+                (number, tokenized[index].spans[position])
+                for number, index in enumerate(batch)
+                for position in sentences[index].positions
+            )
+            pool = Pool(spans, length, archive.options.pooling)
+            rows = [row for index in batch for row in sentences[index].rows]
+            outputs = network.run([tokenized[index].texts for index in batch], layers)
+            for layer, vectors in outputs.items():
+                store.write(layer, rows, pool(vectors).cpu().numpy())
+            done += length * len(batch)
+            progress(f"Running {name}", done / total)
+    known = _known(network, sentences, tokenized, len(targets))
+    found = np.logical_or.reduce(list(known.values()))
+    precisions = {embedder.precision for embedder in network.embedders.values()}
+    in_pieces = tokenizer_config(archive).type() == "pretrained_transformer"
+    return Extraction(
+        store,
+        found,
+        fingerprint(network.root.weights),
+        precision="bfloat16" if "bfloat16" in precisions else "float32",
+        pooling=archive.options.pooling if in_pieces else None,
+        notices=network.notices + _gaps(known, found, layers),
+    )
+
+
+def _known(
+    network: Network, sentences: Sequence[Sentence], tokenized: Sequence[Tokens], count: int
+) -> dict[str, Flags]:
+    """For each embedder, the targets whose tokens it all knows."""
+    texts: list[Sequence[str]] = [()] * count
+    for sentence, tokens in zip(sentences, tokenized, strict=True):
+        for row, position in zip(sentence.rows, sentence.positions, strict=True):
+            span = tokens.spans[position]
+            texts[row] = tokens.texts[span.start : span.stop]
+    return {
+        name: np.array([any(own) and all(map(embedder.knows, own)) for own in texts], np.bool_)
+        for name, embedder in network.embedders.items()
+    }
+
+
+def _gaps(known: dict[str, Flags], found: Flags, layers: Sequence[str]) -> tuple[Notice, ...]:
+    """Coverage is the whole model's, so it overstates what one embedder of several knows."""
+    return tuple(
+        Notice(
+            "partial-coverage",
+            f"The layer {layer} knows {int(flags.sum()):,} of the {len(flags):,} words, and reads "
+            "the others as unknown. Coverage counts a word that any of the model's embedders "
+            f"knows: {int(found.sum()):,} here.",
+        )
+        for layer, flags in known.items()
+        if layer in layers and flags.sum() < 0.99 * found.sum()
+    )

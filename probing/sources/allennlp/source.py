@@ -1,0 +1,83 @@
+"""An AllenNLP model, with its own weights or those of an earlier epoch."""
+
+import os
+from collections.abc import Mapping, Sequence
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from probing.sources.allennlp.architectures import build_network
+from probing.sources.allennlp.archive import Archive
+from probing.sources.allennlp.encoding import encode
+from probing.sources.allennlp.network import Network
+from probing.sources.allennlp.parts import Site
+from probing.sources.base import Extraction, Source
+from probing.sources.files import File
+from probing.sources.neural.hardware import Hardware, choose_hardware
+from probing.sources.neural.weights import PICKLE_START, ZIP_START, load_weights
+from probing_data.progress import Progress
+from probing_data.task import Target
+
+CPU = Hardware(torch.device("cpu"), torch.float32)
+
+
+class AllenNlp(Source):
+    format = "AllenNLP archive"
+
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        self.name = archive.name
+        self.weights_file = archive.weights_file
+        network = self.network()
+        self.layers = network.layers
+        self.shapes = _shapes(network.root.weights)
+
+    def network(self, hardware: Hardware = CPU) -> Network:
+        weights = load_weights(self.weights_file)
+        return build_network(Site(self.archive, weights, hardware, self.archive.config))
+
+    def extract(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
+    ) -> Extraction:
+        network = self.network(choose_hardware(self.archive.options))
+        return encode(self.name, network, targets, layers, progress)
+
+    def own_checkpoint(self, checkpoint: Any) -> "AllenNlp | None":
+        if not isinstance(checkpoint, str | os.PathLike):
+            return None
+        path = Path(checkpoint).expanduser()
+        if not _is_torch_file(path):
+            return None
+        epoch = copy(self)
+        epoch.name, epoch.weights_file = path.name, path
+        epoch.shapes = _shapes(load_weights(path))
+        return epoch
+
+    def differs_from(self, other: Source) -> str | None:
+        if not isinstance(other, AllenNlp):
+            return f"it is not an AllenNLP model, as {self.name} is"
+        for key in sorted(self.shapes.keys() | other.shapes.keys()):
+            ours, theirs = self.shapes.get(key), other.shapes.get(key)
+            if theirs is None:
+                return f"it lacks the weights {key}"
+            if ours is None:
+                return f"{self.name} has no place for its weights {key}"
+            if ours != theirs:
+                return f"its weights {key} have the shape {theirs}, not {ours}"
+        return super().differs_from(other)
+
+
+def _shapes(weights: Mapping[str, torch.Tensor]) -> dict[str, list[int]]:
+    return {key: list(tensor.shape) for key, tensor in weights.items()}
+
+
+def _is_torch_file(path: Path) -> bool:
+    """In torch's old form or its zipped one, which a zipped archive must not be taken for."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises for a name that is too long)
+        return False
+    head = File(path).head
+    return head.startswith(PICKLE_START) or (
+        head.startswith(ZIP_START) and b"/data.pkl" in head[:512]
+    )
