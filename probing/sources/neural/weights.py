@@ -39,6 +39,11 @@ def load_weights(path: Path) -> dict[str, torch.Tensor]:
             f"{file.name} holds something other than a model's named tensors, such as an "
             "optimizer's state. Give the file with the model's state_dict()."
         )
+    # A view can repeat one stored number any number of times.
+    if any(tensor.nbytes > file.size for tensor in weights.values()):
+        raise InputError(
+            f"{file.name} claims more numbers than it holds. Save the weights with safetensors."
+        )
     return dict(weights)
 
 

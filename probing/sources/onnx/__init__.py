@@ -4,7 +4,38 @@ from pathlib import Path
 
 from probing.options import Options
 from probing.sources.base import Source
+from probing.sources.neural.extras import require_extra
+from probing.sources.neural.folder import Folder
+from probing.sources.transformer.layout import WEIGHTS
+from probing_data.errors import InputError
+
+USUAL = ("model.onnx", "onnx/model.onnx", "encoder_model.onnx", "onnx/encoder_model.onnx")
 
 
 def open_folder(folder: Path, name: str, options: Options) -> Source | None:
-    return None
+    return open_files(Folder(folder, name), options)
+
+
+def open_files(folder: Folder, options: Options) -> Source | None:
+    if not (graph := _choose_graph(folder, options.member)):
+        return None
+    require_extra("onnx", folder.name)
+    from probing.sources.onnx.source import OnnxEncoder
+
+    return OnnxEncoder(folder, graph, options)
+
+
+def _choose_graph(folder: Folder, member: str | None) -> str | None:
+    graphs = sorted(name for name in folder.names if name.lower().endswith(".onnx"))
+    if member:
+        return next((graph for graph in graphs if member in (graph, Path(graph).name)), None)
+    if not graphs or any(Path(name).name in WEIGHTS for name in folder.names):
+        return None
+    if len(graphs) == 1:
+        return graphs[0]
+    if usual := next((name for name in USUAL if name in graphs), None):
+        return usual
+    raise InputError(
+        f"{folder.name} holds several ONNX files: {', '.join(graphs[:20])}. "
+        "Name the one to probe as the member (--member)."
+    )

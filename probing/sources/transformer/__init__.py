@@ -5,11 +5,40 @@ from typing import Any
 
 from probing.options import Options
 from probing.sources.base import Source
+from probing.sources.neural.extras import require_extra
+from probing.sources.neural.folder import Folder
+from probing.sources.transformer.layout import find_layout
+from probing_data.errors import InputError
 
 
 def open_folder(folder: Path, name: str, options: Options) -> Source | None:
-    return None
+    return open_files(Folder(folder, name), options)
+
+
+def open_files(folder: Folder, options: Options) -> Source | None:
+    if not (layout := find_layout(folder, options.member)):
+        return None
+    require_extra("models", folder.name)
+    from probing.sources.transformer.saved import Saved
+
+    return Saved.of(layout, options)
 
 
 def open_object(model: Any, options: Options) -> Source | None:
-    return None
+    """A loaded model with its tokenizer, as a pair."""
+    parts = model if isinstance(model, tuple | list) and len(model) == 2 else [model]
+    models = [part for part in parts if _is_a(part, "PreTrainedModel")]
+    tokenizers = [part for part in parts if _is_a(part, "PreTrainedTokenizerBase")]
+    if not models:
+        return None
+    if not tokenizers:
+        raise InputError(
+            f"A {type(models[0]).__name__} needs its tokenizer. Give the pair (model, tokenizer)."
+        )
+    from probing.sources.transformer.loaded import Loaded
+
+    return Loaded(models[0], tokenizers[0], options)
+
+
+def _is_a(thing: Any, class_name: str) -> bool:
+    return any(base.__name__ == class_name for base in type(thing).__mro__)

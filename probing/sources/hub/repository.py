@@ -1,0 +1,95 @@
+"""The files of a model on the Hub at one commit, each downloaded when it is first needed."""
+
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import HfApi, hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import HfHubHTTPError
+from tqdm import tqdm
+
+from probing.sources.hub.names import REVISION, Revision, looks_like_path
+from probing.sources.neural.failures import refusing
+from probing.sources.neural.folder import Folder
+from probing_data.errors import InputError
+from probing_data.progress import Progress, silent
+
+MAIN = "main"
+ANCHOR = "config.json"  # every model has it, so it shows where the cache keeps a revision
+WEIGHT_FILES = (".safetensors", ".bin", ".onnx")
+TIMEOUT_SECONDS = 5
+DENIED = (400, 401, 403, 404)
+
+
+class Repository(Folder):
+    is_local = False
+
+    def __init__(self, model: str, revision: str, snapshot: Path, names: frozenset[str]) -> None:
+        super().__init__(snapshot, model if revision == MAIN else revision)
+        self.model = model
+        self.names = names
+
+    def revision(self, checkpoint: Any) -> Folder | None:
+        if isinstance(checkpoint, Revision):
+            return open_repository(self.model, checkpoint.name)
+        if not isinstance(checkpoint, str) or looks_like_path(checkpoint):
+            return None
+        # With a slash it is a path, or another model: some publish one for each checkpoint.
+        if "/" in checkpoint and not checkpoint.startswith("refs/"):
+            return None
+        return open_repository(self.model, checkpoint)
+
+    def _fetch(self, name: str, progress: Progress) -> Path:
+        if (self.root / name).exists():
+            return self.root / name
+        return _download(self.model, name, self.root.name, progress)
+
+
+def open_repository(model: str, revision: str = MAIN) -> Repository:
+    """As the Hub has it now, or else as it was last downloaded."""
+    what = f"model {model}" if revision == MAIN else f"revision {revision[:100]} of {model}"
+    absent = InputError(
+        f"The Hugging Face Hub has no {what}, or it is private or gated. Check the name, and "
+        "set HF_TOKEN if it needs an account."
+    )
+    if not REVISION.fullmatch(revision):
+        raise absent
+    cached = try_to_load_from_cache(model, ANCHOR, revision=revision)
+    snapshot = Path(cached).parent if isinstance(cached, str) else None
+    try:
+        info = HfApi().model_info(model, revision=revision, timeout=TIMEOUT_SECONDS)
+    except Exception as error:  # its HTTP library, and so the errors, change between releases
+        if isinstance(error, HfHubHTTPError) and error.response.status_code in DENIED:
+            raise absent from error
+        names = Folder(snapshot, model).names if snapshot else frozenset()
+        if not snapshot or not any(name.endswith(WEIGHT_FILES) for name in names):
+            raise InputError(
+                f"The Hugging Face Hub cannot be reached, and the {what} has not been downloaded "
+                "before. Check the connection, or give a folder with the model."
+            ) from error
+        return Repository(model, revision, snapshot, names)
+    names = frozenset(file.rfilename for file in info.siblings or ())
+    if ANCHOR not in names:
+        raise InputError(
+            f"The {what} on the Hugging Face Hub has no {ANCHOR}, so it is no whole transformer. "
+            "Download its files, and give those."
+        )
+    if snapshot is None or snapshot.name != info.sha:
+        # Asked for by the revision's name, so that the cache can answer to it offline.
+        snapshot = _download(model, ANCHOR, revision, silent).parent
+    return Repository(model, revision, snapshot, names)
+
+
+def _download(model: str, name: str, revision: str, progress: Progress) -> Path:
+    class Bar(tqdm):  # type: ignore[misc]
+        def __init__(self, **settings: Any) -> None:
+            self.size, self.done = settings.get("total") or 0, settings.get("initial") or 0
+            super().__init__(disable=True)
+
+        def update(self, n: float = 1) -> None:
+            self.done += n
+            step = f"Downloading {name} of {model} ({self.size / 1e6:,.0f} MB)"
+            progress(step, min(1.0, self.done / max(self.size, 1)))
+
+    remedy = "Check the connection; a gated model needs HF_TOKEN."
+    with refusing(f"Could not download {name} of {model}", remedy):
+        return Path(hf_hub_download(model, name, revision=revision, tqdm_class=Bar))

@@ -1,0 +1,68 @@
+"""A model's files, by name. Only listed names are ever opened, whatever a file refers to."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from probing.sources.files import File
+from probing_data.errors import InputError
+from probing_data.progress import Progress, silent
+
+MAX_JSON_MB = 100
+
+
+class Folder:
+    is_local = True  # else a file is downloaded when its path is first asked for
+
+    def __init__(self, root: Path, name: str) -> None:
+        self.root = root
+        self.name = name
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The files in the folder and in those directly inside it, such as `onnx/model.onnx`."""
+        paths = [*self.root.glob("*"), *self.root.glob("*/*")]
+        files = (path.relative_to(self.root) for path in paths if os.path.isfile(path))  # noqa: PTH113
+        return frozenset(file.as_posix() for file in files if not file.name.startswith("."))
+
+    def path(self, name: str, progress: Progress = silent) -> Path:
+        if name not in self.names:
+            raise InputError(
+                f"{self.name} refers to {Path(name).name}, which is not among its files. "
+                "Copy or download the whole model again."
+            )
+        return self._fetch(name, progress)
+
+    def json(self, name: str) -> dict[str, Any]:
+        with File(self.path(name)).open() as stream:
+            content = stream.read(MAX_JSON_MB * 10**6)
+        try:
+            if isinstance(settings := json.loads(content), dict):
+                return settings
+            problem = "it holds no JSON object"
+        except (ValueError, RecursionError) as error:
+            problem = str(error) if len(content) < MAX_JSON_MB * 10**6 else f"over {MAX_JSON_MB} MB"
+        raise InputError(
+            f"Could not read {name} of {self.name}: {problem}. Save or download the model again."
+        )
+
+    def revision(self, checkpoint: Any) -> "Folder | None":
+        """The same files at the point of their history that `checkpoint` names, if it names one."""
+        return None
+
+    def _fetch(self, name: str, progress: Progress) -> Path:
+        return self.root / name
+
+
+def file_fingerprint(paths: Iterable[Path]) -> str:
+    """The SHA-256 of the files' bytes: for one file, what `sha256sum` and the Hub show."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with File(path).open() as stream:
+            while chunk := stream.read(1 << 20):
+                digest.update(chunk)
+    return digest.hexdigest()

@@ -1,0 +1,111 @@
+"""A transformer's config, less everything in it that would fetch or run something."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from transformers import CONFIG_MAPPING
+from transformers.models.auto import modeling_auto
+
+from probing.report import Notice
+from probing.sources.base import Layer
+from probing.sources.neural.failures import refusing
+from probing.sources.transformer.containment import contained
+from probing.sources.transformer.layout import CONFIG, Layout
+from probing_data.errors import InputError
+
+MAX_LAYERS = 256
+TEXT_MODELS = {
+    *modeling_auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES,
+    *modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES,
+    *modeling_auto.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES,
+    *modeling_auto.MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING_NAMES,
+    *modeling_auto.MODEL_FOR_TEXT_ENCODING_MAPPING_NAMES,
+}
+# Settings that name code, files or other models, and those of heads and outputs.
+DROPPED = re.compile(
+    r"^_|auto_map|_implementation|backbone|transformers_weights|custom_pipelines|fusion_config"
+    r"|^(num_labels|id2label|label2id|problem_type|return_dict|output_(attentions|hidden_states))$"
+)
+# Two checkpoints of one model agree on these.
+ARCHITECTURE = (
+    "model_type",
+    "num_hidden_layers",
+    "hidden_size",
+    "num_attention_heads",
+    "intermediate_size",
+    "vocab_size",
+)
+
+
+@dataclass(frozen=True)
+class Config:
+    settings: Any  # transformers' PreTrainedConfig
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        width = self.settings.hidden_size
+        last = getattr(self.settings, "word_embed_proj_dim", width)  # OPT projects its output
+        widths = [width] * self.settings.num_hidden_layers + [last]
+        return tuple(Layer(f"hidden.{number}", width) for number, width in enumerate(widths))
+
+    def differs_from(self, other: "Config") -> str | None:
+        for key in ARCHITECTURE:
+            ours, theirs = getattr(self.settings, key, None), getattr(other.settings, key, None)
+            if ours != theirs:
+                return f"its {key} is {theirs}, not {ours}"
+        return None
+
+
+def read_config(layout: Layout) -> Config:
+    name = layout.folder.name
+    saved = layout.folder.json(layout.prefix + CONFIG)
+    with contained(), refusing(f"Could not use {CONFIG} of {name}", "Save the model again."):
+        if saved.get("quantization_config"):
+            raise InputError(f"{name} is quantised. Probe the model that it was made from.")
+        settings = _harmless(saved.get("text_config") or saved, name)
+        _check_kind(settings.get("model_type"), name)
+        built = CONFIG_MAPPING[settings["model_type"]].from_dict(settings)
+        built.name_or_path = name
+        config = Config(built, (_own_code(name, built.model_type),) if "auto_map" in saved else ())
+        if not all(isinstance(layer.width, int) and layer.width > 0 for layer in config.layers):
+            raise ValueError("its hidden_size is not a positive number")
+    return config
+
+
+def _harmless(value: Any, name: str) -> Any:
+    if isinstance(value, list):
+        return [_harmless(item, name) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if value.get("model_type") in CONFIG_MAPPING:
+        _check_kind(value["model_type"], name)
+    for key, count in value.items():
+        if re.search("layers?$", key) and isinstance(count, int) and count > MAX_LAYERS:
+            raise InputError(f"{name} has {key} = {count:,}, and the limit is {MAX_LAYERS}.")
+    return {key: _harmless(item, name) for key, item in value.items() if not DROPPED.search(key)}
+
+
+def _check_kind(kind: Any, name: str) -> None:
+    if kind is None:
+        raise InputError(
+            f'{CONFIG} of {name} does not say what model it is. Add its "model_type", such as '
+            '"bert".'
+        )
+    if kind not in CONFIG_MAPPING:
+        raise InputError(
+            f"{name} is of the type '{kind}', which the installed transformers does not have, and "
+            "code that comes with a model is never run. Update transformers, or load the model "
+            "yourself and give probing.probe the pair (model, tokenizer)."
+        )
+    if kind not in TEXT_MODELS:
+        raise InputError(f"{name} is a {kind} model, not a model of text. Choose one that is.")
+
+
+def _own_code(name: str, kind: str) -> Notice:
+    return Notice(
+        "own-code-ignored",
+        f"{name} comes with code of its own, which is never run. It was run as transformers' "
+        f"{kind}; if its code computes something else, these are not its vectors.",
+    )

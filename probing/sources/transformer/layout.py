@@ -1,0 +1,72 @@
+"""Where a saved transformer keeps its config, weights and tokenizer."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from probing.sources.neural.folder import Folder
+from probing_data.errors import InputError
+from probing_data.progress import Progress, portion
+
+CONFIG = "config.json"
+INDEX = ".index.json"
+WEIGHTS = (
+    "model.safetensors",
+    "model.safetensors" + INDEX,
+    "pytorch_model.bin",
+    "pytorch_model.bin" + INDEX,
+)
+WEIGHT_SUFFIXES = (".safetensors", ".bin", ".pt", ".pth", INDEX)
+
+
+@dataclass(frozen=True)
+class Layout:
+    folder: Folder
+    prefix: str  # of the files' names: empty, or a folder with its slash
+    weights: str | None
+
+    def weight_files(self, progress: Progress) -> list[Path]:
+        if self.weights is None:
+            raise InputError(
+                f"{self.folder.name} has no weights: neither model.safetensors nor "
+                "pytorch_model.bin. Save the model with save_pretrained, in PyTorch."
+            )
+        names = self._shards(self.weights) if self.weights.endswith(INDEX) else [self.weights]
+        return [
+            self.folder.path(name, portion(progress, n / len(names), (n + 1) / len(names)))
+            for n, name in enumerate(names)
+        ]
+
+    def _shards(self, index: str) -> list[str]:
+        places = self.folder.json(index).get("weight_map")
+        if not isinstance(places, dict) or not places:
+            raise InputError(
+                f"{index} of {self.folder.name} lists no weights. Save or download the model again."
+            )
+        return sorted({f"{self.prefix}{shard}" for shard in places.values()})
+
+
+def find_layout(folder: Folder, member: str | None) -> Layout | None:
+    """The transformer in `folder`, if any. `member` may name its weights, or a folder inside."""
+    if member and member in folder.names:
+        prefix = member.removesuffix(Path(member).name)
+        ours = member.endswith(WEIGHT_SUFFIXES) and _is_config(folder, prefix)
+        return Layout(folder, prefix, member) if ours else None
+    # Early sentence-transformers keep the network in a folder such as 0_Transformer.
+    inner = sorted(name.removesuffix(CONFIG) for name in folder.names if name.startswith("0_"))
+    for prefix in [f"{member.rstrip('/')}/"] if member else ["", *inner]:
+        weights = next((prefix + name for name in WEIGHTS if prefix + name in folder.names), None)
+        if prefix + CONFIG in folder.names and (weights or _is_config(folder, prefix)):
+            return Layout(folder, prefix, weights)
+    if "adapter_config.json" in folder.names:
+        raise InputError(
+            f"{folder.name} holds only an adapter, such as LoRA's. Merge it into its base model "
+            "with merge_and_unload(), and save that with its tokenizer."
+        )
+    return None
+
+
+def _is_config(folder: Folder, prefix: str) -> bool:
+    try:
+        return "model_type" in folder.json(prefix + CONFIG)
+    except InputError:  # another library's config, which need not be JSON
+        return False

@@ -1,0 +1,94 @@
+"""Building a transformer's encoder from its weights, none of which may be missing."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import MODEL_FOR_TEXT_ENCODING_MAPPING, MODEL_MAPPING
+
+from probing.sources.neural.failures import refusing
+from probing.sources.neural.weights import load_weights
+from probing.sources.transformer.containment import contained
+from probing_data.errors import InputError
+
+TEXT_PART = re.compile(r"^(model\.)?(language|text)_model\.")  # of a model that also sees images
+WRAPPERS = re.compile(r"^(module\.|_orig_mod\.)+")  # left by DataParallel and torch.compile
+# Building allocates whatever is missing, so a config may not promise far more than is there.
+MAX_SHORTFALL = 4
+
+
+def load_encoder(name: str, settings: Any, files: Sequence[Path], dtype: Any) -> Any:
+    """The model without any head or decoder. Weights of type `dtype` stay mapped from disk."""
+    weights = {
+        TEXT_PART.sub("", WRAPPERS.sub("", key)): tensor
+        for file in files
+        for key, tensor in load_weights(file).items()
+    }
+    kind = type(settings)
+    classes = MODEL_FOR_TEXT_ENCODING_MAPPING
+    with contained(), refusing(f"Could not build {name}", "Save the model again."):
+        model_class = (classes if kind in classes else MODEL_MAPPING)[kind]
+        with torch.device("meta"):
+            needed = model_class(settings).num_parameters()
+        if needed > MAX_SHORTFALL * (present := sum(map(torch.numel, weights.values()))):
+            raise _missing(name, f"it has {present:,} of {needed:,} numbers")
+        model, outcome = model_class.from_pretrained(
+            None,
+            config=settings,
+            state_dict=weights,
+            dtype=dtype,
+            ignore_mismatched_sizes=True,  # so that they are listed, and refused below
+            output_loading_info=True,
+        )
+    _check(name, model, outcome)
+    return encoder_of(model)
+
+
+def encoder_of(model: Any) -> Any:
+    """The part of a model that gives its `hidden_states`, or its `encoder_hidden_states`."""
+    base = model.base_model
+    return base.get_encoder() if model.config.is_encoder_decoder else base
+
+
+def _check(name: str, model: Any, outcome: dict[str, Any]) -> None:
+    in_encoder = set(map(id, encoder_of(model).parameters()))
+    used = {
+        key
+        for key, weight in model.named_parameters(remove_duplicate=False)
+        if id(weight) in in_encoder and not key.startswith("pooler")
+    }
+    if missing := used.intersection(outcome["missing_keys"]):
+        raise _missing(name, f"it lacks {_some(missing)}")
+    for key, found, expected in sorted(outcome["mismatched_keys"]):
+        if key in used:
+            raise _foreign(name, f"{key} has the shape {list(found)}, not {list(expected)}")
+    stacks = tuple({match[0] for key in used if (match := re.match(r".*?\.(?=\d+\.)", key))})
+    surplus = [
+        key
+        for key in outcome["unexpected_keys"]
+        if key.removeprefix(f"{model.base_model_prefix}.").startswith(stacks)
+        and key.endswith(".weight")
+    ]
+    if surplus:
+        raise _foreign(name, f"its config has no place for {_some(surplus)}")
+
+
+def _some(keys: Iterable[str]) -> str:
+    first, *others = sorted(keys)
+    return f"{first} and {len(others)} more" if others else first
+
+
+def _missing(name: str, detail: str) -> InputError:
+    return InputError(
+        f"Weights of the encoder are missing from {name}: {detail}. It would be probed at random "
+        "weights. Save the whole model with save_pretrained."
+    )
+
+
+def _foreign(name: str, detail: str) -> InputError:
+    return InputError(
+        f"The weights of {name} belong to another model: {detail}. Give weights and a config "
+        "that were saved together."
+    )

@@ -1,0 +1,157 @@
+"""Tiny random transformers with tokenizers trained here, and what `hidden_states` says of them."""
+
+import json
+from functools import cache
+
+import numpy as np
+import torch
+import transformers
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
+
+from probing_data.task import InSentence
+
+TEXT = [
+    "der Hund jagt die Katze in den Garten",
+    "die Kinder spielen mit den Hunden vor dem Haus",
+    "wir haben den Häusern neue Dächer gegeben , 1 a the",
+    "Straße und Straßen führen zum Bahnhof .",
+]
+WORDS = [
+    *dict.fromkeys(" ".join(TEXT).split()),
+    "Hundehaus",
+    "Hundehauses",
+    "Katzengartenbahnhof",
+    "dem Haus",
+]
+IN_SENTENCES = [InSentence(text, n) for text in TEXT for n in range(1, len(text.split()), 2)]
+SIZES = {
+    "hidden_size": 16,
+    "num_hidden_layers": 3,
+    "num_attention_heads": 2,
+    "vocab_size": 400,
+    "initializer_range": 0.2,
+    "pad_token_id": 1,
+    "bos_token_id": 0,
+    "eos_token_id": 2,
+}
+WIDE = {"intermediate_size": 24, "max_position_embeddings": 64}
+GROUPED = {**WIDE, "num_key_value_heads": 1}
+# A model's class, its kind of tokenizer, and its other settings.
+KINDS = {
+    "bert": ("BertForMaskedLM", "wordpiece", WIDE),
+    "classifier": ("BertForSequenceClassification", "wordpiece", WIDE),
+    "distilbert": ("DistilBertModel", "wordpiece", {"hidden_dim": 24}),
+    "albert": ("AlbertModel", "wordpiece", {**WIDE, "embedding_size": 8}),
+    "electra": ("ElectraForPreTraining", "wordpiece", {**WIDE, "embedding_size": 8}),
+    "mpnet": ("MPNetModel", "wordpiece", WIDE),
+    "deberta": ("DebertaV2Model", "unigram", WIDE),
+    "modernbert": ("ModernBertForMaskedLM", "wordpiece", WIDE),
+    "roberta": ("RobertaForTokenClassification", "framed bytes", WIDE),
+    "xlm-roberta": ("XLMRobertaModel", "unigram", WIDE),
+    "xlnet": ("XLNetModel", "typed", {"d_inner": 24, "d_head": 8, "d_model": 16, "n_head": 2}),
+    "t5": ("T5ForConditionalGeneration", "unigram", {"d_ff": 24, "d_kv": 8}),
+    "t5-encoder": ("T5EncoderModel", "unigram", {"d_ff": 24, "d_kv": 8}),
+    "bart": ("BartForConditionalGeneration", "framed bytes", {"decoder_layers": 1}),
+    "gpt2": ("GPT2LMHeadModel", "bytes", {}),
+    "neox": ("GPTNeoXForCausalLM", "bytes", WIDE),
+    "opt": ("OPTForCausalLM", "bytes", {"ffn_dim": 24, "word_embed_proj_dim": 8}),
+    "bloom": ("BloomForCausalLM", "bytes", {}),
+    "llama": ("LlamaForCausalLM", "prepending", GROUPED),
+    "mistral": ("MistralForCausalLM", "prepending", {**GROUPED, "sliding_window": 3}),
+    "mamba": ("MambaForCausalLM", "bytes", {}),
+}
+DECODERS = ("gpt2", "neox", "opt", "bloom", "llama", "mistral", "mamba")
+
+
+@cache
+def tokenizer_of(kind):
+    special = {"special_tokens": ["<s>", "<pad>", "</s>", "<unk>"], "show_progress": False}
+    template = "<s> $A </s>"
+    if kind in ("wordpiece", "typed"):
+        tokenizer = Tokenizer(models.WordPiece(unk_token="<unk>"))
+        tokenizer.normalizer = normalizers.BertNormalizer(lowercase=False)
+        tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+        trainer = trainers.WordPieceTrainer(vocab_size=90, **special)
+        template = "$A:0 </s>:0 <s>:2" if kind == "typed" else template
+    elif kind == "unigram":
+        tokenizer = Tokenizer(models.Unigram())
+        tokenizer.normalizer = normalizers.Replace("\u200b", "")
+        tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+        trainer = trainers.UnigramTrainer(vocab_size=60, unk_token="<unk>", **special)
+    elif kind == "prepending":  # Llama's: a space before a word would be a second one
+        tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
+        steps = [normalizers.Prepend("▁"), normalizers.Replace(" ", "▁")]
+        tokenizer.normalizer = normalizers.Sequence(steps)
+        tokenizer.pre_tokenizer = pre_tokenizers.Split("▁", "merged_with_next")
+        trainer, template = trainers.BpeTrainer(vocab_size=70, **special), "<s> $A"
+    else:
+        tokenizer = Tokenizer(models.BPE())
+        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+        alphabet = pre_tokenizers.ByteLevel.alphabet()
+        trainer = trainers.BpeTrainer(vocab_size=300, initial_alphabet=alphabet, **special)
+        template = "$A" if kind == "bytes" else template
+    tokenizer.train_from_iterator(TEXT, trainer)
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single=template, special_tokens=[("<s>", 0), ("</s>", 2)]
+    )
+    names = ["input_ids", "attention_mask", *(["token_type_ids"] if kind == "typed" else [])]
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer,
+        bos_token="<s>",
+        pad_token="<pad>",
+        eos_token="</s>",
+        unk_token="<unk>",
+        padding_side="left",
+        model_input_names=names,
+    )
+
+
+def build(kind, seed=0, **changes):
+    """A model and its tokenizer."""
+    class_name, tokenizer, settings = KINDS[kind]
+    model_class = getattr(transformers, class_name)
+    torch.manual_seed(seed)
+    config = model_class.config_class(**{**SIZES, **settings, **changes})
+    return model_class(config).eval(), tokenizer_of(tokenizer)
+
+
+def save(folder, kind="bert", seed=0, *, with_tokenizer=True, **changes):
+    model, tokenizer = build(kind, seed, **changes)
+    model.save_pretrained(folder)
+    if with_tokenizer:
+        tokenizer.save_pretrained(folder)
+    return model, tokenizer
+
+
+def hidden_states(model, tokenizer, targets, *, pooling="mean", start=False):
+    """Layers × targets × width, from each whole sentence by itself and the pieces' offsets."""
+    encoder = model.get_encoder() if model.config.is_encoder_decoder else model.base_model
+    space = " " if "ByteLevel" in str(tokenizer.backend_tokenizer.pre_tokenizer) else ""
+    rows = []
+    for target in targets:
+        words, at = ([target], 0) if isinstance(target, str) else (target[0].split(" "), target[1])
+        end = len(space + " ".join(words[: at + 1]))
+        inputs = tokenizer(space + " ".join(words), return_offsets_mapping=True)
+        ends = [last for _, last in inputs.pop("offset_mapping")]
+        own = [
+            n + start for n, last in enumerate(ends) if max(end - len(words[at]), 1) <= last <= end
+        ]
+        if start:
+            inputs = {"input_ids": [tokenizer.bos_token_id, *inputs["input_ids"]]}
+        with torch.no_grad():
+            tensors = {name: torch.tensor([values]) for name, values in inputs.items()}
+            states = encoder(**tensors, output_hidden_states=True).hidden_states
+        own = {"mean": own, "first": own[:1], "last": own[-1:]}[pooling]
+        rows.append([state[0, own].mean(0).numpy() for state in states])
+    return [np.array(layer) for layer in zip(*rows, strict=True)]
+
+
+def assert_layers_equal(arrays, expected, tolerance=1e-4):
+    assert list(arrays) == [*(f"hidden.{n}" for n in range(len(expected))), "found"]
+    for number, layer in enumerate(expected):
+        scale = max(1, np.abs(layer).max())
+        np.testing.assert_allclose(arrays[f"hidden.{number}"], layer, atol=tolerance * scale)
+
+
+def edit_json(path, **changes):
+    path.write_text(json.dumps({**json.loads(path.read_bytes()), **changes}))

@@ -1,0 +1,158 @@
+import shutil
+import warnings
+
+import numpy as np
+import onnx
+import pytest
+import torch
+
+import probing
+from probing_data.errors import InputError
+from probing_data.task import InSentence
+from tests.probing.sources.neural import tiny
+from tests.probing.sources.neural.tiny import IN_SENTENCES, WORDS, assert_layers_equal
+
+TARGETS = [*WORDS, *IN_SENTENCES]
+NAMES = ["input_ids", "attention_mask"]
+
+
+class LastState(torch.nn.Module):
+    def __init__(self, model):
+        super().__init__()
+        self.model = model
+
+    def forward(self, ids, mask):
+        # A ready mask, because transformers' own way to make one cannot be traced.
+        bias = (1.0 - mask[:, None, None, :].float()) * -1e9
+        return self.model(input_ids=ids, attention_mask=bias).last_hidden_state
+
+
+def export(folder, *, fixed=False):
+    model, tokenizer = tiny.build("bert", attn_implementation="eager")
+    tokenizer.save_pretrained(folder)
+    axes = {name: {0: "inputs", 1: "length"} for name in [*NAMES, "last_hidden_state"]}
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            LastState(model.bert).eval(),
+            (torch.ones(2, 48, dtype=torch.long), torch.ones(2, 48, dtype=torch.long)),
+            folder / "model.onnx",
+            input_names=NAMES,
+            output_names=["last_hidden_state"],
+            dynamic_axes=None if fixed else axes,
+            dynamo=False,
+        )
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    export(folder := tmp_path_factory.mktemp("onnx"))
+    return folder
+
+
+@pytest.fixture
+def folder(exported, tmp_path):
+    return shutil.copytree(exported, tmp_path / "encoder")
+
+
+@pytest.fixture(scope="module")
+def states():
+    return tiny.hidden_states(*tiny.build("bert"), TARGETS)
+
+
+def change(folder, edit, **saving):
+    model = onnx.load(folder / "model.onnx", load_external_data=False)
+    edit(model)
+    onnx.save(model, folder / "model.onnx", **saving)
+
+
+def test_every_layer_equals_hidden_states(folder, states):
+    assert_layers_equal(probing.embed(folder, TARGETS), states)
+    assert_layers_equal(probing.embed(folder, TARGETS, layers="hidden.0,hidden.1"), states[:2])
+    assert_layers_equal(probing.embed(folder, TARGETS, layers="hidden.0"), states[:1])
+    assert_layers_equal(probing.embed(folder / "model.onnx", TARGETS), states)
+
+
+def test_pooling_and_coverage(folder):
+    arrays = probing.embed(folder, [*WORDS, "☃", "\u200b"], pooling="last")
+    expected = tiny.hidden_states(*tiny.build("bert"), WORDS, pooling="last")
+    np.testing.assert_allclose(arrays["hidden.3"][:-2], expected[3], atol=1e-4)
+    assert arrays["found"].tolist() == [True] * len(WORDS) + [False, False]
+
+
+def test_a_long_sentence_keeps_a_window(folder):
+    (folder / "config.json").write_text('{"max_position_embeddings": 64}')
+    assert probing.embed(folder, [InSentence("der Hund " * 200, 201)])["hidden.3"].any()
+
+
+def test_fixed_input_sizes(tmp_path, states):
+    export(tmp_path, fixed=True)
+    assert_layers_equal(probing.embed(tmp_path, TARGETS), states)
+
+
+def test_without_module_names_the_outputs_are_the_layers(folder, states):
+    change(folder, lambda model: [node.ClearField("name") for node in model.graph.node])
+    arrays = probing.embed(folder, TARGETS)
+    assert list(arrays) == ["last_hidden_state", "found"]
+    np.testing.assert_allclose(arrays["last_hidden_state"], states[3], atol=1e-4)
+
+
+def test_quantised_words_do_not_affect_each_other(folder):
+    from onnxruntime.quantization import quantize_dynamic
+
+    quantize_dynamic(folder / "model.onnx", folder / "small.onnx")
+    together = probing.embed(folder, WORDS, member="small.onnx")["hidden.3"]
+    alone = probing.embed(folder, WORDS[:1], member="small.onnx")["hidden.3"]
+    assert np.array_equal(together[:1], alone)
+    assert not np.allclose(together, probing.embed(folder, WORDS)["hidden.3"], atol=1e-4)
+
+
+def test_torch_weights_come_first_unless_the_graph_is_named(folder, states):
+    pair = tiny.save(folder, seed=1)
+    assert_layers_equal(probing.embed(folder, TARGETS), tiny.hidden_states(*pair, TARGETS))
+    assert_layers_equal(probing.embed(folder, TARGETS, member="model.onnx"), states)
+
+
+@pytest.mark.parametrize("absolute", [True, False])
+def test_external_data_is_read_only_from_the_folder(folder, states, absolute):
+    change(folder, lambda model: None, save_as_external_data=True, location="weights")
+    assert_layers_equal(probing.embed(folder, TARGETS), states)
+    outside = (folder / "weights").rename(folder.parent / "weights")
+    with pytest.raises(InputError, match="weights, which is not among its files"):
+        probing.embed(folder, WORDS)
+
+    def point_outside(model):
+        for tensor in model.graph.initializer:
+            for entry in tensor.external_data:
+                if entry.key == "location":
+                    entry.value = str(outside) if absolute else "../weights"
+
+    change(folder, point_outside)
+    with pytest.raises(InputError, match="weights outside its folder"):
+        probing.layers(folder)
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda model: model.graph.input.add(name="pixel_values"), "takes .*pixel_values"),
+        (lambda model: model.graph.ClearField("output"), "none of its outputs"),
+        (lambda model: setattr(model.graph.node[5], "op_type", "Odd"), "Could not load"),
+    ],
+)
+def test_other_graphs_are_refused(folder, edit, message):
+    change(folder, edit)
+    with pytest.raises(InputError, match=message):
+        probing.embed(folder, WORDS)
+
+
+@pytest.mark.parametrize("name", ["model.onnx", "tokenizer.json"])
+def test_a_file_cut_short_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:999])
+    with pytest.raises(InputError, match=name):
+        probing.embed(folder, WORDS)
+
+
+def test_a_missing_tokenizer_is_named(folder):
+    (folder / "tokenizer.json").unlink()
+    with pytest.raises(InputError, match=r"has no tokenizer\.json"):
+        probing.layers(folder)
