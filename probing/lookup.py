@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from itertools import compress, count
 from unicodedata import normalize
 
 import numpy as np
@@ -17,6 +19,7 @@ VOWEL_MARKS = {
 }
 STEPS = ("as written", "lower case", "any case", "without vowel marks")
 UNKNOWN_EXAMPLES = 12
+NO_WORD = "\uffff"  # no character, so it matches no word
 
 
 class Lookup:
@@ -42,8 +45,7 @@ class Lookup:
         A key with spaces may be given by its first word alone.
         """
         folded = self._fold(self._lower(_nfc_text(keys))).split("\n") if keys else []
-        wanted = self._wanted
-        return [position for position, key in enumerate(folded) if key in wanted]
+        return list(compress(count(), map(self._wanted.__contains__, folded)))
 
     def resolve(self, keys: Sequence[str]) -> tuple[Indices, LookupSummary]:
         """For each word the position of its key, or -1; and how the words were found."""
@@ -75,12 +77,12 @@ class Lookup:
 
 def _nfc_text(words: Sequence[str]) -> str:
     """The words in NFC, one a line."""
-    text = "\n".join([normalize("NFC", word) for word in words])
+    text = "\n".join(map(partial(normalize, "NFC"), words))
     if text.count("\n") < len(words):
         return text
-    # Keys held in memory may contain a line feed; U+FFFF is no character, so it matches no other.
-    return "\n".join([normalize("NFC", word).replace("\n", "\uffff") for word in words])
+    # Keys held in memory may contain a line feed.
+    return "\n".join([normalize("NFC", word).replace("\n", NO_WORD) for word in words])
 
 
-def _first_positions(text: str, count: int) -> dict[str, int]:
-    return dict(zip(reversed(text.split("\n")), range(count - 1, -1, -1), strict=False))
+def _first_positions(text: str, keys: int) -> dict[str, int]:
+    return dict(zip(reversed(text.split("\n")), range(keys - 1, -1, -1), strict=False))

@@ -10,7 +10,14 @@ from typing import Any
 from probing.sources.base import Source
 
 # open_file(file: File, options) -> Source | None
-FILE_FORMATS = ("vectors.text",)
+FILE_FORMATS = (
+    "vectors.fasttext",
+    "vectors.spacy",
+    "vectors.matrix",
+    "vectors.projector",
+    "vectors.text",
+    "vectors.word2vec_binary",
+)
 # open_folder(folder: Path, name: str, options) -> Source | None
 FOLDER_FORMATS = ("allennlp", "onnx", "transformer")
 # open_name(name: str, options) -> Source | None, for text that is no path on this machine

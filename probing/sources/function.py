@@ -1,15 +1,15 @@
 """A Python function as a model: it takes a word and returns its vector, or None."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
+from probing.arrays import Floats
 from probing.options import Options
 from probing.sources.base import Extraction, Layer, Source
-from probing.sources.vectors.in_memory import as_matrix
-from probing.sources.vectors.static import LAYER
+from probing.sources.vectors.in_memory import as_vector
+from probing.sources.vectors.static import LAYER, fingerprint
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 from probing_data.task import Target, word_of
@@ -31,29 +31,29 @@ class Function(Source):
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
     ) -> Extraction:
         words = [word_of(target) for target in targets]
-        distinct = list(dict.fromkeys(words))
-        known = {}
-        for count, word in enumerate(distinct):
-            if count % 256 == 0:
-                progress(f"Calling {self.name}", count / len(distinct))
-            if (vector := self._call(word)) is not None:
-                known[word] = vector
+        known = self._call_for(list(dict.fromkeys(words)), progress)
+        vectors = np.zeros((len(words), len(next(iter(known.values()), [0]))), dtype=np.float32)
+        for row, word in enumerate(words):
+            vectors[row] = known.get(word, 0)
         found = np.array([word in known for word in words], dtype=np.bool_)
-        present = [word for word in words if word in known]
-        width = np.size(known[present[0]]) if present else 1
-        vectors = np.zeros((len(words), width), dtype=np.float32)
-        vectors[found] = as_matrix(present, [known[word] for word in present], width)
-        if not (finite := np.isfinite(vectors).all(axis=1)).all():
-            raise InputError(
-                f"{self.name} returned NaN or infinity for '{words[finite.argmin()]}'. "
-                "Return None for a word that has no vector."
-            )
-        return Extraction({LAYER: vectors}, found, hashlib.sha256(vectors.data).hexdigest())
+        return Extraction({LAYER: vectors}, found, fingerprint(vectors))
 
-    def _call(self, word: str) -> Any:
-        try:
-            vector = self.function(word)
-        except KeyError:
-            return None
-        # A copy, because a function may hand back the same buffer each time.
-        return vector.copy() if isinstance(vector, np.ndarray) else vector
+    def _call_for(self, words: Sequence[str], progress: Progress) -> dict[str, Floats]:
+        known, dimensions = {}, None
+        for count, word in enumerate(words):
+            if count % 256 == 0:
+                progress(f"Calling {self.name}", count / len(words))
+            try:
+                values = self.function(word)
+            except KeyError:
+                continue
+            if values is None:
+                continue
+            known[word] = as_vector(word, values, dimensions)
+            dimensions = len(known[word])
+            if not np.isfinite(known[word]).all():
+                raise InputError(
+                    f"{self.name} returned NaN or infinity for '{word}'. "
+                    "Return None for a word that has no vector."
+                )
+        return known

@@ -68,6 +68,12 @@ OTHERS = (
         "is a Python pickle, which is never opened because a pickle can run code",
         f"{_SAVE_MATRIX} From gensim, use `save_word2vec_format('out.vec')`.",
     ),
+    (
+        rb"\x93NUMPY[^\n]*'\|O'",
+        "holds pickled objects, which are never opened because a pickle can run code",
+        "Save numbers as a matrix of floats, and words as `numpy.array(words, dtype=str)`.",
+    ),
+    (rb"\x93NUMPY", "is an array, but not a matrix of numbers with one row a word", _SAVE_MATRIX),
     (rb"\x89HDF\r\n", "is an HDF5 file, which Linspector does not read", _SAVE_MATRIX),
     (rb"MATLAB \d", "is a MATLAB file, which Linspector does not read", _SAVE_MATRIX),
     (rb"PAR1|ARROW1", "is a Parquet or Arrow table, which Linspector does not read", _SAVE_MATRIX),
@@ -95,8 +101,8 @@ OTHERS = (
         r"Convert it with `tr '\r' '\n'`.",
     ),
     (
-        rb"[^\n]{%d}" % (HEAD_BYTES // 2),
-        f"has a line longer than the limit of {HEAD_BYTES >> 11} kB",
+        rb"([^\n]{0,1000}\n){0,100}+[^\n]{%d}" % (HEAD_BYTES - 100_100),
+        f"has a line longer than the limit of {HEAD_BYTES >> 20} MB",
         EXPECTED,
     ),
 )

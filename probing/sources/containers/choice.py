@@ -24,7 +24,7 @@ class SeveralModelsError(InputError):
 
 def choose(name: str, paths: Collection[str], member: str | None) -> str:
     """The path that `member` names, in full or by its end; with no `member`, the only one."""
-    if member in paths:
+    if member and member in paths:
         return member
     named = [path for path in paths if member is None or is_named(path, member)]
     if len(named) > 1:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from io import FileIO
 from typing import Any
 
 from probing_data.errors import InputError
@@ -33,6 +34,7 @@ class Content:
         self._on_read = on_read
         self._end = end
         self._position = 0
+        self._is_plain_file = stream is stored and isinstance(getattr(stored, "raw", None), FileIO)
 
     def tell(self) -> int:
         return self._position
@@ -50,14 +52,14 @@ class Content:
         """Skip to `position`. If the content ends before it, the next read is empty."""
         if position < self._position or position >= 1 << 62:
             raise OSError("an offset in it is out of range")
-        if self._stream is self._stored:
+        if self._is_plain_file:
             self._position = self._stream.seek(position)
         while self._position < position and self.read(min(position - self._position, BLOCK_BYTES)):
             pass
 
     def finish(self) -> None:
         """Read to the end, where a compressed stream keeps its checksum."""
-        while self.read(BLOCK_BYTES):
+        while not self._is_plain_file and self.read(BLOCK_BYTES):
             pass
 
     def blocks(self) -> Iterator[bytes]:

@@ -37,7 +37,7 @@ class _Utf16AsUtf8(io.RawIOBase):
 
 
 _DECODERS: dict[bytes, Callable[[Any], Any]] = {
-    rb"\x1f\x8b\x08": lambda stream: igzip.GzipFile(fileobj=stream, mode="rb"),
+    rb"\x1f\x8b\x08": igzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.BZ2File,
     rb"\xfd7zXZ\x00": lzma.LZMAFile,
     rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": zstd.ZstdFile,

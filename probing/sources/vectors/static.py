@@ -3,40 +3,41 @@
 import hashlib
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import ClassVar
 
 import numpy as np
 
-from probing.arrays import Floats
+from probing.arrays import Flags, Floats
 from probing.lookup import Lookup
 from probing.options import Options
 from probing.report import Notice
 from probing.sources.base import Extraction, Layer, Source
+from probing.sources.vectors.keys import Keys
+from probing.sources.vectors.rows import Rows
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 from probing_data.task import Target, word_of
 
 LAYER = "vectors"
-MAX_DIMENSIONS = 65_536
+MAX_DIMENSIONS = 20_000
+MAX_ROWS = 1_000_000_000
 DAMAGED_EXAMPLES = 5
 
 
-@dataclass(frozen=True)
-class Rows:
-    """The rows that a reader kept, in the file's order. A malformed row is all NaN."""
-
-    keys: Sequence[str]
-    vectors: Floats
-    places: Sequence[str] | None = None  # such as "line 12", to name damaged rows by
-    notices: list[Notice] = field(default_factory=list)
-
-
 class StaticSource(Source):
-    def __init__(self, name: str, dimensions: int, options: Options) -> None:
+    place: ClassVar[str] = "row"  # what `Rows.places` count
+
+    def __init__(self, name: str, dimensions: int, options: Options, rows: int | None = 0) -> None:
+        """`rows` is what the file's header claims."""
         if not 0 < dimensions <= MAX_DIMENSIONS:
             raise InputError(
                 f"{name} has vectors of {dimensions:,} dimensions; the limit is 1 to "
                 f"{MAX_DIMENSIONS:,}. Check that each row holds one word and its vector."
+            )
+        if not 0 <= (rows or 0) <= MAX_ROWS:
+            raise InputError(
+                f"The header of {name} claims {rows:,} rows; the limit is {MAX_ROWS:,}. "
+                "Correct the header, or export the vectors again."
             )
         self.name = name
         self.dimensions = dimensions
@@ -44,54 +45,75 @@ class StaticSource(Source):
         self.options = options
 
     @abstractmethod
-    def read(self, lookup: Lookup, progress: Progress) -> Rows:
-        """The rows whose keys `lookup` selects."""
+    def read(self, keys: Keys, progress: Progress) -> Rows:
+        """The rows that `keys` selects."""
 
     def extract(
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
     ) -> Extraction:
-        lookup = Lookup([word_of(target) for target in targets], self.options.language)
-        rows = self.read(lookup, progress)
-        finite = np.all(np.isfinite(rows.vectors), axis=1)
-        if len(finite) and not finite.any():
-            raise InputError(
-                f"{self.name} has no finite values for these words: every row is NaN, infinite "
-                "or malformed. Training probably diverged; export the vectors of an earlier epoch."
-            )
+        words = [word_of(target) for target in targets]
+        numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        keys = Keys(self.name, Lookup(list(numbers), self.options.language))
+        rows = self.read(keys, progress)
+        finite = self._finite(rows)
+        notices = (*rows.notices, *keys.verdict(), *self._damage(rows, finite, keys))
+
         usable = np.flatnonzero(finite)
-        positions, summary = lookup.resolve([rows.keys[row] for row in usable.tolist()])
+        positions, summary = keys.resolve([rows.keys[row] for row in usable.tolist()])
+        positions = positions[[numbers[word] for word in words]]
         found = positions >= 0
-        used = usable[positions[found]]
+        filled, used = np.flatnonzero(found), usable[positions[found]]
         vectors = np.zeros((len(targets), self.dimensions), dtype=np.float32)
         for start in range(0, len(used), 1024):  # in pieces, so that no third copy is made
-            piece = slice(start, start + 1024)
-            vectors[np.flatnonzero(found)[piece]] = rows.vectors[used[piece]]
+            vectors[filled[start : start + 1024]] = rows.vectors[used[start : start + 1024]]
+        if rows.from_subwords:
+            notices += (self._fill_from_subwords(vectors, words, rows),)
         return Extraction(
-            vectors={LAYER: vectors},
-            found=found,
-            fingerprint=hashlib.sha256(vectors.data).hexdigest(),
-            lookup=summary,
-            notices=(*rows.notices, *self._damage(rows, np.flatnonzero(~finite).tolist())),
+            {LAYER: vectors}, found, fingerprint(vectors), lookup=summary, notices=notices
         )
 
-    def _damage(self, rows: Rows, damaged: list[int]) -> list[Notice]:
+    def _finite(self, rows: Rows) -> Flags:
+        finite: Flags = np.all(np.isfinite(rows.vectors), axis=1)
+        if len(finite) and not finite.any():
+            raise InputError(
+                f"{self.name} has no finite values for these words: each of their rows is NaN, "
+                "infinite or malformed. If training diverged, export an earlier epoch."
+            )
+        return finite
+
+    def _damage(self, rows: Rows, finite: Flags, keys: Keys) -> list[Notice]:
+        if finite.all():
+            return []
+        # A row is needed only if a word would have got it, had it been sound.
+        needed = np.unique(keys.resolve(rows.keys)[0])
+        damaged = [row for row in needed.tolist() if row >= 0 and not finite[row]]
         if not damaged:
             return []
         examples = tuple(
-            f"{rows.keys[row]} ({rows.places[row]})" if rows.places else rows.keys[row]
+            rows.keys[row] + (f" ({self.place} {rows.places[row]:,})" if rows.places else "")
             for row in damaged[:DAMAGED_EXAMPLES]
         )
         count = "1 needed row is" if len(damaged) == 1 else f"{len(damaged):,} needed rows are"
         text = f"In {self.name}, {count} malformed or not finite, and left out."
         return [Notice("damaged-rows", text, examples)]
 
-
-def row_count_notice(name: str, promised: int | None, counted: int) -> list[Notice]:
-    if promised in (None, counted):
-        return []
-    text = f"The header of {name} promises {promised:,} rows, but the file has {counted:,}."
-    if promised is not None and counted < promised:
-        text += (
-            " If you did not shorten it on purpose, it is incomplete and the scores are too low."
+    def _fill_from_subwords(self, vectors: Floats, words: Sequence[str], rows: Rows) -> Notice:
+        for row, word in enumerate(words):
+            if (vector := rows.from_subwords.get(word)) is not None:
+                vectors[row] = vector
+        if not np.isfinite(vectors).all():
+            raise InputError(
+                f"{self.name} has subword vectors that are NaN or infinite. "
+                "If training diverged, use an earlier epoch."
+            )
+        return Notice(
+            "subwords",
+            f"{len(rows.from_subwords):,} words are not in the vocabulary of {self.name} and got "
+            "their vectors from its subwords. Coverage counts only words of the vocabulary.",
         )
-    return [Notice("row-count", text)]
+
+
+def fingerprint(vectors: Floats) -> str:
+    """Equal for equal numbers. Text formats may lose the sign of a zero, so it is dropped here."""
+    vectors += 0.0
+    return hashlib.sha256(vectors.data).hexdigest()

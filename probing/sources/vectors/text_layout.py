@@ -1,17 +1,20 @@
 """How the lines of a text file of vectors are laid out, and the parsing of one line."""
 
-import codecs
 import re
 import struct
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import orjson
 
-SAMPLE_LINES = 50
-_NUMBER = re.compile(rb"[-+]?(?:(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?|nan|inf|infinity)", re.I)
-_HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})\s*")
+SAMPLE_LINES = 100
+TITLE_LINES = 5  # above the header
+HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})\s*")
+NUMBER = re.compile(
+    rb"[-+]?(?:(?:\d++[.,]?+\d*+|[.,]\d++)(?:e[-+]?\d++)?|nan|inf|infinity)", re.IGNORECASE
+)
 _FIELD = re.compile(rb"[^ \t]+")
 # Turns a row's values into the inside of a JSON array. `t` and `f` would let `true` pass for 1.
 _AS_JSON = bytes.maketrans(b" \t,tf", b",,.??")
@@ -21,56 +24,118 @@ _AS_JSON = bytes.maketrans(b" \t,tf", b",,.??")
 class Layout:
     dimensions: int
     separator: bytes  # between a key and its values
-    promised_rows: int | None  # by the header, if there is one
-    start: int  # the offset of the first row
+    header: tuple[int, int] | None  # the rows and dimensions that it promises
+    skipped: int  # lines above the first row
+    sample: Sequence[bytes]  # the first rows
 
     @cached_property
     def _floats(self) -> struct.Struct:
-        return struct.Struct(f"{self.dimensions}f")
+        return struct.Struct(f"<{self.dimensions}f")
 
     def parse(self, line: bytes) -> tuple[bytes, bytes | None]:
         """A line's key, and its values as packed float32; None if they are malformed."""
-        key, _, values = line.rstrip().partition(self.separator)
+        line = _tabbed(line, self.separator).rstrip()
+        key, _, values = line.partition(b" " if self.separator == b" " else b"\t")
         try:
             # A JSON parser reads plain rows several times as fast as NumPy or float() do.
             return key, self._floats.pack(*orjson.loads(b"[%b]" % values.translate(_AS_JSON)))
         except (ValueError, OverflowError, struct.error):
-            return self._parse_any(line.rstrip())
+            return self._parse_any(line)
 
     def _parse_any(self, line: bytes) -> tuple[bytes, bytes | None]:
         fields = list(_FIELD.finditer(line))
-        values = [field[0] for field in fields[-self.dimensions :]]
+        first = fields[0][0] if fields else b""
         if _count_values(line) < self.dimensions:
-            return fields[0][0] if fields else b"", None
+            return first, None
         # Keys may hold spaces, so the values are counted from the right.
         extra = [field[0] for field in fields[1 : -self.dimensions]]
-        if extra and all(_NUMBER.fullmatch(field) and not field.isdigit() for field in extra):
-            return fields[0][0], None  # more values than a row has, rather than a key
-        key = line[: fields[-self.dimensions].start()].strip(b" \t")
+        if 2 * sum(map(is_fraction, extra)) > len(extra):
+            return first, None  # more values than a row has, rather than a key
+        key = line[: fields[-self.dimensions].start()].rstrip(b" \t")
+        values = (float(field[0].replace(b",", b".")) for field in fields[-self.dimensions :])
         try:
-            return key, self._floats.pack(*(float(value.replace(b",", b".")) for value in values))
+            return key, self._floats.pack(*values)
         except OverflowError:
             return key, None
 
     def why_cut_short(self, last_line: bytes) -> str | None:
         """What shows that the file's last line is incomplete, if anything does."""
-        line = last_line.rstrip()
-        if (found := _count_values(line)) < self.dimensions:
-            if not last_line.endswith(b"\n"):  # the last field may be the start of a number
-                found = min(max(len(line.split()) - 1, 0), self.dimensions - 1)
+        line = _tabbed(last_line, self.separator).rstrip()
+        if _count_values(line) < self.dimensions:
+            if last_line.endswith(b"\n") and len(line.split()) > self.dimensions:
+                return None  # whole, though malformed
+            found = min(max(len(line.split()) - 1, 0), self.dimensions - 1)
             return f"found {found} values, expected {self.dimensions}"
-        *others, last = (value.lstrip(b"+-") for value in line.split()[-self.dimensions :])
-        shapes = {_shape(value) for value in others}
-        if line == last_line and len(others) >= 3 and len(shapes) == 1:
-            (shape,) = shapes
-            if _shape(last) != shape and shape.startswith(_shape(last)):
-                return "its last number has fewer digits than the others"
+        if not last_line[-1:].isspace() and self._lacks_digits(line.split()[-1]):
+            return "its last number has fewer digits than the others"
         return None
+
+    def _lacks_digits(self, last: bytes) -> bool:
+        """Only a file whose numbers all have the same digits can show that."""
+        rows = [row.split()[-self.dimensions :] for row in self.sample]
+        numbers = [number for row in rows for number in row][:-1]
+        shapes = {_shape(number) for number in numbers if number[-1:].isdigit()}
+        by_design = len(numbers) > 100 or any(re.search(rb"[.,]\d+0$", n) for n in numbers)
+        if len(shapes) != 1 or not by_design:
+            return False
+        return (shape := shapes.pop()) != _shape(last) and shape.startswith(_shape(last))
+
+
+def find_layout(lines: Sequence[bytes]) -> Layout | None:
+    """The layout of a file that starts with `lines`, or None if it is no text file of vectors."""
+    return next(filter(None, (_layout(lines, separator) for separator in (b" ", b";", b","))), None)
+
+
+def _layout(lines: Sequence[bytes], separator: bytes) -> Layout | None:
+    lines = [_tabbed(line, separator).rstrip() for line in lines]
+    skipped, header = _find_header(lines)
+    rows = list(filter(None, lines[skipped:]))
+    counts = [_count_values(row) for row in rows]
+    if not counts:
+        return None
+    dimensions, agreeing = Counter(counts).most_common(1)[0]
+    # A key may end in a number, and a row or two cannot outvote the header: they are cut short.
+    if header and counts[0] and (header[1] in counts or (len(rows) < 3 and dimensions < header[1])):
+        dimensions = header[1]
+    if dimensions == 0 or (2 * agreeing < len(counts) and not (header and header[1] in counts)):
+        return None
+    if dimensions == 1 and not (header and header[1] == 1):
+        return None  # a word list with counts
+    if separator == b" " and 2 * sum(b"\t" in row for row in rows) > len(rows):
+        separator = b"\t"
+    return Layout(dimensions, separator, header, skipped, rows)
+
+
+def _find_header(lines: Sequence[bytes]) -> tuple[int, tuple[int, int] | None]:
+    """The number of lines above the first row, and what a header among them promises."""
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line]
+    for number, line in filled[:TITLE_LINES]:
+        if header := HEADER.fullmatch(line):
+            return number, (int(header[1]), int(header[2]))
+        columns = line.split()[-_count_values(line) :]
+        if len(columns) > 2 and b" ".join(columns) in _column_numbers(len(columns)):
+            return number, None  # as pandas names its columns
+        if any(map(is_fraction, columns)) and _count_values(line) > 1:
+            break
+    return 0, None
+
+
+def _column_numbers(count: int) -> list[bytes]:
+    return [b" ".join(b"%d" % column for column in range(first, first + count)) for first in (0, 1)]
+
+
+def _tabbed(line: bytes, separator: bytes) -> bytes:
+    """A line of a CSV file as one with tabs."""
+    return line.replace(separator, b"\t") if separator in b",;" else line
+
+
+def is_fraction(field: bytes) -> bool:
+    return bool(NUMBER.fullmatch(field)) and not field.isdigit()
 
 
 def _shape(number: bytes) -> bytes:
     """What follows a number's whole part, with every digit and sign made alike."""
-    return re.sub(rb"[\d+-]", b"0", number.lstrip(b"0123456789"))
+    return re.sub(rb"[\d+-]", b"0", number.lstrip(b"+-0123456789"))
 
 
 def _count_values(line: bytes) -> int:
@@ -78,32 +143,7 @@ def _count_values(line: bytes) -> int:
     fields = _FIELD.findall(line)
     count = 0
     for field in reversed(fields if line[:1] in b" \t" else fields[1:]):
-        if not _NUMBER.fullmatch(field):
+        if not NUMBER.fullmatch(field):
             break
         count += 1
     return count
-
-
-def find_layout(head: bytes, *, whole: bool) -> Layout | None:
-    """The layout of a file that starts with `head`, or None if it is no text file of vectors."""
-    start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
-    start = len(head) - len(head[start:].lstrip(b"\r\n"))
-    header = _HEADER.fullmatch(first := head[start:].partition(b"\n")[0])
-    lines = head[start:].split(b"\n", 2 * SAMPLE_LINES)
-    if not whole or len(lines) > 2 * SAMPLE_LINES:
-        del lines[-1]
-    rows = [row for line in lines[bool(header) :] if (row := line.rstrip())][:SAMPLE_LINES]
-    counts = [_count_values(row) for row in rows]
-    if not counts:
-        return None
-    dimensions, agreeing = Counter(counts).most_common(1)[0]
-    if header and whole and len(rows) <= 2 and dimensions < int(header[2]) and counts[0]:
-        dimensions = int(header[2])  # too few rows to outvote the header: the file is cut short
-    if dimensions == 0 or 2 * agreeing < len(counts):
-        return None
-    if dimensions == 1 and not (header and int(header[2]) == 1):
-        return None  # a word list with counts
-    separator = b"\t" if 2 * sum(b"\t" in row for row in rows) > len(rows) else b" "
-    if header:
-        return Layout(dimensions, separator, int(header[1]), start + len(first) + 1)
-    return Layout(dimensions, separator, None, start)

@@ -1,0 +1,136 @@
+"""fastText's .bin models: settings, a vocabulary, then a row for each word and n-gram bucket."""
+
+import struct
+from typing import NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from probing.arrays import Floats, Indices
+from probing.options import Options
+from probing.sources.files import CutShortError, File, damaged
+from probing.sources.vectors.keys import Keys
+from probing.sources.vectors.records import Records, decode_keys
+from probing.sources.vectors.rows import Rows
+from probing.sources.vectors.static import StaticSource
+from probing.sources.vectors.stored_matrix import StoredMatrix
+from probing.sources.vectors.subwords import ngram_buckets
+from probing_data.errors import InputError
+from probing_data.progress import Progress
+
+MAGIC = struct.pack("<i", 793712314)
+SUPERVISED = 3
+# The fields of Settings, with what only training needs skipped.
+_SETTINGS = struct.Struct("<4x i i 24x i i i i 12x i i 12x q")
+_MATRIX = struct.Struct("<Bqq")
+_COUNT_AND_TYPE_BYTES = 9
+
+
+class Settings(NamedTuple):
+    version: int
+    dimensions: int
+    model: int
+    buckets: int
+    shortest: int
+    longest: int
+    entries: int  # words, then a classifier's labels
+    words: int
+    pruned_buckets: int  # -1 unless it is quantized
+
+
+def open_file(file: File, options: Options) -> "FastText | None":
+    if not file.head.startswith(MAGIC):
+        return None
+    if len(file.head) < _SETTINGS.size:
+        raise CutShortError(file.name, "it ends inside fastText's header")
+    return FastText(file, Settings(*_SETTINGS.unpack_from(file.head)), options)
+
+
+class FastText(StaticSource):
+    format = "word vectors (fastText binary)"
+
+    def __init__(self, file: File, settings: Settings, options: Options) -> None:
+        super().__init__(file.name, settings.dimensions, options, settings.entries)
+        if settings.version not in (11, 12):
+            raise damaged(self.name, f"fastText has no format version {settings.version}")
+        if settings.pruned_buckets >= 0:
+            raise self._quantized()
+        if not 0 < settings.words <= settings.entries or settings.buckets < 0:
+            raise damaged(self.name, "the counts in its header contradict each other")
+        if settings.buckets == 0 or (settings.version, settings.model) == (11, SUPERVISED):
+            settings = settings._replace(longest=0)
+        self.file = file
+        self.settings = settings
+
+    def read(self, keys: Keys, progress: Progress) -> Rows:
+        kept, end = self._read_vocabulary(keys)
+        known = [key.decode("utf-8", "replace") for key in kept]
+        unknown = keys.unknown_words(known) if self.settings.longest > 0 else []
+        spellings = [normalize("NFC", word).encode(errors="replace") for word in unknown]
+        own_rows = np.array(list(kept.values()), dtype=np.intp)
+        vectors = self._average([*kept, *spellings], own_rows, self._matrix(end), progress)
+        composed = dict(zip(unknown, vectors[len(known) :], strict=True))
+        return Rows(known, vectors[: len(known)], from_subwords=composed)
+
+    def _read_vocabulary(self, keys: Keys) -> tuple[dict[bytes, int], int]:
+        """The rows of the selected words, and the offset where the vocabulary ends."""
+        records = Records(self.name, rb"[^\0]*+\0", _COUNT_AND_TYPE_BYTES)
+        kept: dict[bytes, int] = {}
+        end = _SETTINGS.size
+        with self.file.open() as content:
+            content.seek(end)
+            for _, batch in records.split(content.blocks()):
+                entries = batch[: self.settings.entries - records.count]
+                end += sum(map(len, entries)) + len(entries) * _COUNT_AND_TYPE_BYTES
+                if words := entries[: max(self.settings.words - records.count, 0)]:
+                    for position in keys.select(decode_keys(words)):
+                        kept.setdefault(words[position][:-1], records.count + position)
+                if records.count + len(entries) == self.settings.entries:
+                    return kept, end
+        raise CutShortError(self.name, "it ends inside its vocabulary")
+
+    def _matrix(self, offset: int) -> StoredMatrix:
+        with self.file.open() as content:
+            content.seek(offset)
+            if len(header := content.read(_MATRIX.size)) < _MATRIX.size:
+                raise CutShortError(self.name, "it ends after its vocabulary")
+        quantized, rows, dimensions = _MATRIX.unpack(header)
+        if quantized == 1:
+            raise self._quantized()
+        if (rows, dimensions) != (self.settings.words + self.settings.buckets, self.dimensions):
+            raise damaged(self.name, "its matrix does not fit its vocabulary")
+        return StoredMatrix(self.file, offset + _MATRIX.size, rows, dimensions, np.dtype("<f4"))
+
+    def _average(
+        self, words: list[bytes], own_rows: Indices, matrix: StoredMatrix, progress: Progress
+    ) -> Floats:
+        """The mean of each word's rows. The first words have `own_rows` besides their n-grams."""
+        settings = self.settings
+        owners, buckets = ngram_buckets(
+            words, settings.shortest, settings.longest, settings.buckets
+        )
+        owners = np.concatenate([np.arange(len(own_rows)), owners])
+        rows = np.concatenate([own_rows, settings.words + buckets])
+        order = np.argsort(rows)
+        owners, rows = owners[order], rows[order]
+        sums = np.zeros((len(words), self.dimensions), dtype=np.float32)
+        with np.errstate(over="ignore", invalid="ignore"):  # reported as not finite
+            for part, values in matrix.parts(rows, progress):
+                _add_in_order(sums, owners[part], values)
+            sums /= np.bincount(owners, minlength=len(words)).clip(1)[:, None].astype(np.float32)
+        return sums
+
+    def _quantized(self) -> InputError:
+        return InputError(
+            f"{self.name} is a quantized fastText model (.ftz), which Linspector does not read. "
+            "Export it with `fasttext print-word-vectors MODEL < words.txt > out.vec`."
+        )
+
+
+def _add_in_order(sums: Floats, owners: Indices, values: Floats) -> None:
+    """As `np.add.at`, which is several times as slow for whole rows."""
+    left = np.arange(len(owners))
+    while len(left):
+        distinct, first = np.unique(owners[left], return_index=True)
+        sums[distinct] += values[left[first]]
+        left = np.delete(left, first)

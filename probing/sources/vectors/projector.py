@@ -1,0 +1,63 @@
+"""The TensorBoard projector's pair of files: lines of numbers alone, and their words."""
+
+from collections.abc import Iterator
+
+from probing.options import Options
+from probing.sources.files import CutShortError, File
+from probing.sources.vectors.keys import Keys
+from probing.sources.vectors.lines import first_lines, line_batches
+from probing.sources.vectors.rows import KeptRows, Rows
+from probing.sources.vectors.static import StaticSource
+from probing.sources.vectors.text_layout import (
+    NUMBER,
+    SAMPLE_LINES,
+    Layout,
+    find_layout,
+    is_fraction,
+)
+from probing.sources.vectors.word_list import find_word_list
+from probing_data.progress import Progress, silent
+
+_STAND_IN_KEY = b"-\t"  # lets the parser of text files read these lines
+
+
+def open_file(file: File, options: Options) -> "Projector | None":
+    lines = [line for line in first_lines(file, 10 * SAMPLE_LINES) if line.strip()]
+    firsts = [line.split(maxsplit=1)[0] for line in lines]
+    # Whole numbers there are keys, as of a graph's nodes.
+    if not (all(map(NUMBER.fullmatch, firsts)) and any(map(is_fraction, firsts))):
+        return None
+    layout = find_layout([_STAND_IN_KEY + line for line in lines[:SAMPLE_LINES]])
+    return Projector(file, layout, options) if layout and not layout.skipped else None
+
+
+class Projector(StaticSource):
+    format = "word vectors (projector TSV)"
+
+    def __init__(self, file: File, layout: Layout, options: Options) -> None:
+        super().__init__(file.name, layout.dimensions, options)
+        self.file = file
+        self.layout = layout
+        rows, last = 0, b""
+        for lines in self._rows(silent):
+            rows, last = rows + len(lines), lines[-1]
+        if sign := layout.why_cut_short(_STAND_IN_KEY + last):
+            raise CutShortError(f"{self.name}, row {rows:,}", sign)
+        self.words = find_word_list(file, rows)
+
+    def read(self, keys: Keys, progress: Progress) -> Rows:
+        kept = KeptRows(self.dimensions)
+        wanted = list(self.words.select(keys).items())[::-1]
+        seen = 0
+        for lines in self._rows(progress):
+            while wanted and wanted[-1][0] < seen + len(lines):
+                row, word = wanted.pop()
+                key, values = self.layout.parse(_STAND_IN_KEY + lines[row - seen])
+                kept.add(word, values if key == _STAND_IN_KEY.strip() else None, row + 1)
+            seen += len(lines)
+        return kept.rows([])
+
+    def _rows(self, progress: Progress) -> Iterator[list[bytes]]:
+        for batch in line_batches(self.file, progress):
+            if lines := [line for line in batch if not line.isspace()]:
+                yield lines

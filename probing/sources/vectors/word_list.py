@@ -1,0 +1,90 @@
+"""The list of words that belongs to a matrix, found among the files beside it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+
+from probing.sources.files import File
+from probing.sources.unreadable import MissingPartError
+from probing.sources.vectors.keys import Keys
+from probing.sources.vectors.word_files import Batches, readings
+from probing_data.errors import InputError
+
+MAX_BYTES_A_WORD = 1_000
+MAX_CANDIDATES = 100
+
+
+@dataclass(frozen=True)
+class WordList:
+    file: File
+    batches: Callable[[], Batches]
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self.batches())
+
+    def select(self, keys: Keys) -> dict[int, str]:
+        """The selected words by their rows, in order. Of duplicates, a second is a stand-in."""
+        selected: dict[int, str] = {}
+        times: dict[str, int] = {}
+        seen = 0
+        for batch in self.batches():
+            for position in keys.select(batch):
+                word = batch[position]
+                times[word] = times.get(word, 0) + 1
+                if times[word] <= 2:
+                    selected[seen + position] = word
+            seen += len(batch)
+        return selected
+
+
+def find_word_list(matrix: File, rows: int) -> WordList:
+    """The one list beside `matrix` that has `rows` words."""
+    lists: list[WordList] = []
+    counts: dict[str, int] = {}
+    for file in _candidates(matrix, rows):
+        with suppress(InputError):  # an unrelated file need not be readable
+            for batches in readings(file):
+                count = sum(map(len, batches()))
+                counts.setdefault(file.base_name, count)
+                if count == rows:
+                    lists.append(WordList(file, batches))
+                    break
+    if not lists:
+        raise _missing(matrix, rows, counts)
+    if len(lists) > 1:
+        lists = [words for words in lists if _stem(words.file) == _stem(matrix)] or lists
+    if any(any(map(str.__ne__, lists[0], other)) for other in lists[1:]):
+        names = " and ".join(words.file.base_name for words in lists[:5])
+        raise InputError(
+            f"Each of {names} has as many words as {matrix.name} has rows. Keep only the right "
+            f"one beside it, or name that one {_stem(matrix)}.words.txt."
+        )
+    return lists[0]
+
+
+def _candidates(matrix: File, rows: int) -> list[File]:
+    """In a crowded folder, those with a likely name come first."""
+    largest = (rows + 10) * MAX_BYTES_A_WORD
+    files = [f for f in matrix.neighbours() if f.name != matrix.name and f.size <= largest]
+    hints = (_stem(matrix), "word", "vocab", "meta", "token", "label", "key")
+    files.sort(key=lambda file: not any(hint in file.base_name for hint in hints))
+    return files[:MAX_CANDIDATES]
+
+
+def _stem(file: File) -> str:
+    return file.base_name.partition(".")[0]
+
+
+def _missing(matrix: File, rows: int, counts: dict[str, int]) -> InputError:
+    nearest = min(counts, key=lambda name: abs(counts[name] - rows), default=None)
+    if nearest and 2 * abs(counts[nearest] - rows) <= rows:
+        return InputError(
+            f"{matrix.name} has {rows:,} rows, but {nearest} lists {counts[nearest]:,} words. "
+            "The list must have one word for each row, in order, and that includes padding rows."
+        )
+    return MissingPartError(
+        f"{matrix.name} is a matrix of {rows:,} rows without its word list. Give it together with "
+        f"a text file of {rows:,} words, one a line, in the same folder or archive. In an .npz, "
+        "save the words as `numpy.array(words, dtype=str)`: an array of objects is a pickle."
+    )
