@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from linspector_cli import embed, layers, probe, tasks
+from linspector_cli import compare, embed, layers, probe, serve, tasks, textcnn, units
 from linspector_cli.terminal import printable
 from probing.version import __version__
 from probing_data.errors import InputError
@@ -20,7 +20,11 @@ app = typer.Typer(
 app.command()(probe.probe)
 app.command()(layers.layers)
 app.command()(embed.embed)
+app.command()(compare.compare)
+app.command()(units.units)
+app.command()(serve.serve)
 app.add_typer(tasks.app, name="tasks")
+app.add_typer(textcnn.app, name="textcnn")
 
 
 def _show_version(asked: bool) -> None:

@@ -1,5 +1,6 @@
 """`linspector probe`"""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -22,6 +23,9 @@ def probe(
         list[str] | None, Option(metavar="PATH", help="An earlier state of MODEL. Repeatable.")
     ] = None,
     suite: parameters.Suite = "published",
+    task_dir: Annotated[
+        list[Path] | None, Option(metavar="DIR", help="Your own tasks, or one table. Repeatable.")
+    ] = None,
     protocol: Annotated[Protocol, Option(help="How the probes are fitted.")] = "converged",
     seed: Annotated[int, Option(help="For the paper protocol, splits and bootstraps.")] = 0,
     member: parameters.Member = None,
@@ -31,7 +35,7 @@ def probe(
     json: parameters.Json = None,
 ) -> None:
     """Score how well a linear probe recovers each task from MODEL."""
-    check_destination(json, model, *checkpoint or ())
+    check_destination(json, model, *checkpoint or (), *task_dir or ())
     with progress_bar() as progress:
         report = probing.probe(
             model,
@@ -40,6 +44,7 @@ def probe(
             layers=joined(layers),
             checkpoints=checkpoint or (),
             suite=suite,
+            task_dirs=task_dir or (),
             protocol=protocol,
             seed=seed,
             member=member,

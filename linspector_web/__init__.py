@@ -1,0 +1,1 @@
+"""The site: its pages, its HTTP API, and the worker that does its runs."""

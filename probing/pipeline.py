@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from probing.checkpoints import open_checkpoints
@@ -30,6 +31,7 @@ def probe(
     layers: str | Iterable[str] | None = None,
     checkpoints: Iterable[Any] = (),
     suite: str = "published",
+    task_dirs: Iterable[str | os.PathLike[str]] = (),
     protocol: Protocol = "converged",
     seed: int = 0,
     member: str | None = None,
@@ -41,15 +43,21 @@ def probe(
 ) -> Report:
     """Probe `model` for each task, layer and checkpoint. Bad input raises `InputError`.
 
-    `model` is a path, a mapping from word to vector, gensim's `KeyedVectors`, or a function from
-    word to vector. `on_score` sees each score as soon as it is known.
+    `model` is a path, a Hub name, a mapping from word to vector, gensim's `KeyedVectors`, a pair of
+    a transformers model and its tokenizer, or a function from word to vector. `on_score`
+    sees each score as soon as it is known.
     """
     check_choice("protocol", protocol, Protocol)
     if seed < 0:
         raise InputError(f"The seed is {seed}, but it must be 0 or more.")
-    if isinstance(checkpoints, str | os.PathLike):
-        checkpoints = [checkpoints]
-    found, loaded = load_tasks(language, tasks, suite=suite, progress=portion(progress, 0, 0.05))
+    found, loaded = load_tasks(
+        language,
+        tasks,
+        suite=suite,
+        task_dirs=[Path(folder).expanduser() for folder in _several(task_dirs)],
+        seed=seed,
+        progress=portion(progress, 0, 0.05),
+    )
     options = Options(found.code, member, pooling, precision, device)
     targets, numbered = number_tasks(loaded)
     run = _Run(numbered, protocol, seed, on_score)
@@ -57,7 +65,7 @@ def probe(
         progress("Opening the model", 0.05)
         source = open_source(model, options, cleanup)
         names = choose_layers(source, layers)
-        sources = open_checkpoints(source, checkpoints, options, cleanup)
+        sources = open_checkpoints(source, _several(checkpoints), options, cleanup)
         for number, (checkpoint, version) in enumerate(sources.items()):
             share = 0.95 / len(sources)
             part = portion(progress, 0.05 + number * share, 0.05 + (number + 1) * share)
@@ -69,6 +77,11 @@ def probe(
                 portion(part, 0.55, 1),
             )
     return run.report(found)
+
+
+def _several(values: Iterable[Any]) -> list[Any]:
+    """One path counts as a list of one, and not of its letters."""
+    return [values] if isinstance(values, str | os.PathLike) else list(values)
 
 
 @dataclass

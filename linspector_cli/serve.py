@@ -1,0 +1,29 @@
+"""`linspector serve`"""
+
+import sys
+from typing import Annotated, Literal
+
+from typer import Option
+
+Service = Literal["web", "worker", "scheduler"]
+
+
+def serve(
+    port: Annotated[int, Option(min=1, max=65535)] = 8000,
+    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    only: Annotated[Service | None, Option(help="Run just this one of the three.")] = None,
+) -> None:
+    """Serve the site, with its worker and scheduler. Ctrl-C ends all of it."""
+    from linspector_web import services
+
+    wanted = [only] if only else ["web", "worker", "scheduler"]
+    if "web" in wanted:
+        services.check_port(host, port)
+        services.migrate()
+
+    def ready() -> None:
+        shown = {"0.0.0.0": "localhost", "::": "localhost", "::1": "[::1]"}.get(host, host)
+        where = f" at http://{shown}:{port}/" if "web" in wanted else f"its {only}."
+        print(f"Linspector is running {where.strip()}", file=sys.stderr)
+
+    services.keep_running(wanted, host, port, ready)

@@ -1,0 +1,2 @@
+def units() -> None:
+    raise NotImplementedError

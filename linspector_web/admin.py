@@ -1,0 +1,66 @@
+"""What the operator sees at /admin/: runs, uploads, workers and disk use."""
+
+import shutil
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import filesizeformat
+
+from linspector_web.models import Run, Upload, Worker
+
+admin.site.site_header = admin.site.site_title = "Linspector"
+
+
+class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Rows can be seen and deleted, with their files, but not made or changed."""
+
+    exclude = ("owner", "visitor", "key")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def delete_model(self, request: HttpRequest, obj: Run | Upload) -> None:
+        obj.discard()
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        for row in queryset:
+            row.discard()
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        disk = shutil.disk_usage(settings.HOME)
+        used = sum(upload.received for upload in Upload.objects.all())
+        subtitle = (
+            f"Disk: {filesizeformat(used)} in uploads, {filesizeformat(disk.free)} free of "
+            f"{filesizeformat(disk.total)}. Hosts with a live worker: {Worker.alive()}."
+        )
+        return super().changelist_view(request, {"subtitle": subtitle})
+
+
+@admin.register(Run)
+class RunAdmin(ReadOnly):
+    list_display = ("__str__", "kind", "status", "lane", "attempts", "created", "ended")
+    list_filter = ("status", "kind")
+    ordering = ("-created",)
+    actions = ("cancel",)
+
+    @admin.action(description="Cancel selected runs", permissions=["delete"])
+    def cancel(self, request: HttpRequest, runs: QuerySet[Run]) -> None:
+        for run in runs:
+            run.cancel()
+
+
+@admin.register(Upload)
+class UploadAdmin(ReadOnly):
+    list_display = ("name", "role", "on_disk", "in_all", "touched")
+
+    def on_disk(self, upload: Upload) -> str:
+        return filesizeformat(upload.received)
+
+    def in_all(self, upload: Upload) -> str:
+        return filesizeformat(upload.size)

@@ -1,0 +1,37 @@
+"""What the API answers."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from ninja import Field, Schema
+
+from linspector_web.models import Status
+
+
+class Refusal(Schema):
+    detail: str = Field(description="The cause and the remedy, fit to show to a person.")
+
+
+def refusals(*statuses: int) -> dict[int, Any]:
+    """An operation's own refusals, and those that any request can meet."""
+    return dict.fromkeys((*statuses, 400, 401, 403, 429, 503), Refusal)
+
+
+class RunSummary(Schema):
+    id: UUID
+    kind: str
+    name: str
+    status: Status
+    created: datetime
+
+
+class RunState(RunSummary):
+    url: str | None = Field(description="The page that anyone with the link can read.")
+    owned: bool
+    step: str = ""
+    done: float = Field(0, description="From 0 to 1.")
+    partial: list[dict[str, Any]] = Field([], description="Pieces of the result so far.")
+    place_in_line: int | None = None
+    worker_alive: bool = True
+    error: str = ""

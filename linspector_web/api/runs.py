@@ -1,0 +1,124 @@
+"""Runs of every kind: start, follow, fetch, rename, cancel and delete."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Annotated, Any
+from uuid import UUID
+
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import Body, Field, Header, Router
+from ninja import Status as Answer
+from ninja.errors import HttpError
+
+from linspector_web import runs
+from linspector_web.api.answers import RunState, RunSummary, refusals
+from linspector_web.api.auth import OwnedRequest
+from linspector_web.kinds import AnyRequest
+from linspector_web.kinds.base import Strict, Text
+from linspector_web.models import Run, Status, Worker
+from linspector_web.owners import visitor_of
+from linspector_web.progress import load_progress
+
+router = Router()
+Key = Annotated[str | None, Header(alias="Idempotency-Key", pattern=r"^[\w-]{1,64}$")]
+
+
+class Changes(Strict):
+    name: Text | None = None
+    shares_text: bool | None = Field(None, description="Show your own words to link holders.")
+
+
+@router.post("/runs", response={201: RunState, **refusals(404, 409, 422)})
+def start_run(request: OwnedRequest, body: Body[AnyRequest], key: Key = None) -> Answer[RunState]:
+    """Queue a run. Repeating a request with the same Idempotency-Key starts no second one."""
+    return Answer(201, _state(runs.start(body, request.auth, visitor_of(request), key), True))
+
+
+@router.get("/runs", response={200: list[RunSummary], **refusals()})
+def list_runs(request: OwnedRequest) -> Iterable[Run]:
+    """Your latest runs, newest first."""
+    return Run.objects.of(request.auth)
+
+
+@router.get("/runs/{uuid:run_id}", auth=None, response={200: RunState, **refusals(404)})
+def get_run(request: HttpRequest, run_id: UUID) -> RunState:
+    """The status and progress. With the owner's token, also the cause of a failure."""
+    return _state(*runs.readable(request, run_id))
+
+
+@router.get(
+    "/runs/{uuid:run_id}/report", auth=None, response={200: dict[str, Any], **refusals(404, 409)}
+)
+def get_report(request: HttpRequest, run_id: UUID) -> dict[str, Any]:
+    """The result of a run that is done."""
+    run, owned = runs.readable(request, run_id)
+    if run.status != Status.DONE:
+        raise HttpError(409, f"This run has no report: its status is '{run.status}'.")
+    return runs.report_for(run, owned)
+
+
+@router.get(
+    "/runs/{uuid:run_id}/details/{name}",
+    auth=None,
+    response={200: dict[str, Any], **refusals(404)},
+)
+def get_detail(request: HttpRequest, run_id: UUID, name: str) -> HttpResponse:
+    """A part of the result that is kept apart, because it is large or quotes the owner's text."""
+    return HttpResponse(
+        runs.detail_for(*runs.readable(request, run_id), name), content_type="application/json"
+    )
+
+
+@router.get("/runs/{uuid:run_id}/artifact", response={200: None, **refusals(404)})
+def get_artifact(request: OwnedRequest, run_id: UUID) -> FileResponse:
+    """The file that the run made for its owner."""
+    run = _owned(request, run_id)
+    if not (run.report and run.artifact.exists()):
+        raise HttpError(404, "This run made no file, or it was deleted after a week.")
+    return FileResponse(
+        run.artifact.open("rb"), as_attachment=True, filename=run.report["artifact"]
+    )
+
+
+@router.patch("/runs/{uuid:run_id}", response={200: RunState, **refusals(404, 422)})
+def change_run(request: OwnedRequest, run_id: UUID, changes: Changes) -> RunState:
+    run = _owned(request, run_id)
+    run.name = changes.name or run.name
+    if changes.shares_text is not None:
+        run.shares_text = changes.shares_text
+    run.save(update_fields=["name", "shares_text"])
+    return _state(run, True)
+
+
+@router.post("/runs/{uuid:run_id}/cancel", response={200: RunState, **refusals(404)})
+def cancel_run(request: OwnedRequest, run_id: UUID) -> RunState:
+    """End the run and delete its uploads. A run that has ended stays as it is."""
+    _owned(request, run_id).cancel()
+    return _state(_owned(request, run_id), True)
+
+
+@router.delete("/runs/{uuid:run_id}", response={204: None, **refusals(404)})
+def delete_run(request: OwnedRequest, run_id: UUID) -> HttpResponse:
+    """Delete the run and its report. Its link stops working."""
+    _owned(request, run_id).discard()
+    return HttpResponse(status=204)
+
+
+def _owned(request: OwnedRequest, run_id: UUID) -> Run:
+    return get_object_or_404(Run, pk=run_id, owner=request.auth)
+
+
+def _state(run: Run, owned: bool) -> RunState:
+    now: dict[str, Any] = {"done": float(run.status == Status.DONE)}
+    if run.status == Status.RUNNING:
+        now = asdict(load_progress(run))
+    elif run.status == Status.QUEUED:
+        now = {"place_in_line": run.place_in_line(), "worker_alive": Worker.alive() > 0}
+    return RunState(
+        **RunSummary.from_orm(run).model_dump(),
+        url=run.get_absolute_url() if run.lasting else None,
+        owned=owned,
+        error=runs.error_for(run, owned),
+        **now,
+    )

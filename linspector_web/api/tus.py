@@ -1,0 +1,118 @@
+"""Resumable uploads: the tus protocol 1.0.0, with its creation and termination extensions."""
+
+import base64
+from typing import Annotated
+from uuid import UUID
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import Header, Router
+from ninja.errors import HttpError
+
+from linspector_web import uploads
+from linspector_web.api.answers import refusals
+from linspector_web.api.auth import OwnedRequest
+from linspector_web.models import Role, Upload
+from linspector_web.owners import visitor_of
+
+router = Router()
+VERSION = "1.0.0"
+CONTENT_TYPE = "application/offset+octet-stream"
+ONE = "/uploads/{uuid:upload_id}"
+
+Version = Annotated[str, Header(alias="Tus-Resumable", examples=[VERSION])]
+Length = Annotated[int, Header(alias="Upload-Length", ge=0, lt=2**63)]
+Offset = Annotated[int, Header(alias="Upload-Offset", ge=0)]
+Metadata = Annotated[
+    str, Header(alias="Upload-Metadata", description="`filename`, and `role`: model, part or data.")
+]
+
+
+@router.api_operation(["OPTIONS"], "/uploads", auth=None, response={204: None, **refusals()})
+def describe_uploads(request: HttpRequest) -> HttpResponse:
+    about = {"Tus-Extension": "creation,termination", "Tus-Max-Size": settings.MAX_UPLOAD_BYTES}
+    return _answer(204, {"Tus-Version": VERSION, **about})
+
+
+@router.post("/uploads", response={201: None, **refusals(412, 413, 422, 507)})
+def create_upload(
+    request: OwnedRequest, length: Length, version: Version = "", metadata: Metadata = ""
+) -> HttpResponse:
+    """Announce a file. The last part of the `Location` header is its id."""
+    _require(version)
+    given = _parse_metadata(metadata)
+    if (role := given.get("role", Role.MODEL)) not in Role.values:
+        raise HttpError(422, f"The role must be one of: {', '.join(Role.values)}.")
+    name = given.get("filename") or given.get("name", "")
+    upload = uploads.begin(request.auth, visitor_of(request), name, length, role)
+    return _answer(201, {"Location": f"{request.path}/{upload.id}"})
+
+
+@router.api_operation(["HEAD"], ONE, response={200: None, **refusals(404, 412)})
+def locate_upload(request: OwnedRequest, upload_id: UUID, version: Version = "") -> HttpResponse:
+    """Ask where to resume."""
+    return _position(200, _owned(request, upload_id, version))
+
+
+@router.patch(
+    ONE,
+    response={204: None, **refusals(404, 409, 412, 413, 415, 422, 507)},
+    openapi_extra={
+        "requestBody": {
+            "content": {CONTENT_TYPE: {"schema": {"type": "string", "format": "binary"}}}
+        }
+    },
+)
+def continue_upload(
+    request: OwnedRequest, upload_id: UUID, offset: Offset, version: Version = ""
+) -> HttpResponse:
+    """Send the next bytes. A model that cannot be read is refused after its first megabyte."""
+    upload = _owned(request, upload_id, version)
+    if request.content_type != CONTENT_TYPE:
+        raise HttpError(415, f"The Content-Type must be {CONTENT_TYPE}.")
+    if offset != upload.received:
+        raise HttpError(409, f"The upload continues at byte {upload.received}, not {offset}.")
+    length = request.headers.get("Content-Length", "")
+    if length.isdecimal() and offset + int(length) > upload.size:
+        raise HttpError(413, f"This would pass the announced length of {upload.size} bytes.")
+    # Django reads nothing of a body that comes with no length, as a streaming client's does.
+    uploads.receive(upload, offset, request.read if length else request.META["wsgi.input"].read)
+    return _position(204, upload)
+
+
+@router.delete(ONE, response={204: None, **refusals(404, 409, 412)})
+def delete_upload(request: OwnedRequest, upload_id: UUID, version: Version = "") -> HttpResponse:
+    upload = _owned(request, upload_id, version)
+    if upload.runs.filter(lasting=True).exists():
+        raise HttpError(409, "A run is using this upload. Cancel the run instead.")
+    upload.discard()
+    return _answer(204, {})
+
+
+def _owned(request: OwnedRequest, upload_id: UUID, version: str) -> Upload:
+    _require(version)
+    return get_object_or_404(Upload, pk=upload_id, owner=request.auth)
+
+
+def _require(version: str) -> None:
+    if version != VERSION:
+        raise HttpError(412, f"Send the header `Tus-Resumable: {VERSION}`.")
+
+
+def _parse_metadata(header: str) -> dict[str, str]:
+    pairs = (pair.strip().partition(" ") for pair in header.split(","))
+    try:
+        return {key: base64.b64decode(value).decode(errors="replace") for key, _, value in pairs}
+    except ValueError:
+        raise HttpError(400, "Upload-Metadata must hold pairs of a key and base64.") from None
+
+
+def _position(status: int, upload: Upload) -> HttpResponse:
+    content = "vectors" if upload.is_vectors else "unknown"
+    place = {"Upload-Offset": upload.received, "Upload-Length": upload.size}
+    return _answer(status, {**place, "Upload-Content": content, "Cache-Control": "no-store"})
+
+
+def _answer(status: int, headers: dict[str, object]) -> HttpResponse:
+    return HttpResponse(status=status, headers={"Tus-Resumable": VERSION, **headers})

@@ -1,0 +1,52 @@
+"""Typed readers of the settings in the environment. A malformed value stops start-up."""
+
+import math
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import SplitResult, urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+_FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def flag(name: str) -> bool:
+    value = text(name).lower() or "false"
+    if value not in _FLAGS:
+        raise ImproperlyConfigured(f"{name} is '{value}', but it must be true or false.")
+    return _FLAGS[value]
+
+
+def number(name: str, default: float) -> float:
+    with suppress(ValueError):
+        if 0 <= (value := float(text(name) or default)) < math.inf:
+            return value
+    raise ImproperlyConfigured(f"{name} is '{text(name)}', but it must be a number, 0 or more.")
+
+
+def address(name: str) -> SplitResult | None:
+    if not text(name):
+        return None
+    url = urlsplit(text(name))
+    if url.scheme not in ("http", "https") or not url.hostname or url.path.strip("/"):
+        raise ImproperlyConfigured(
+            f"{name} is '{text(name)}', but it must look like https://probe.example.org."
+        )
+    return url
+
+
+def stored_secret(path: Path) -> str:
+    """A secret made on first use. Processes that start together all get the same one."""
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as file, suppress(FileExistsError):
+            file.write(secrets.token_urlsafe(50))
+            file.flush()
+            os.link(file.name, path)
+    return path.read_text().strip()

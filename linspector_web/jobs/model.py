@@ -1,0 +1,31 @@
+"""From the model that a request names to what the engine opens."""
+
+from typing import Any
+
+from linspector_web.jobs.job import Job
+from probing.options import Options
+
+
+def model_of(job: Job, options: Options) -> Any:
+    model = job.parameters["model"]
+    if model["example"]:
+        from probing_data.example import EXAMPLE_VECTORS
+
+        return EXAMPLE_VECTORS
+    if model["hub"]:
+        from probing.sources.hub import open_hub
+
+        return open_hub(model["hub"], options)  # and never as a path on this server
+    if len(model["uploads"]) == 1:
+        return job.file(model["uploads"][0])
+    largest = max((job.files[upload] for upload in model["uploads"]), key=lambda file: file.size)
+    return job.folder(model["uploads"], largest.name)
+
+
+def checkpoints_of(job: Job) -> list[Any]:
+    checkpoints: list[Any] = [job.file(upload) for upload in job.parameters["checkpoints"]]
+    if job.parameters["revisions"]:
+        from probing.sources.hub import Revision
+
+        checkpoints += [Revision(name) for name in job.parameters["revisions"]]
+    return checkpoints

@@ -1,0 +1,33 @@
+"""Probe a model."""
+
+from typing import Any
+
+from linspector_web.jobs.job import Job
+from linspector_web.jobs.model import checkpoints_of, model_of
+from linspector_web.jobs.tasks import write_own_tasks
+from probing.options import Options
+from probing.pipeline import probe
+from probing.report import Score
+
+PASSED_ON = ("tasks", "layers", "suite", "protocol", "seed", "member", "pooling", "precision")
+
+
+def run(job: Job) -> dict[str, Any]:
+    given = job.parameters
+
+    def show(score: Score) -> None:
+        job.partial(
+            {name: getattr(score, name) for name in ("task", "layer", "checkpoint", "accuracy")}
+        )
+
+    options = Options(pooling=given["pooling"], precision=given["precision"])
+    report = probe(
+        model_of(job, options),
+        given["language"],
+        checkpoints=checkpoints_of(job),
+        task_dirs=[write_own_tasks(job)[1]] if given["task_uploads"] else [],
+        progress=job.progress,
+        on_score=show,
+        **{name: given[name] for name in PASSED_ON},
+    )
+    return report.to_dict()

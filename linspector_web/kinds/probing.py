@@ -1,0 +1,59 @@
+"""A probe, and the steps that lead up to it."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from linspector_web.kinds.base import Names, OnModel, OnOwnTasks, OnSuite
+from linspector_web.models import Upload
+from probing.options import Pooling, Precision, Protocol
+from probing_data.errors import InputError
+
+
+class Prepare(OnSuite):
+    """Download a language's tasks, so that a probe cannot fail for the lack of them."""
+
+    kind: Literal["prepare"]
+
+    def check(self) -> None:
+        self.check_suite()
+
+
+class Inspect(OnModel):
+    """List a model's layers, and check its checkpoints."""
+
+    kind: Literal["inspect"]
+
+
+class Tasks(OnOwnTasks):
+    """Read or build your own tasks, and describe them. The artifact is a zip of task folders."""
+
+    kind: Literal["tasks"]
+
+    def check(self) -> None:
+        if not self.task_uploads:
+            raise InputError("Give at least one upload in task_uploads.")
+
+
+class Probe(OnModel, OnSuite, OnOwnTasks):
+    """Probe a model. The uploads are deleted when the run ends."""
+
+    lasting = True
+    kind: Literal["probe"]
+    layers: Names = Field([], description="Default: all but those inside another.")
+    protocol: Protocol = "converged"
+    pooling: Pooling = "mean"
+    precision: Precision = "auto"
+
+    def check(self) -> None:
+        super().check()
+        if not self.task_uploads:
+            self.check_suite()
+
+    def lane(self, uploads: Sequence[Upload]) -> str:
+        vectors = any(upload.is_vectors for upload in uploads if upload.id in self.model.uploads)
+        return "vectors" if vectors or self.model.example else "models"
+
+
+Request = Prepare | Inspect | Tasks | Probe

@@ -1,0 +1,10 @@
+from typing import Literal
+
+from linspector_web.kinds.base import RunRequest
+
+
+class Units(RunRequest):
+    kind: Literal["units"]
+
+
+Request = Units

@@ -1,0 +1,170 @@
+import shutil
+import uuid
+from collections.abc import Iterable
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import models, transaction
+from django.db.models.functions import Now
+from django.urls import reverse
+
+from linspector_web.jobs.job import ARTIFACT
+from linspector_web.models.detail import Detail
+from linspector_web.models.upload import Upload
+
+MAX_ATTEMPTS = 3
+LISTED_RUNS = 500
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+OPEN = (Status.QUEUED, Status.RUNNING)
+
+
+class Runs(models.Manager["Run"]):
+    def open(self) -> models.QuerySet["Run"]:
+        return self.filter(status__in=OPEN)
+
+    def of(self, owner: str) -> models.QuerySet["Run"]:
+        """An owner's latest runs, newest first."""
+        yours = self.filter(owner=owner, lasting=True)
+        return yours.defer("report").order_by("-created")[:LISTED_RUNS]
+
+    def waiting(self, lane: str) -> models.QuerySet["Run"]:
+        return self.filter(status=Status.QUEUED, lane=lane).order_by("created")
+
+    def lost(self) -> models.QuerySet["Run"]:
+        lease = timedelta(seconds=settings.LEASE_SECONDS)
+        return self.filter(status=Status.RUNNING, heartbeat__lt=Now() - lease)
+
+    def claim(self, lane: str) -> "Run | None":
+        """Take the oldest queued run. None if there is none, or another worker was quicker."""
+        if not (run := self.waiting(lane).first()):
+            return None
+        lease = uuid.uuid4()
+        claimed = run.unchanged().update(
+            status=Status.RUNNING, lease=lease, attempts=run.attempts + 1, heartbeat=Now()
+        )
+        return self.filter(pk=run.pk, lease=lease).first() if claimed else None
+
+
+class Run(models.Model):
+    """A piece of work of any kind. Its id is its unguessable address.
+
+    Every change of status is a conditional update, so that a run ends exactly once.
+    """
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    kind = models.CharField(max_length=16)
+    name = models.CharField(max_length=200, blank=True)
+    parameters = models.JSONField()
+    uploads = models.ManyToManyField(Upload, related_name="runs")
+    sources = models.ManyToManyField("self", symmetrical=False)  # the runs whose reports it reads
+    # A lasting run has a page that anyone with the link can read, and uses up its uploads.
+    # The others are private steps on the way to one.
+    lasting = models.BooleanField()
+    lane = models.CharField(max_length=16)
+    owner = models.CharField(max_length=64)
+    visitor = models.CharField(max_length=64)
+    key = models.CharField(max_length=64)  # of the request, so that repeating it starts nothing
+
+    status = models.CharField(max_length=16, choices=Status, default=Status.QUEUED)
+    lease = models.UUIDField(default=uuid.uuid4)  # new with each attempt
+    attempts = models.PositiveSmallIntegerField(default=0)
+    created = models.DateTimeField(auto_now_add=True)
+    heartbeat = models.DateTimeField(null=True)
+    ended = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+    report = models.JSONField(null=True)
+    shares_text = models.BooleanField(default=False)  # opens the private details to link holders
+
+    objects = Runs()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("owner", "key"), name="one_run_a_request"),)
+        indexes = (
+            models.Index(fields=("status", "lane", "created")),
+            models.Index(fields=("lasting", "ended")),
+        )
+
+    def __str__(self) -> str:
+        return self.name or str(self.id)
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.id])
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in OPEN
+
+    @property
+    def scratch(self) -> Path:
+        return Path(settings.WORK_ROOT, str(self.lease))
+
+    @property
+    def artifact(self) -> Path:
+        """The file that the run made for its owner, if it made one."""
+        return Path(settings.ARTIFACT_ROOT, str(self.id))
+
+    def place_in_line(self) -> int:
+        return Run.objects.waiting(self.lane).filter(created__lt=self.created).count() + 1
+
+    def unchanged(self) -> models.QuerySet["Run"]:
+        """This run, as long as nobody else has moved it on."""
+        return Run.objects.filter(pk=self.pk, status=self.status, lease=self.lease)
+
+    def renew_lease(self) -> bool:
+        return bool(self.unchanged().update(heartbeat=Now()))
+
+    def finish(self, report: dict[str, Any], details: Iterable[dict[str, Any]] = ()) -> None:
+        with transaction.atomic():
+            if not self._end(self.unchanged(), Status.DONE, report=report):
+                return
+            Detail.objects.bulk_create(Detail(run=self, **detail) for detail in details)
+            if (made := self.scratch / ARTIFACT).exists():
+                made.replace(self.artifact)
+
+    def fail(self, message: str) -> None:
+        self._end(self.unchanged(), Status.FAILED, error=message)
+
+    def cancel(self) -> None:
+        self._end(Run.objects.open().filter(pk=self.pk), Status.CANCELLED)
+
+    def retry_or_fail(self) -> None:
+        if self.attempts < MAX_ATTEMPTS:
+            self.unchanged().update(status=Status.QUEUED)
+        else:
+            self.fail(
+                f"The run was interrupted {MAX_ATTEMPTS} times, most likely because the server "
+                "ran out of memory. Choose fewer tasks or layers, or tell the site's operator."
+            )
+
+    def hand_back(self) -> None:
+        """Queue the run again, through no fault of its own."""
+        self.unchanged().update(status=Status.QUEUED, attempts=self.attempts - 1)
+
+    def discard(self) -> None:
+        artifact = self.artifact
+        with transaction.atomic():
+            self.cancel()
+            Run.objects.filter(pk=self.pk).delete()
+            transaction.on_commit(lambda: artifact.unlink(missing_ok=True))
+
+    def _end(self, rows: models.QuerySet["Run"], status: Status, **fields: Any) -> bool:
+        with transaction.atomic():
+            if not rows.update(status=status, ended=Now(), visitor="", **fields):
+                return False
+            if self.lasting:
+                for upload in self.uploads.all():
+                    upload.discard()
+            # The job's links to its uploads lie here, and would keep their content on disk.
+            transaction.on_commit(lambda: shutil.rmtree(self.scratch, ignore_errors=True))
+        return True

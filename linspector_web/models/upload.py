@@ -1,0 +1,54 @@
+import uuid
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models, transaction
+from django.db.models.functions import Now
+
+from linspector_web.jobs.job import UploadedFile
+
+
+class Role(models.TextChoices):
+    MODEL = "model"  # a whole model, so its first bytes can be checked
+    PART = "part"  # one of a model's several files, or a checkpoint
+    DATA = "data"  # tasks or a corpus
+
+
+class Upload(models.Model):
+    """A file that is arriving, or waiting for its run. Its size on disk is its offset."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    owner = models.CharField(max_length=64)
+    visitor = models.CharField(max_length=64, db_index=True)
+    name = models.CharField(max_length=255)
+    size = models.BigIntegerField()
+    role = models.CharField(max_length=8, choices=Role, default=Role.MODEL)
+    checked = models.BooleanField(default=False)
+    is_vectors = models.BooleanField(default=False)  # known to be one table of static vectors
+    touched = models.DateTimeField(db_default=Now())
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def path(self) -> Path:
+        return Path(settings.UPLOAD_ROOT, str(self.id))
+
+    @property
+    def received(self) -> int:
+        try:
+            return self.path.stat().st_size
+        except FileNotFoundError:
+            return 0
+
+    def as_file(self) -> UploadedFile:
+        return UploadedFile(self.name, str(self.path), self.size)
+
+    def discard(self) -> None:
+        """Delete the file, and the previews and layer lists that were made from it."""
+        path = self.path
+        with transaction.atomic():
+            for run in self.runs.filter(lasting=False):
+                run.discard()
+            self.delete()
+            transaction.on_commit(lambda: path.unlink(missing_ok=True))

@@ -1,0 +1,1 @@
+"""The pages: views, and what each template is given."""

@@ -1,0 +1,48 @@
+from importlib import import_module
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from linspector_web import runs
+from linspector_web.models import Run, Status
+from linspector_web.owners import owner_of, remember_owner
+from linspector_web.pages import browser
+
+
+@require_safe
+@never_cache
+def form(request: HttpRequest, template: str) -> HttpResponse:
+    """A page that starts runs through the API, for which the browser needs its secret."""
+    return remember_owner(request, render(request, template))
+
+
+@require_safe
+@never_cache
+def run(request: HttpRequest, run_id: UUID) -> HttpResponse:
+    run, owned = runs.readable(request, run_id)
+    if not run.lasting:
+        raise Http404
+    context = {"run": run, "owned": owned, "error": runs.error_for(run, owned)}
+    if run.status == Status.DONE:
+        page = import_module(f"linspector_web.pages.results.{run.kind}")
+        context |= page.context(runs.report_for(run, owned))
+        response = render(request, f"result/{run.kind}.html", context)
+    else:
+        response = render(request, "progress.html" if run.is_open else "ended.html", context)
+    response["X-Robots-Tag"] = "noindex"
+    return response
+
+
+@require_safe
+@never_cache
+def your_runs(request: HttpRequest) -> HttpResponse:
+    return render(request, "your_runs.html", {"runs": Run.objects.of(owner_of(request) or "")})
+
+
+@require_safe
+def task_browser(request: HttpRequest) -> HttpResponse:
+    context = browser.context(request.GET.get("language", "de"), request.GET.get("suite"))
+    return remember_owner(request, render(request, "tasks.html", context))

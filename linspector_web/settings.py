@@ -1,0 +1,159 @@
+"""Django's and Celery's settings, from the environment. docs/self-hosting.md lists each one."""
+
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+import psutil
+
+from linspector_web import environment
+from probing_data.home import home
+
+GB = 10**9
+
+HOME = home()
+HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT = HOME / "uploads", HOME / "work", HOME / "artifacts"
+STATIC_ROOT, _QUEUE_ROOT = HOME / "static", HOME / "queue"
+for _folder in (UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT, STATIC_ROOT, _QUEUE_ROOT):
+    _folder.mkdir(mode=0o700, exist_ok=True)
+
+# Limits
+MAX_UPLOAD_BYTES = int(environment.number("LINSPECTOR_MAX_UPLOAD_GB", 16) * GB)
+MAX_TASK_UPLOAD_BYTES = int(environment.number("LINSPECTOR_MAX_TASK_UPLOAD_GB", 1) * GB)
+DISK_RESERVE_BYTES = int(environment.number("LINSPECTOR_DISK_RESERVE_GB", 1) * GB)
+UPLOADS_PER_VISITOR = int(environment.number("LINSPECTOR_UPLOADS_PER_VISITOR", 200))
+RUNS_PER_VISITOR = int(environment.number("LINSPECTOR_RUNS_PER_VISITOR", 64))
+REQUESTS_PER_MINUTE = int(environment.number("LINSPECTOR_REQUESTS_PER_MINUTE", 6000))
+JOB_MEMORY_BYTES = int(
+    environment.number("LINSPECTOR_JOB_MEMORY_GB", 0.75 * psutil.virtual_memory().total / GB) * GB
+)
+JOB_SECONDS = environment.number("LINSPECTOR_JOB_MINUTES", 720) * 60
+# How many runs one worker does at a time, in each lane.
+SLOTS = {
+    "steps": 4,
+    "vectors": int(environment.number("LINSPECTOR_VECTOR_RUNS", 2)),
+    "models": int(environment.number("LINSPECTOR_MODEL_RUNS", 1)),
+}
+# A run whose worker is silent for this long counts as lost.
+LEASE_SECONDS = environment.number("LINSPECTOR_LEASE_SECONDS", 30)
+
+# Security
+DEBUG = environment.flag("LINSPECTOR_DEBUG")
+SECRET_KEY = environment.text("LINSPECTOR_SECRET_KEY") or environment.stored_secret(HOME / "secret")
+ACCESS_KEY = environment.text("LINSPECTOR_ACCESS_KEY")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += environment.text("LINSPECTOR_ALLOWED_HOSTS").replace(",", " ").split()
+_URL = environment.address("LINSPECTOR_URL")
+if _URL:
+    ALLOWED_HOSTS.append(_URL.hostname or "")
+    CSRF_TRUSTED_ORIGINS = [f"{_URL.scheme}://{_URL.netloc}"]
+_TLS = _URL is not None and _URL.scheme == "https"
+PROXIES = int(environment.number("LINSPECTOR_PROXIES", 1 if _TLS else 0))
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _TLS
+if _TLS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^health$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+# Django
+INSTALLED_APPS = [
+    "linspector_web",
+    "django_celery_results",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "linspector_web.middleware.content_security_policy",
+    "django.middleware.common.CommonMiddleware",
+    "linspector_web.limits.limit_request_rate",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "linspector_web.access.require_access_key",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "linspector_web.middleware.DatabaseOutage",
+]
+ROOT_URLCONF = "linspector_web.urls"
+WSGI_APPLICATION = "linspector_web.wsgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# A wheel holds the templates and static files inside this package; a checkout, beside it.
+_PACKAGE = Path(__file__).parent
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.static", "linspector_web.filters"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [] if _ASSETS == _PACKAGE else [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
+
+DATABASES: dict[str, Any] = {
+    "default": dj_database_url.parse(environment.text("DATABASE_URL"))
+    if environment.text("DATABASE_URL")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "linspector.sqlite3"}
+}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # The site and the worker write at once: wait for the lock, and never block a reader.
+    DATABASES["default"]["OPTIONS"] = {
+        "timeout": 20,
+        "transaction_mode": "IMMEDIATE",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+    }
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "linspector_web": {"level": environment.text("LINSPECTOR_LOG_LEVEL").upper() or "INFO"},
+        "django": {"handlers": [], "level": "ERROR"},
+    },
+}
+
+# Celery
+EMBEDDED_BROKER = not environment.text("CELERY_BROKER_URL")
+if EMBEDDED_BROKER:
+    CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT = "linspector_web.worker.transport:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
+        "data_folder_in": str(_QUEUE_ROOT),
+        "data_folder_out": str(_QUEUE_ROOT),
+        "control_folder": str(_QUEUE_ROOT),
+        "polling_interval": 0.04,
+    }
+else:
+    CELERY_BROKER_URL = environment.text("CELERY_BROKER_URL")
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0}  # a request must not wait for the broker
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
+CELERY_RESULT_BACKEND = "django-db"
+CELERY_TASK_IGNORE_RESULT = True  # result rows carry progress only
+CELERY_WORKER_CONCURRENCY = 100  # green threads; SLOTS bounds the real work
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False

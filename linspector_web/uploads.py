@@ -1,0 +1,79 @@
+"""Receiving a file, piece by piece."""
+
+import errno
+import re
+import tempfile
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models.functions import Now
+from ninja.errors import HttpError
+
+from linspector_web import child, limits
+from linspector_web.models import Role, Upload
+
+READ_BYTES = 1 << 20
+CHECK_BYTES = 1 << 20  # the start of a model is looked at as soon as this much is here
+CHECK_SECONDS = 60
+RESERVE_EVERY = 64  # reads
+MAX_NAME_BYTES = 200
+
+
+def begin(owner: str, visitor: str, name: str, size: int, role: str) -> Upload:
+    name = _safe_name(name)
+    if size == 0:
+        raise HttpError(422, f"{name} is empty. Export or download it again.")
+    limits.check_new_upload(visitor, size, role)
+    upload = Upload.objects.create(owner=owner, visitor=visitor, name=name, size=size, role=role)
+    upload.path.touch()
+    return upload
+
+
+def receive(upload: Upload, offset: int, read: Callable[[int], bytes]) -> None:
+    """Write what `read` gives at `offset`. What arrives before a connection drops is kept.
+
+    There is no lock, which a dead connection could hold for minutes. If an old request and its
+    retry overlap, they write the same bytes to the same places.
+    """
+    try:
+        with upload.path.open("r+b") as file:
+            file.seek(offset)
+            reads = 0
+            while block := read(min(READ_BYTES, upload.size - file.tell())):
+                if reads % RESERVE_EVERY == 0 and limits.spare_disk() < 0:
+                    raise HttpError(507, limits.DISK_FULL)
+                reads += 1
+                file.write(block)
+                file.flush()
+                if file.tell() >= min(CHECK_BYTES, upload.size):
+                    _check_once(upload)
+    except FileNotFoundError:
+        raise HttpError(404, "This upload was deleted.") from None
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise HttpError(507, limits.DISK_FULL) from error
+        raise HttpError(400, "The connection dropped. Resume the upload.") from error
+    Upload.objects.filter(pk=upload.pk).update(touched=Now())
+
+
+def _check_once(upload: Upload) -> None:
+    if upload.checked or upload.role != Role.MODEL:
+        return
+    files = {"model": asdict(upload.as_file())}
+    job = {"kind": "check", "parameters": {}, "files": files, "sources": {}}
+    with tempfile.TemporaryDirectory(dir=settings.WORK_ROOT, ignore_cleanup_errors=True) as scratch:
+        outcome = child.supervise(job, Path(scratch), lambda progress: True, CHECK_SECONDS)
+    if isinstance(outcome, child.Refused):
+        upload.discard()
+        raise HttpError(422, outcome.message)
+    upload.checked = True
+    upload.is_vectors = isinstance(outcome, child.Finished) and outcome.result["is_vectors"]
+    Upload.objects.filter(pk=upload.pk).update(checked=True, is_vectors=upload.is_vectors)
+
+
+def _safe_name(name: str) -> str:
+    """The last part of what the client calls the file, fit to be a file's name here."""
+    name = re.sub(r"[\x00-\x1f\x7f]", "", re.split(r"[/\\]", name)[-1])
+    return name.encode()[-MAX_NAME_BYTES:].decode(errors="ignore").strip(". ") or "upload"

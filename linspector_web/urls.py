@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.urls import path
+
+from linspector_web import access, errors, health
+from linspector_web.api import api
+from linspector_web.pages import views
+
+urlpatterns = [
+    path("", views.form, {"template": "start/page.html"}, name="start"),
+    path("textcnn/", views.form, {"template": "textcnn/page.html"}, name="textcnn"),
+    path("compare/", views.form, {"template": "compare/page.html"}, name="compare"),
+    path("runs/", views.your_runs, name="your-runs"),
+    path("runs/<uuid:run_id>/", views.run, name="run"),
+    path("tasks/", views.task_browser, name="tasks"),
+    path("enter/", access.enter, name="enter"),
+    path("health", health.health, name="health"),
+    path("api/v1/", api.urls),
+    path("admin/", admin.site.urls),
+]
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error

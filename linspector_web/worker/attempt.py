@@ -1,0 +1,89 @@
+"""One attempt at a claimed run: start its job, pass on its progress, and record how it ended."""
+
+import logging
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from linspector_web import child
+from linspector_web.models import Run
+from linspector_web.progress import RunProgress, forget_progress, store_progress
+
+logger = logging.getLogger(__name__)
+stopping = threading.Event()
+REPORT_SECONDS = 0.2
+
+
+def perform(run: Run) -> None:
+    logger.info("Run %s (%s) started, attempt %d.", run.id, run.kind, run.attempts)
+    started = time.monotonic()
+    try:
+        outcome = child.supervise(_job(run), run.scratch, _Watch(run), settings.JOB_SECONDS)
+        _insist(lambda: _record(run, outcome))
+    finally:
+        shutil.rmtree(run.scratch, ignore_errors=True)
+    seconds = time.monotonic() - started
+    logger.info("Run %s: %s after %.1f s.", run.id, type(outcome).__name__.lower(), seconds)
+
+
+def _job(run: Run) -> dict[str, Any]:
+    files = {str(upload.id): asdict(upload.as_file()) for upload in run.uploads.all()}
+    sources = {
+        str(source.id): {"name": source.name, "report": source.report}
+        for source in run.sources.all()
+    }
+    return {"kind": run.kind, "parameters": run.parameters, "files": files, "sources": sources}
+
+
+class _Watch:
+    """Told of the job's progress several times a second; answers whether it should go on."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.reported = 0.0
+
+    def __call__(self, progress: RunProgress) -> bool:
+        if stopping.is_set():
+            return False
+        if time.monotonic() - self.reported < REPORT_SECONDS:
+            return True
+        self.reported = time.monotonic()
+        try:
+            store_progress(self.run, progress)
+            return self.run.renew_lease()
+        except DatabaseError:  # the job needs no database, so it outlasts a restart of it
+            connection.close()
+            return True
+
+
+def _record(run: Run, outcome: child.Outcome) -> None:
+    forget_progress(run)
+    match outcome:
+        case child.Finished(result, details):
+            run.finish(result, details)
+        case child.Refused(message):
+            run.fail(message)
+        case child.Died():
+            run.retry_or_fail()
+        case child.Stopped():
+            run.hand_back()
+
+
+def _insist(write: Callable[[], None]) -> None:
+    """Keep a result through a database outage. After the lease, another attempt takes over."""
+    deadline = time.monotonic() + settings.LEASE_SECONDS
+    while True:
+        try:
+            return write()
+        except DatabaseError:
+            connection.close()
+            if stopping.is_set() or time.monotonic() > deadline:
+                raise
+            time.sleep(1)

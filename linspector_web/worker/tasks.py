@@ -1,0 +1,61 @@
+"""The Celery tasks.
+
+The database is the queue. A message only wakes the workers, and one with a free slot claims the
+oldest run. So a message that comes twice does nothing, a lost one is made up for by the next
+sweep, and none stays unacknowledged while a long run goes on.
+"""
+
+import logging
+from collections import Counter
+from typing import Any
+
+from celery import signals
+from django.conf import settings
+from kombu.exceptions import OperationalError
+
+from linspector_web.celery import app
+from linspector_web.models import Run, Worker
+from linspector_web.worker import attempt, housekeeping
+
+logger = logging.getLogger(__name__)
+_busy = Counter[str]()  # green threads switch only at I/O, so this needs no lock
+
+
+@app.task
+def work(lane: str) -> None:
+    """Do the lane's queued runs, for as long as this worker has a slot for them."""
+    while not attempt.stopping.is_set() and Run.objects.waiting(lane).exists():
+        if _busy[lane] >= settings.SLOTS[lane]:
+            return
+        _busy[lane] += 1
+        try:
+            if run := Run.objects.claim(lane):
+                attempt.perform(run)
+        finally:
+            _busy[lane] -= 1
+
+
+@app.task
+def sweep() -> None:
+    Worker.report_alive()
+    housekeeping.tidy()
+    for lane in settings.SLOTS:
+        if _busy[lane] < settings.SLOTS[lane] and Run.objects.waiting(lane).exists():
+            wake(lane)
+
+
+def wake(lane: str) -> None:
+    try:
+        work.delay(lane)
+    except (OperationalError, OSError) as error:
+        logger.warning("The broker is out of reach (%s); queued runs wait for it.", error)
+
+
+@signals.worker_ready.connect
+def _start(**_: Any) -> None:
+    sweep.delay()
+
+
+@signals.worker_shutting_down.connect
+def _stop(**_: Any) -> None:
+    attempt.stopping.set()

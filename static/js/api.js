@@ -1,0 +1,105 @@
+// The HTTP API, as the pages use it.
+
+export const API = "/api/v1";
+export const csrfHeader = () => ({
+  "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content,
+});
+
+/** A failure that may pass by itself: no connection, a restart, or too many requests. */
+class Unreachable extends Error {}
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export async function call(method, path, body, headers = {}) {
+  const response = await fetch(API + path, {
+    method,
+    headers: { "Content-Type": "application/json", ...csrfHeader(), ...headers },
+    body: body && JSON.stringify(body),
+  }).catch(() => {
+    throw new Unreachable("The server cannot be reached. Check your connection and try again.");
+  });
+  const answer = await response.json().catch(() => null);
+  if (response.ok) return answer;
+  const message = answer?.detail ?? `The server answered ${response.status}. Try again.`;
+  throw response.status >= 500 || response.headers.has("Retry-After")
+    ? new Unreachable(message)
+    : new Error(message);
+}
+
+/** Queues a run. The key makes it safe to ask again when an answer is lost. */
+export async function startRun(request) {
+  const key = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await call("POST", "/runs", request, key);
+    } catch (error) {
+      if (!(error instanceof Unreachable) || attempt === 4) throw error;
+      await pause(1000 * attempt);
+    }
+  }
+}
+
+/** Calls `show(step, run)` until the run ends, through any outage, and returns its last state. */
+export async function follow(id, show) {
+  const started = Date.now();
+  for (;;) {
+    try {
+      const run = await call("GET", `/runs/${id}`);
+      if (run.status !== "queued" && run.status !== "running") return run;
+      show(run.status === "queued" ? waiting(run, Date.now() - started) : run.step, run);
+    } catch (error) {
+      if (!(error instanceof Unreachable)) throw error;
+      show("The server cannot be reached. Trying again…");
+      await pause(2000);
+    }
+    await pause(Math.min(100 + (Date.now() - started) / 50, 2000));
+  }
+}
+
+function waiting(run, milliseconds) {
+  if (milliseconds < 1000) return "Starting";
+  return run.worker_alive
+    ? `Waiting: number ${run.place_in_line} in line`
+    : "Waiting: no worker is running on the server. The run starts when one does.";
+}
+
+/** Does a run that is a step of a page, and returns its id and report. */
+export async function complete(request, show, signal) {
+  const { id } = await startRun(request);
+  const cancel = () => call("POST", `/runs/${id}/cancel`).catch(() => {});
+  if (signal?.aborted) cancel();
+  signal?.addEventListener("abort", cancel);
+  const run = await follow(id, (step) => signal?.aborted || show(step));
+  signal?.removeEventListener("abort", cancel);
+  if (run.status !== "done") throw new Error(run.error || "This was cancelled.");
+  return { id, ...(await call("GET", `/runs/${id}/report`)) };
+}
+
+/** Like `complete`, for a question that may be asked again before it is answered. */
+export class LatestRun {
+  #controller;
+
+  constructor(status) {
+    this.status = status;
+  }
+
+  forget() {
+    this.#controller?.abort();
+    this.status.textContent = "";
+  }
+
+  /** Gives `{report}` or `{error}`, or null if a later question has replaced this one. */
+  async ask(request, firstStep) {
+    this.forget();
+    const { signal } = (this.#controller = new AbortController());
+    this.status.textContent = firstStep;
+    const show = (step) => (this.status.textContent = step === "Starting" ? firstStep : step);
+    const outcome = await complete(request, show, signal).then(
+      (report) => ({ report }),
+      (error) => ({ error: error.message }),
+    );
+    if (signal.aborted) return null;
+    this.status.textContent = "";
+    return outcome;
+  }
+}

@@ -1,0 +1,86 @@
+// Charts of accuracies. Callers pass plain names and numbers.
+import { draw, SERIES, text } from "./draw.js";
+
+/** A series is `{name, values}`; a baseline is drawn dashed and grey. */
+function styled(series, look) {
+  return series.map(({ name, values, baseline, color }) => ({
+    name: text(name),
+    data: values.map((value) => value ?? null),
+    ...(color && { color }),
+    ...(baseline && { color: look.faint, dashStyle: "Dash", lineWidth: 1.5, marker: { enabled: false } }),
+  }));
+}
+
+/** Colours for `count` steps of one model, from pale to our own. */
+export const shades = (count) =>
+  Array.from({ length: count }, (_, step) =>
+    step === count - 1 ? SERIES[0] : `hsl(${25 + (130 * step) / count}, 62%, 50%)`,
+  );
+
+const ACCURACY_AXIS = { min: 0, max: 1, tickPositions: [0, 0.2, 0.4, 0.6, 0.8, 1] };
+
+export function drawPolar(node, { categories, series }) {
+  const filled = series.filter((each) => !each.baseline).length === 1;
+  draw(node, (look) => ({
+    chart: { polar: true, type: "line", height: Math.min(540, node.clientWidth + 30) },
+    accessibility: { description: "Accuracy on each task. The table has the same numbers." },
+    pane: { size: node.clientWidth < 500 ? "70%" : "84%", background: { backgroundColor: "none", borderWidth: 0 } },
+    xAxis: { categories: categories.map(text), tickmarkPlacement: "on", lineWidth: 0, labels: { distance: 10, allowOverlap: true, style: { textOverflow: "none", fontSize: node.clientWidth < 500 ? "0.68rem" : "0.85rem" } } },
+    yAxis: { ...ACCURACY_AXIS, gridLineInterpolation: "polygon", showFirstLabel: false, showLastLabel: false, labels: { style: { color: look.faint, fontSize: "0.7rem" } } },
+    tooltip: { shared: true },
+    plotOptions: { series: { pointPlacement: "on", fillOpacity: 0.16, marker: { symbol: "circle", radius: 3.5 } } },
+    series: styled(series, look).map((each) => (filled && !each.dashStyle ? { ...each, type: "area" } : each)),
+  }));
+}
+
+export function drawBars(node, { categories, series }) {
+  draw(node, (look) => ({
+    chart: { type: "bar", height: 120 + categories.length * (14 + 22 * series.length), marginTop: 36 },
+    xAxis: { categories: categories.map(text) },
+    yAxis: ACCURACY_AXIS,
+    legend: { enabled: series.length > 1 },
+    tooltip: { shared: true },
+    plotOptions: {
+      bar: { borderWidth: 0, groupPadding: 0.1, dataLabels: { enabled: true, format: "{y:.3f}", color: look.text, style: { textOutline: "none" } } },
+    },
+    series: styled(series, look),
+  }));
+}
+
+/** `onPick` is given the index of the category that was clicked. */
+export function drawLines(node, { categories, series, title = "Accuracy", onPick }) {
+  draw(node, (look) => ({
+    chart: { type: "line", height: 420, marginTop: 36 },
+    xAxis: { categories: categories.map(text) },
+    yAxis: { ceiling: 1, title: { text: title } },
+    plotOptions: { series: onPick ? { cursor: "pointer", point: { events: { click: ({ point }) => onPick(point.x) } } } : {} },
+    series: styled(series, look),
+  }));
+}
+
+/** `values[row][column]`. `onPick` is given the row and column of the cell that was clicked. */
+export function drawHeatmap(node, { rows, columns, values, onPick }) {
+  draw(node, (look) => ({
+    chart: { type: "heatmap", height: 130 + 26 * rows.length, marginTop: 36 },
+    xAxis: { categories: columns.map(text), lineWidth: 0 },
+    yAxis: { categories: rows.map(text), reversed: true, gridLineWidth: 0 },
+    colorAxis: { min: 0, max: 1, stops: [[0, "#f7fbf0"], [0.5, "#a8ddc0"], [0.75, "#3aa0a8"], [1, "#08404f"]] },
+    legend: { enabled: false },
+    tooltip: {
+      formatter() {
+        return `${text(rows[this.y])}, ${text(columns[this.x])}: <b>${this.value.toFixed(3)}</b>`;
+      },
+    },
+    series: [
+      {
+        name: "Accuracy",
+        borderWidth: 1,
+        borderColor: look.paper,
+        nullColor: look.paper,
+        data: values.flatMap((row, y) => row.map((value, x) => [x, y, value ?? null])),
+        dataLabels: { enabled: node.clientWidth / columns.length > 50, format: "{point.value:.2f}", style: { textOutline: "none", fontWeight: "normal" } },
+        ...(onPick && { cursor: "pointer", point: { events: { click: ({ point }) => onPick(point.y, point.x) } } }),
+      },
+    ],
+  }));
+}

@@ -1,0 +1,25 @@
+// Copying a result's link, and for its owner, renaming and deleting it.
+import { call } from "../api.js";
+import { byId, onPress } from "../dom.js";
+
+const { id, name } = byId("actions").dataset;
+
+onPress(byId("copy"), byId("problem"), async () => {
+  // Browsers keep the clipboard from sites that are not on HTTPS.
+  if (!navigator.clipboard) return prompt("Anyone with this link can read the result.", location.href);
+  await navigator.clipboard.writeText(location.href);
+  byId("copy").textContent = "Link copied";
+});
+
+onPress(byId("rename"), byId("problem"), async () => {
+  const chosen = prompt("A name for this run", name);
+  if (!chosen) return;
+  await call("PATCH", `/runs/${id}`, { name: chosen });
+  location.reload();
+});
+
+onPress(byId("delete"), byId("problem"), async () => {
+  if (!confirm("Delete this result for good? Its link will stop working for everyone.")) return;
+  await call("DELETE", `/runs/${id}`);
+  location.assign("/runs/");
+});

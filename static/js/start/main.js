@@ -1,0 +1,86 @@
+// The guided flow: each step opens the next, and the choices outlast a reload.
+import { call, startRun } from "../api.js";
+import { byId, onPress, tell } from "../dom.js";
+import { LanguageStep } from "./language.js";
+import { ModelStep } from "./model.js";
+import { TasksStep } from "./tasks.js";
+
+const EXAMPLE = { kind: "probe", language: "de", suite: "bundled", model: { example: true } };
+const KEPT_FIELDS = ["language", "other", "protocol", "pooling", "precision"];
+
+onPress(byId("example"), byId("example-problem"), async () => location.assign((await startRun(EXAMPLE)).url));
+// A page that comes back from the browser's history would show uploads that a run has used.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+const catalogue = await call("GET", "/catalogue").catch((error) => {
+  tell(byId("language-notice"), error.message);
+  throw error;
+});
+const fields = byId("flow").elements;
+const draft = JSON.parse(sessionStorage.getItem("draft"));
+let starting = false;
+
+const language = new LanguageStep(catalogue, fields, () => {
+  tasks.offer(language.tasks);
+  if (language.ready && !language.tasks.length) byId("own").open = true;
+  refresh();
+});
+const tasks = new TasksStep(catalogue, fields, refresh);
+const model = new ModelStep(catalogue, fields, {
+  onChange: refresh,
+  onVectors: () => fields.auto.checked && start(),
+});
+const zones = [tasks.files, model.files, model.checkpoints];
+
+function refresh() {
+  const tasksReady = language.ready && tasks.ready;
+  byId("tasks-step").disabled = !language.ready;
+  byId("model-step").disabled = !tasksReady && !model.files.uploads.length;
+  byId("start").disabled = starting || !tasksReady || !model.ready;
+  const values = Object.fromEntries(KEPT_FIELDS.map((name) => [name, fields[name].value]));
+  const choices = { suite: language.suite, tasks: tasks.chosen, contextual: fields.contextual.checked };
+  sessionStorage.setItem("draft", JSON.stringify({ values, ...choices }));
+}
+
+async function start() {
+  if (byId("start").disabled) return;
+  starting = true;
+  refresh();
+  try {
+    const run = await startRun({
+      kind: "probe",
+      language: language.language,
+      suite: language.suite,
+      ...tasks.request,
+      ...model.request,
+      layers: model.layers,
+      protocol: fields.protocol.value,
+      pooling: fields.pooling.value,
+      precision: fields.precision.value,
+    });
+    for (const zone of zones) zone.handOver();
+    location.assign(run.url);
+  } catch (error) {
+    tell(byId("problem"), error.message);
+    starting = false;
+    refresh();
+  }
+}
+
+async function restore({ values, suite, tasks: chosen, contextual }) {
+  for (const name of KEPT_FIELDS) fields[name].value = values[name];
+  fields.contextual.checked = contextual;
+  await Promise.all(zones.map((zone) => zone.recover()));
+  await language.choose(suite);
+  if (chosen.length) tasks.tick((task) => chosen.includes(task));
+  byId("own").open ||= tasks.files.uploads.length > 0;
+  byId("checkpoints").open = model.checkpoints.uploads.length > 0;
+  await Promise.all([tasks.preview(), model.inspect()]);
+}
+
+byId("flow").addEventListener("change", refresh);
+byId("flow").addEventListener("submit", (event) => {
+  event.preventDefault();
+  start();
+});
+if (draft) await restore(draft);

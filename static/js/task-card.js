@@ -1,0 +1,40 @@
+// What a task asks, how large it is, how its classes are balanced, and some of its rows.
+import { element } from "./dom.js";
+import { count } from "./format.js";
+
+const SHOWN_CLASSES = 8;
+
+export function taskCard({ name, question, rows, classes, examples }) {
+  return element(
+    "article.task-card",
+    element("h2.h6.mb-1", name),
+    question && element("p.small.mb-2", question),
+    rows &&
+      element(
+        "p.small.text-body-secondary.mb-2",
+        `${count(rows.train)} training, ${count(rows.dev)} development and ${count(rows.test)} test rows`,
+      ),
+    classes && balance(Object.entries(classes).sort((a, b) => b[1] - a[1])),
+    element(
+      "ul.list-unstyled.small.text-body-secondary.mt-2.mb-0",
+      examples.map((row) =>
+        element("li", row.text ? [element("bdi", row.text), " → ", element("bdi", row.label)] : row),
+      ),
+    ),
+  );
+}
+
+function balance(classes) {
+  const sum = (some) => some.reduce((total, [, size]) => total + size, 0);
+  const rest = classes.slice(SHOWN_CLASSES);
+  const shown = classes.slice(0, SHOWN_CLASSES);
+  if (rest.length) shown.push(rest.length === 1 ? rest[0] : [`${rest.length} more classes`, sum(rest)]);
+  return element(
+    "div.balance.small",
+    shown.flatMap(([label, size]) => [
+      element("bdi", label),
+      element("progress", { max: sum(classes), value: size, ariaHidden: "true" }),
+      element("span.text-end", count(size)),
+    ]),
+  );
+}

@@ -1,0 +1,157 @@
+"""The real site in processes of its own, and a plain client of its API."""
+
+import base64
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+import requests
+
+TUS = {"Tus-Resumable": "1.0.0"}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def wait_until(condition, seconds=90):
+    """The first true value of `condition`, which may meet a server that is down meanwhile."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(requests.RequestException):
+            if value := condition():
+                return value
+        time.sleep(0.05)
+    raise TimeoutError(f"still false after {seconds} s: {condition}")
+
+
+class Site:
+    """`linspector serve`. Keywords are environment variables."""
+
+    def __init__(self, home, command=(sys.executable, "-m", "linspector_cli"), **environment):
+        self.home, self.command, self.port = Path(home), command, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.environment = {**os.environ, "LINSPECTOR_HOME": str(home), **environment}
+        self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        self.home.mkdir(exist_ok=True)
+        self.log = self.home / "log.txt"
+        self.started = []
+
+    def start(self, *options):
+        self.launch("serve", "--port", str(self.port), *options)
+        return self
+
+    def launch(self, *arguments):
+        with self.log.open("a") as log:
+            self.started.append(
+                subprocess.Popen(
+                    [*self.command, *arguments],
+                    env=self.environment,
+                    cwd=self.home,
+                    stdout=log,
+                    stderr=log,
+                )
+            )
+
+    def wait_until_healthy(self):
+        wait_until(lambda: requests.get(f"{self.url}/health", timeout=5).ok)
+        return self
+
+    def stop(self):
+        for process in self.started:
+            process.terminate()
+        while self.started:
+            self.started.pop().wait(30)
+
+    def __enter__(self):
+        try:
+            return (self if self.started else self.start()).wait_until_healthy()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *error):
+        self.stop()
+        print(self.log.read_text()[-6000:])
+
+    def processes(self, word):
+        """The site's processes with `word` as an argument."""
+        found = []
+        for top in self.started:
+            for process in psutil.Process(top.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    found += [process] * (word in process.cmdline())
+        return found
+
+    def files(self):
+        """What is on disk of uploads and of jobs' work."""
+        return [path for name in ("uploads", "work") for path in (self.home / name).iterdir()]
+
+    def client(self):
+        return Client(self.url)
+
+
+class Client:
+    """A new owner."""
+
+    def __init__(self, url):
+        self.url = f"{url}/api/v1"
+        self.token = requests.post(f"{self.url}/tokens", timeout=30).json()["token"]
+        self.headers = {"Authorization": f"Bearer {self.token}", **TUS}
+
+    def call(self, method, path, headers=None, **more):
+        headers = {**self.headers, **(headers or {})}
+        return requests.request(method, self.url + path, headers=headers, timeout=120, **more)
+
+    def announce(self, name, size, role="model"):
+        given = {"filename": name, "role": role}
+        metadata = ",".join(
+            f"{k} {base64.b64encode(v.encode()).decode()}" for k, v in given.items()
+        )
+        return self.call(
+            "POST", "/uploads", {"Upload-Length": str(size), "Upload-Metadata": metadata}
+        )
+
+    def send(self, upload, offset, content):
+        headers = {"Upload-Offset": str(offset), "Content-Type": "application/offset+octet-stream"}
+        return self.call("PATCH", f"/uploads/{upload}", headers, data=content)
+
+    def upload(self, path, role="model"):
+        upload = self.announce(path.name, path.stat().st_size, role).headers["Location"][-36:]
+        with path.open("rb") as file:
+            response = self.send(upload, 0, file)
+        assert response.status_code == 204, response.text
+        return upload
+
+    def start(self, **request):
+        response = self.call("POST", "/runs", json=request)
+        assert response.status_code == 201, response.text
+        return response.json()["id"]
+
+    def state(self, run):
+        response = self.call("GET", f"/runs/{run}")
+        response.raise_for_status()
+        return response.json()
+
+    def wait(self, run, *statuses, seconds=180):
+        statuses = statuses or ("done", "failed", "cancelled")
+        return wait_until(lambda: (now := self.state(run))["status"] in statuses and now, seconds)
+
+    def report(self, run):
+        state = self.wait(run)
+        assert state["status"] == "done", state
+        return self.call("GET", f"/runs/{run}/report").json()
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, _isolated):
+    """One site on SQLite and the embedded transport, for every test that leaves it as it is."""
+    with Site(tmp_path_factory.mktemp("site")) as running:
+        yield running
