@@ -101,7 +101,8 @@ def _esim(network: Network, model: Config) -> None:
 
 def _compared(attention: Config, site: Site, width: int) -> Part:
     keys = choose(ATTENTIONS, attention, "attention", "dot_product")
-    scale = width**-0.5 if attention.get("scale_output", False) else 1.0
+    # AllenNLP multiplies by the root of the width, where others divide by it.
+    scale = width**0.5 if attention.get("scale_output", False) else 1.0
     above = feedforward(site, 4 * width)
 
     def run(own: Tensor) -> Tensor:

@@ -17,6 +17,8 @@ class Archive:
         self.config = self.read_config(self._required("config.json"))
         # A training run's folder has the same weights under another name.
         self.weights_file = folder.path(self._required("weights.th", "best.th"))
+        # By Hub name, so that every checkpoint gets the same commit's tokenizer.
+        self.repositories: dict[str, Folder] = {}
 
     @property
     def before_1_0(self) -> bool:

@@ -17,10 +17,12 @@ from probing.sources.base import Extraction, Source
 from probing.sources.files import File
 from probing.sources.neural.hardware import Hardware, choose_hardware
 from probing.sources.neural.weights import PICKLE_START, ZIP_START, load_weights
+from probing_data.errors import InputError
 from probing_data.progress import Progress
 from probing_data.task import Target
 
 CPU = Hardware(torch.device("cpu"), torch.float32)
+MOST_SHARING = 4  # numbers for each byte of a file: tied weights are stored once
 
 
 class AllenNlp(Source):
@@ -35,7 +37,7 @@ class AllenNlp(Source):
         self.shapes = _shapes(network.root.weights)
 
     def network(self, hardware: Hardware = CPU) -> Network:
-        weights = load_weights(self.weights_file)
+        weights = _load(self.weights_file)
         return build_network(Site(self.archive, weights, hardware, self.archive.config))
 
     def extract(
@@ -52,7 +54,7 @@ class AllenNlp(Source):
             return None
         epoch = copy(self)
         epoch.name, epoch.weights_file = path.name, path
-        epoch.shapes = _shapes(load_weights(path))
+        epoch.shapes = _shapes(_load(path))
         return epoch
 
     def differs_from(self, other: Source) -> str | None:
@@ -67,6 +69,17 @@ class AllenNlp(Source):
             if ours != theirs:
                 return f"its weights {key} have the shape {theirs}, not {ours}"
         return super().differs_from(other)
+
+
+def _load(path: Path) -> dict[str, torch.Tensor]:
+    weights = load_weights(path)
+    # A tensor can repeat one stored number any number of times.
+    if sum(tensor.numel() for tensor in weights.values()) > MOST_SHARING * path.stat().st_size:
+        raise InputError(
+            f"{path.name} describes far more numbers than it holds. "
+            "Use the weights as AllenNLP wrote them."
+        )
+    return weights
 
 
 def _shapes(weights: Mapping[str, torch.Tensor]) -> dict[str, list[int]]:
