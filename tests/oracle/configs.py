@@ -5,7 +5,12 @@ LOWER = {"type": "single_id", "lowercase_tokens": True}
 CHARACTERS = {"type": "characters", "min_padding_length": 4}
 MARKED = {"start_tokens": ["@start@"], "end_tokens": ["@end@"]}
 ELMO_FILES = {"options_file": "elmo_options.json", "weight_file": "elmo_weights.hdf5"}
-PRETRAINED = {"embedding_dim": 6, "pretrained_file": "vectors.txt", "projection_dim": 4}
+PRETRAINED = {
+    "embedding_dim": 6,
+    "pretrained_file": "vectors.txt",
+    "projection_dim": 4,
+    "max_norm": 2,
+}
 DATA = {
     "sequence_tagging": "tagged.txt",
     "universal_dependencies": "trees.conllu",

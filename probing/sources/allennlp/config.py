@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from probing_data.errors import InputError
 
 T = TypeVar("T")
+DEEPEST = 40
 KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
@@ -65,4 +66,6 @@ class Config:
             value = {"type": value}
         if not isinstance(value, dict | None):
             raise self.invalid(key, "an object")
+        if self.key.count(".") > DEEPEST:
+            raise InputError(f"{self.file} is nested more than {DEEPEST} deep, as no model's is.")
         return Config(value or {}, self.file, self.key_of(key))

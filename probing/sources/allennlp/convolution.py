@@ -38,8 +38,13 @@ class Cnn:
 
     convolutions: list[Convolution]
     above: Part
+    padded_to: int | None = None  # for a sentence, where windows may reach into its padding
 
     def __call__(self, inputs: Tensor) -> Tensor:
+        if self.padded_to is not None:
+            length = inputs.shape[1]
+            zeros = padded_length(length, self.padded_to, self.widest) - length
+            inputs = functional.pad(inputs, (0, 0, 0, zeros))
         maxima = [convolution.maxima(inputs) for convolution in self.convolutions]
         return self.above.run(torch.cat(maxima, dim=1)[:, None])
 
@@ -50,8 +55,9 @@ class Cnn:
 
 def cnn(site: Site, width: int) -> Part:
     function = activation(site.at("_activation", site.config["conv_layer_activation"]), "relu")
-    convolutions, filters = _convolutions(site, "conv_layer_{}", width, function)
-    above = projection(site.at("projection_layer"), filters, site.has("projection_layer.weight"))
+    count = len(site.config.get("ngram_filter_sizes", [2, 3, 4, 5]))
+    convolutions, filters = _convolutions(site, "conv_layer", count, width, function)
+    above = projection(site.at("projection_layer"), filters, "output_dim")
     network = Cnn(convolutions, above)
     archive = site.archive
     if not archive.before_1_0 and not archive.since_2_5:
@@ -69,7 +75,8 @@ def highway_cnn(site: Site, width: int) -> Part:
     if site.config.get("do_layer_norm", False):
         raise CannotBuild("Linspector builds 'cnn-highway' only without layer normalisation")
     function = activation(site.at("activation", site.config["activation"]), "relu")
-    convolutions, filters = _convolutions(site, "char_conv_{}", width, function)
+    count = site.count("char_conv_{}.weight")
+    convolutions, filters = _convolutions(site, "char_conv", count, width, function)
     narrow = linear(site.at("_projection"), filters)
     if site.config.get("projection_location", "") == "after_cnn":
         parts = [narrow, highway(site.at("_highways"), narrow.width)]
@@ -80,20 +87,20 @@ def highway_cnn(site: Site, width: int) -> Part:
 
 
 def _convolutions(
-    site: Site, pattern: str, width: int, function: Callable[[Tensor], Tensor]
+    site: Site, name: str, count: int, width: int, function: Callable[[Tensor], Tensor]
 ) -> tuple[list[Convolution], int]:
     """At least one, and the number of their filters."""
     convolutions = []
-    for index in range(max(1, site.count(f"{pattern}.weight"))):
-        layer = site.at(pattern.format(index))
+    for index in range(max(1, count)):
+        layer = site.at(f"{name}_{index}")
         weight = layer.tensor("weight", None, width, None)
         convolutions.append(Convolution(weight, layer.tensor("bias", len(weight)), function))
     return convolutions, sum(len(convolution.weight) for convolution in convolutions)
 
 
-def padded_length(part: Part, length: int, padded: int) -> int:
-    """How much of an input that AllenNLP pads to `padded` can matter to `part`.
+def padded_length(length: int, padded_to: int, widest: int) -> int:
+    """How much of a padded input can change the maxima: further windows hold only padding.
 
     At least the widest window: AllenNLP fails on less, so no training batch had less.
     """
-    return max(min(max(padded, length), length + part.reach), part.reach)
+    return max(length, widest, min(padded_to, length + widest))

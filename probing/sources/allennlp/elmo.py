@@ -35,7 +35,7 @@ def elmo(site: Site, indexer: Config) -> Embedder:
     layers = [_layer(stack, index, cnn.width) for index in depth]
     taps = [stack.at(f"l{index}").offer(2 * cnn.width) for index in depth]
     mix = scalar_mix(site.at("_elmo.scalar_mix_0"), 1 + len(layers))
-    above = projection(site.at("_projection"), 2 * cnn.width, site.has("_projection.weight"))
+    above = projection(site.at("_projection"), 2 * cnn.width, "projection_dim")
     normalise = site.config.get("do_layer_norm", False)
     added = indexer["tokens_to_add"]
     marks = {**MARKS, **{word: added.get(word, 0) % (PADDING + 1) for word in added.values}}
@@ -94,9 +94,9 @@ def _layer(site: Site, index: int, width: int) -> Part:
 
 def _direction(site: Site, width: int, backward: bool) -> Part:
     cells = site.tensor("state_projection.weight", width, None).shape[1]
-    from_input = linear(site.at("input_linearity"), width, 4 * cells)
+    from_input = linear(site.at("input_linearity"), width, 4 * cells, biased=False)
     from_state = linear(site.at("state_linearity"), width, 4 * cells)
-    narrow = linear(site.at("state_projection"), cells, width)
+    narrow = linear(site.at("state_projection"), cells, width, biased=False)
     memory_clip = site.config.get("cell_clip", 0.0) or torch.inf
     state_clip = site.config.get("proj_clip", 0.0) or torch.inf
 

@@ -26,8 +26,11 @@ class Table:
     def __init__(self, site: Site, name: str = "weight") -> None:
         self._site = site
         self._rows = site.tensor(name, None, None)
-        wanted = site.has("_projection.weight") and name == "weight"
-        self._above = projection(site.at("_projection"), self._rows.shape[1], wanted)
+        if longest := site.config.get("max_norm", 0.0):
+            self._rows = self._rows.renorm(
+                max(site.config.get("norm_type", 2.0), 1e-3), 0, abs(longest)
+            )
+        self._above = projection(site.at("_projection"), self._rows.shape[1], "projection_dim")
         self.width = self._above.width
 
     def __call__(self, ids: Sequence[Sequence[int]]) -> Tensor:
@@ -53,7 +56,7 @@ def words(site: Site, indexer: Config) -> Embedder:
 
 def characters(site: Site, indexer: Config) -> Embedder:
     site = replace(site, taps=Taps())  # what is inside has a vector a character, not a word
-    table = Table(site.at("_embedding._module"))
+    table = Table(site.at("_embedding._module", site.config["embedding"]))
     config = site.config["encoder"]
     encoder = seq2vec(site.at("_encoder._module", config), table.width)
     spelling = _Spelling(site, indexer)
@@ -72,7 +75,8 @@ def characters(site: Site, indexer: Config) -> Embedder:
             return spelt
         longest = max(least, max(map(len, spelt)) + spelling.padding)
         return [
-            ids + (0,) * (padded_length(encoder, len(ids), longest) - len(ids)) for ids in spelt
+            ids + (0,) * (padded_length(len(ids), longest, encoder.reach) - len(ids))
+            for ids in spelt
         ]
 
     def by_length(spelt: Sequence[tuple[int, ...]]) -> Tensor:

@@ -1,12 +1,14 @@
 """Encoders by their type in the config: to a vector for each token, or to one for them all."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 from probing.sources.allennlp import recurrent
-from probing.sources.allennlp.convolution import cnn, highway_cnn
+from probing.sources.allennlp.convolution import Cnn, cnn, highway_cnn
 from probing.sources.allennlp.feedforward import feedforward, linear
-from probing.sources.allennlp.parts import Part, Site, chain, choose
+from probing.sources.allennlp.parts import CannotBuild, Part, Site, chain, choose
+from probing.sources.allennlp.tokens import indexers
 
 Builder: TypeAlias = Callable[[Site, int], Part]
 """Builds the part at a site for inputs of a width."""
@@ -25,6 +27,18 @@ def seq2seq(site: Site, width: int) -> Part:
 
 def seq2vec(site: Site, width: int) -> Part:
     return choose(SEQ2VEC, site.config, "encoder")(site, width)
+
+
+def sentence_encoder(site: Site, width: int) -> Part:
+    """A seq2vec encoder over words. The `run` of a CNN is a `Cnn`."""
+    encoder = seq2vec(site, width)
+    if not encoder.reach:
+        return encoder
+    if site.config.type() != "cnn" or not isinstance(encoder.run, Cnn):
+        raise CannotBuild(f"Linspector builds '{site.config.type()}' only over characters")
+    configs = indexers(site.archive)
+    least = max(configs[name].get("token_min_padding_length", 0) for name in configs.values)
+    return Part(encoder.width, replace(encoder.run, padded_to=least))
 
 
 def _states(site: Site, width: int) -> Part:

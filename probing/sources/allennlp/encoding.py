@@ -18,6 +18,7 @@ from probing_data.progress import Progress
 from probing_data.task import Target
 
 TOKENS_IN_A_BATCH = 2048
+NEARLY_ALL = 0.99  # an embedder that knows this share of the found words needs no notice
 
 
 def encode(
@@ -91,5 +92,5 @@ def _gaps(known: dict[str, Flags], found: Flags, layers: Sequence[str]) -> tuple
             f"knows: {int(found.sum()):,} here.",
         )
         for layer, flags in known.items()
-        if layer in layers and flags.sum() < 0.99 * found.sum()
+        if layer in layers and flags.sum() < NEARLY_ALL * found.sum()
     )

@@ -43,15 +43,17 @@ def activation(site: Site, default: str) -> Callable[[Tensor], Tensor]:
     return function
 
 
-def linear(site: Site, width: int, outputs: int | None = None) -> Part:
+def linear(site: Site, width: int, outputs: int | None = None, *, biased: bool = True) -> Part:
     weight = site.tensor("weight", outputs, width)
-    bias = site.tensor("bias", len(weight)) if site.has("bias") else None
+    bias = site.tensor("bias", len(weight)) if biased else None
     return Part(len(weight), partial(functional.linear, weight=weight, bias=bias))
 
 
-def projection(site: Site, width: int, wanted: bool) -> Part:
-    """The linear layer that many parts can be told to end with."""
-    return site.offered(linear(site, width)) if wanted else chain([], width)
+def projection(site: Site, width: int, setting: str) -> Part:
+    """The linear layer that a part ends with if its config has this setting."""
+    return (
+        site.offered(linear(site, width)) if site.config.values.get(setting) else chain([], width)
+    )
 
 
 def feedforward(site: Site, width: int, default_activation: str = "") -> Part:

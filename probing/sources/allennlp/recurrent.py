@@ -55,7 +55,9 @@ def alternating_lstm(site: Site, width: int) -> Recurrent:
 def stacked_bidirectional_lstm(site: Site, width: int) -> Recurrent:
     def layer(index: int, below: int) -> Part:
         pair = [
-            _augmented_layer(site.at(f"{way}_layer_{index}"), below, backward=way == "backward")
+            _augmented_layer(
+                site.at(f"{way}_layer_{index}"), below, way == "backward", biased=False
+            )
             for way in ("forward", "backward")
         ]
         both = sum(part.width for part in pair)
@@ -85,15 +87,18 @@ def unroll(
 
 def next_memory(gates: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
     """An LSTM's new memory and its output gate, from the sums of its first four gates."""
-    keep, forget, candidate, output = gates.split(memory.shape[1], dim=1)[:4]
+    keep, forget, candidate, output = torch.split(gates, memory.shape[1], dim=1)[:4]
     return keep.sigmoid() * candidate.tanh() + forget.sigmoid() * memory, output.sigmoid()
 
 
-def _augmented_layer(site: Site, width: int, backward: bool) -> Part:
+def _augmented_layer(site: Site, width: int, backward: bool, biased: bool = True) -> Part:
     cell = site.at("cell") if site.has("cell.state_linearity.weight") else site  # since 1.0
     size = cell.tensor("state_linearity.weight", None, None).shape[1]
     highway = site.config.get("use_highway", True)
-    from_input = linear(cell.at("input_linearity"), width, size * (6 if highway else 4))
+    biased = site.config.get("use_input_projection_bias", biased)
+    from_input = linear(
+        cell.at("input_linearity"), width, size * (6 if highway else 4), biased=biased
+    )
     from_state = linear(cell.at("state_linearity"), size, size * (5 if highway else 4))
 
     def step(projected: Tensor, state: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:

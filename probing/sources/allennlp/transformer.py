@@ -118,7 +118,7 @@ class _Transformer:
                 states[:, where] = self._states(ids, wanted)
         pool = Pool(((0, span) for span in spans), len(places), pooling)
         output, *hidden = (
-            pool(layer[None, places]).unflatten(0, (len(inputs), -1)) for layer in states
+            pool(layer[None, places]).view(len(inputs), -1, self.width) for layer in states
         )
         for name, vectors in zip(wanted, hidden, strict=True):
             self._taps[name](vectors)
