@@ -14,8 +14,8 @@ from probing.report import LookupSummary
 
 DOTLESS_I_LANGUAGES = {"tr", "az", "crh", "gag"}
 VOWEL_MARKS = {
-    "ar": re.compile("[\u064b-\u0652\u0670]"),
-    "he": re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]"),
+    "ar": "[\u064b-\u0652\u0670]",
+    "he": "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]",
 }
 STEPS = ("as written", "lower case", "any case", "without vowel marks")
 UNKNOWN_EXAMPLES = 12
@@ -33,7 +33,8 @@ class Lookup:
         lower = self._lower(written)
         spellings = [written, lower, self._fold(lower)]
         if marks := VOWEL_MARKS.get(language or ""):
-            spellings.append(marks.sub("", written))
+            # A word of marks alone must not turn into the blank key that some files have.
+            spellings.append(re.sub(f"(?<=.){marks}", "", written))
         self._spellings = [text.split("\n") if words else [] for text in spellings]
         wanted = "\n".join(self._fold(self._lower(text)) for text in [written, *spellings[3:]])
         self._wanted = set(wanted.split("\n"))

@@ -9,11 +9,11 @@ from pathlib import Path
 from probing.options import Options
 from probing.sources.base import Source
 from probing.sources.containers.archive import MAX_STREAMED_FILES, Archive, is_archive
-from probing.sources.containers.choice import choose, is_named
+from probing.sources.containers.choice import SeveralModelsError, choose, is_named
 from probing.sources.containers.folder import files_below, unwrapped
 from probing.sources.files import File
 from probing.sources.formats import FILE_FORMATS, FOLDER_FORMATS, first_source
-from probing.sources.unreadable import is_onnx, recognised, refusal
+from probing.sources.unreadable import MissingPartError, is_onnx, recognised, refusal
 from probing_data.errors import InputError
 
 MAX_NESTED_ARCHIVES = 2
@@ -41,13 +41,10 @@ class Search:
         files = files_below(folder, name)
         if ALLENNLP_ARCHIVE in files and not self.options.member:
             return self.in_file(files[ALLENNLP_ARCHIVE])
-        inner = [path.rpartition("/")[0] for path in files if path.endswith("/config.json")]
         tables = self._tables_among(files)
-        if (inner := inner + _archives_among(files, tables)) and not self._is_chosen(tables):
-            path, search = self._choose_inner(name, inner)
-            if path in files:
-                return search.in_file(files[path])
-            return search.in_folder(folder / path, f"{name}/{path}")
+        folders = [path.rpartition("/")[0] for path in files if path.endswith("/config.json")]
+        if (inner := folders + _archives_among(files, tables)) and not self._is_chosen(tables):
+            return self._in_inner(folder, name, inner)
         return self._choose_table(name, files, tables)
 
     def _in_archive(self, file: File) -> Source:
@@ -89,29 +86,43 @@ class Search:
     def _is_chosen(self, tables: Mapping[str, Source | InputError]) -> bool:
         if member := self.options.member:
             return any(is_named(path, member) for path in tables)
-        return any(isinstance(table, Source) for table in tables.values())
+        return bool(_worth_offering(tables))
 
     def _choose_table(
         self, name: str, files: Mapping[str, File], tables: Mapping[str, Source | InputError]
     ) -> Source:
         if not tables:
             raise _no_model_among(name, files)
-        readable = [path for path, table in tables.items() if isinstance(table, Source)]
         largest = max(tables, key=lambda path: files[path].size)
         member = self.options.member
-        table = tables[choose(name, list(tables) if member else readable or [largest], member)]
+        offered = list(tables) if member else _worth_offering(tables) or [largest]
+        table = tables[choose(name, offered, member)]
         if isinstance(table, InputError):
             raise table
         return table
 
-    def _choose_inner(self, name: str, paths: list[str]) -> tuple[str, "Search"]:
-        """An archive or folder inside. What `member` does not spend on it is left for there."""
+    def _in_inner(self, folder: Path, name: str, paths: list[str]) -> Source:
+        """One of the archives and folders at `paths`. `member` may name it, and a file in it."""
         member = self.options.member
-        for path in paths:
-            if member and f"{member}/".startswith(f"{path}/"):
-                rest = member.removeprefix(path).lstrip("/") or None
-                return path, replace(self, options=replace(self.options, member=rest))
-        return paths[0] if len(paths) == 1 else choose(name, paths, member), self
+        if path := next((path for path in paths if f"{member}/".startswith(f"{path}/")), None):
+            member = str(member).removeprefix(path).lstrip("/") or None
+        else:
+            path = choose(name, paths, member if len(paths) > 1 else None)
+            member = member if len(paths) == 1 else None
+        search = replace(self, options=replace(self.options, member=member))
+        try:
+            if (folder / path).is_dir():
+                return search.in_folder(folder / path, f"{name}/{path}")
+            return search.in_file(File(folder / path, f"{name}/"))
+        except SeveralModelsError as error:
+            if len(paths) == 1:
+                raise
+            raise SeveralModelsError(name, [f"{path}/{inner}" for inner in error.members]) from None
+
+
+def _worth_offering(tables: Mapping[str, Source | InputError]) -> list[str]:
+    """A damaged file is, or its neighbour would be probed in its place without a word."""
+    return [path for path, table in tables.items() if not isinstance(table, MissingPartError)]
 
 
 def _archives_among(files: Mapping[str, File], tables: Mapping[str, object]) -> list[str]:

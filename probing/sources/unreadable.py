@@ -32,6 +32,11 @@ PARTS = (
     (rb"\x80.(\x95.{8})?\x8a\x0al\xfc\x9cF\xf9 j\xa8P\x19", *_WEIGHTS),  # torch before 1.6
     (rb".{4}\0{4}\{\s*\"", *_WEIGHTS),  # safetensors
     (
+        rb"\x93NUMPY(?![^\n]*'\|O')",
+        "is an array, but not a matrix of numbers with one row a word",
+        _SAVE_MATRIX,
+    ),
+    (
         _ONNX,
         "is an ONNX model without its tokenizer",
         "Give it together with its tokenizer.json, in one folder or archive.",
@@ -69,11 +74,10 @@ OTHERS = (
         f"{_SAVE_MATRIX} From gensim, use `save_word2vec_format('out.vec')`.",
     ),
     (
-        rb"\x93NUMPY[^\n]*'\|O'",
+        rb"\x93NUMPY",
         "holds pickled objects, which are never opened because a pickle can run code",
         "Save numbers as a matrix of floats, and words as `numpy.array(words, dtype=str)`.",
     ),
-    (rb"\x93NUMPY", "is an array, but not a matrix of numbers with one row a word", _SAVE_MATRIX),
     (rb"\x89HDF\r\n", "is an HDF5 file, which Linspector does not read", _SAVE_MATRIX),
     (rb"MATLAB \d", "is a MATLAB file, which Linspector does not read", _SAVE_MATRIX),
     (rb"PAR1|ARROW1", "is a Parquet or Arrow table, which Linspector does not read", _SAVE_MATRIX),

@@ -36,6 +36,9 @@ class Content:
         self._position = 0
         self._is_plain_file = stream is stored and isinstance(getattr(stored, "raw", None), FileIO)
 
+    def seekable(self) -> bool:
+        return False
+
     def tell(self) -> int:
         return self._position
 

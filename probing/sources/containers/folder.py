@@ -24,7 +24,9 @@ def unwrapped(folder: Path, name: str) -> Path:
 def files_below(folder: Path, name: str) -> dict[str, File]:
     """The files by their paths from `folder`."""
     files, level, seen = {}, [folder], 0
-    for _ in range(MAX_DEPTH):  # which also ends a loop of links
+    visited: set[Path] = set()  # links may lead in a circle
+    for _ in range(MAX_DEPTH):
+        visited |= {parent.resolve() for parent in level}
         entries = [entry for parent in level for entry in _entries(parent, name)]
         if (seen := seen + len(entries)) > MAX_ENTRIES:
             raise InputError(
@@ -34,7 +36,7 @@ def files_below(folder: Path, name: str) -> dict[str, File]:
         for entry in filter(Path.is_file, entries):
             path = entry.relative_to(folder).as_posix()
             files[path] = File(entry, f"{name}/{path.removesuffix(entry.name)}")
-        level = list(filter(Path.is_dir, entries))
+        level = [entry for entry in entries if entry.is_dir() and entry.resolve() not in visited]
     return files
 
 

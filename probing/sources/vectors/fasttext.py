@@ -99,7 +99,16 @@ class FastText(StaticSource):
             raise self._quantized()
         if (rows, dimensions) != (self.settings.words + self.settings.buckets, self.dimensions):
             raise damaged(self.name, "its matrix does not fit its vocabulary")
-        return StoredMatrix(self.file, offset + _MATRIX.size, rows, dimensions, np.dtype("<f4"))
+        labels = self.settings.entries - self.settings.words
+        outputs = labels if self.settings.model == SUPERVISED else self.settings.words
+        return StoredMatrix(
+            self.file,
+            offset + _MATRIX.size,
+            rows,
+            dimensions,
+            np.dtype("<f4"),
+            bytes_after=_MATRIX.size + 4 * outputs * dimensions,
+        )
 
     def _average(
         self, words: list[bytes], own_rows: Indices, matrix: StoredMatrix, progress: Progress

@@ -9,6 +9,7 @@ from probing.sources.vectors.lines import first_lines, line_batches
 from probing.sources.vectors.rows import KeptRows, Rows
 from probing.sources.vectors.static import StaticSource
 from probing.sources.vectors.text_layout import (
+    HEADER,
     NUMBER,
     SAMPLE_LINES,
     Layout,
@@ -23,12 +24,19 @@ _STAND_IN_KEY = b"-\t"  # lets the parser of text files read these lines
 
 def open_file(file: File, options: Options) -> "Projector | None":
     lines = [line for line in first_lines(file, 10 * SAMPLE_LINES) if line.strip()]
-    firsts = [line.split(maxsplit=1)[0] for line in lines]
+    if not lines or HEADER.fullmatch(lines[0]):
+        return None
+    firsts = list(map(_first_field, lines))
     # Whole numbers there are keys, as of a graph's nodes.
     if not (all(map(NUMBER.fullmatch, firsts)) and any(map(is_fraction, firsts))):
         return None
     layout = find_layout([_STAND_IN_KEY + line for line in lines[:SAMPLE_LINES]])
     return Projector(file, layout, options) if layout and not layout.skipped else None
+
+
+def _first_field(line: bytes) -> bytes:
+    first, *others = line.replace(b";", b" ").split(maxsplit=1) or [b""]
+    return first if others else first.partition(b",")[0]  # elsewhere it is a decimal comma
 
 
 class Projector(StaticSource):

@@ -23,6 +23,7 @@ class StoredMatrix:
     dimensions: int
     dtype: np.dtype[Any]
     by_column: bool = False
+    bytes_after: int = 0  # that are not read, but that a whole file has
 
     def take(self, wanted: Indices, progress: Progress) -> Floats:
         """The rows `wanted`, in any order."""
@@ -61,7 +62,7 @@ class StoredMatrix:
             start = stop
 
     def _check_end(self, content: Content) -> None:
-        end = self.offset + self.rows * self.dimensions * self.dtype.itemsize
+        end = self.offset + self.rows * self.dimensions * self.dtype.itemsize + self.bytes_after
         if content.tell() < end:
             self._read(content, end - 1, 1)
         content.finish()
@@ -69,7 +70,7 @@ class StoredMatrix:
     def _read(self, content: Content, offset: int, size: int) -> bytes:
         content.seek(offset)
         if len(data := content.read(size)) < size:
-            sign = f"it ends inside its matrix of {self.rows:,} × {self.dimensions:,} values"
+            sign = f"it is too short for {self.rows:,} rows of {self.dimensions:,} values"
             raise CutShortError(self.file.name, sign)
         return data
 

@@ -1,6 +1,7 @@
 """word2vec, fastText and GloVe text files: a word and its values on each line."""
 
 import re
+from operator import itemgetter
 
 from probing.options import Options
 from probing.report import Notice
@@ -52,12 +53,14 @@ class TextVectors(StaticSource):
     def _rows_of(self, lines: list[bytes], seen: int) -> tuple[list[bytes], list[int] | range]:
         """The lines that are rows, and their numbers."""
         numbers = range(seen + 1, seen + len(lines) + 1)
-        if seen >= self.layout.skipped and not any(map(bytes.isspace, lines)):
+        # A row starts with its key, so the first bytes rule blank lines out at little cost.
+        blanks = self.layout.blanks
+        if seen >= self.layout.skipped and set(map(itemgetter(0), lines)).isdisjoint(blanks):
             return lines, numbers
         filled = [
             number
             for number, line in zip(numbers, lines, strict=True)
-            if number > self.layout.skipped and not line.isspace()
+            if number > self.layout.skipped and line.lstrip(blanks)
         ]
         return [lines[number - seen - 1] for number in filled], filled
 

@@ -1,6 +1,7 @@
 """How the lines of a text file of vectors are laid out, and the parsing of one line."""
 
 import re
+import string
 import struct
 from collections import Counter
 from collections.abc import Sequence
@@ -58,6 +59,11 @@ class Layout:
         except OverflowError:
             return key, None
 
+    @property
+    def blanks(self) -> bytes:
+        """What a blank line consists of. A spreadsheet writes an empty row as its separators."""
+        return string.whitespace.encode() + self.separator
+
     def why_cut_short(self, last_line: bytes) -> str | None:
         """What shows that the file's last line is incomplete, if anything does."""
         line = _tabbed(last_line, self.separator).rstrip()
@@ -75,7 +81,7 @@ class Layout:
         rows = [row.split()[-self.dimensions :] for row in self.sample]
         numbers = [number for row in rows for number in row][:-1]
         shapes = {_shape(number) for number in numbers if number[-1:].isdigit()}
-        by_design = len(numbers) > 100 or any(re.search(rb"[.,]\d+0$", n) for n in numbers)
+        by_design = len(numbers) > 100 or any(re.search(rb"[.,]\d+0([eE]|$)", n) for n in numbers)
         if len(shapes) != 1 or not by_design:
             return False
         return (shape := shapes.pop()) != _shape(last) and shape.startswith(_shape(last))
@@ -91,11 +97,12 @@ def _layout(lines: Sequence[bytes], separator: bytes) -> Layout | None:
     skipped, header = _find_header(lines)
     rows = list(filter(None, lines[skipped:]))
     counts = [_count_values(row) for row in rows]
-    if not counts:
+    if not counts or re.search(rb"\d ?\r[^\r]+\d ?\r", rows[0]):  # old Macs' line ends
         return None
     dimensions, agreeing = Counter(counts).most_common(1)[0]
     # A key may end in a number, and a row or two cannot outvote the header: they are cut short.
-    if header and counts[0] and (header[1] in counts or (len(rows) < 3 and dimensions < header[1])):
+    is_stub = len(rows) < 3 and counts[0] > 1
+    if header and (header[1] in counts or (is_stub and dimensions < header[1])):
         dimensions = header[1]
     if dimensions == 0 or (2 * agreeing < len(counts) and not (header and header[1] in counts)):
         return None
@@ -109,6 +116,7 @@ def _layout(lines: Sequence[bytes], separator: bytes) -> Layout | None:
 def _find_header(lines: Sequence[bytes]) -> tuple[int, tuple[int, int] | None]:
     """The number of lines above the first row, and what a header among them promises."""
     filled = [(number, line) for number, line in enumerate(lines, 1) if line]
+    titles = 0
     for number, line in filled[:TITLE_LINES]:
         if header := HEADER.fullmatch(line):
             return number, (int(header[1]), int(header[2]))
@@ -117,7 +125,9 @@ def _find_header(lines: Sequence[bytes]) -> tuple[int, tuple[int, int] | None]:
             return number, None  # as pandas names its columns
         if any(map(is_fraction, columns)) and _count_values(line) > 1:
             break
-    return 0, None
+        if titles == number - 1 and len(columns) > 1 and not any(map(NUMBER.fullmatch, columns)):
+            titles = number
+    return titles, None
 
 
 def _column_numbers(count: int) -> list[bytes]:

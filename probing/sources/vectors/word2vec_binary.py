@@ -15,6 +15,9 @@ from probing_data.errors import InputError
 from probing_data.progress import Progress
 
 _START = re.compile(rb"(\d{1,18}) (\d{1,18}) ?\r?\n(?=([^ \0]*) )")
+_KEY = rb"[^ ]*+ "
+# Only a line feed after the row can tell a space inside a key from the one that ends it.
+_KEY_WITH_SPACES = _KEY + rb"(?:[^\0- ]*+ ){0,15}?"
 _NOT_TEXT = re.compile(f"[\0-\x08\x0e-\x1f{UNDECODED}]")
 _IMPLAUSIBLE = 1e12  # what letters come to when they are read as a float
 
@@ -36,8 +39,9 @@ class BinaryVectors(StaticSource):
         self.start = start.end()
         self.row_bytes = 4 * self.dimensions
         # word2vec ends each row with a line feed, and gensim does not.
-        after_first_row = start.end(3) + 1 + self.row_bytes
-        self.row_end = b"\n" if file.head[after_first_row:].startswith(b"\n") else b""
+        row = rb"(?:%b.{%d}\n)" % (_KEY_WITH_SPACES, self.row_bytes)
+        first_rows = re.compile(rb"%b.{%d}\n|%b{3}" % (_KEY, self.row_bytes, row), re.DOTALL)
+        self.row_end = b"\n" if first_rows.match(file.head, self.start) else b""
         self._check_first_keys()
 
     def read(self, keys: Keys, progress: Progress) -> Rows:
@@ -56,8 +60,7 @@ class BinaryVectors(StaticSource):
         return kept.rows(row_count_notice(self.name, self.promised, records.count))
 
     def _records(self) -> Records:
-        # Only the line feed can tell a space inside a key from the one after it.
-        key = rb"[^ ]*+ (?:[^ \n\0]*+ ){0,15}?" if self.row_end else rb"[^ ]*+ "
+        key = _KEY_WITH_SPACES if self.row_end else _KEY
         return Records(self.name, key, self.row_bytes, self.row_end)
 
     def _keep(

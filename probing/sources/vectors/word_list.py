@@ -42,13 +42,15 @@ def find_word_list(matrix: File, rows: int) -> WordList:
     """The one list beside `matrix` that has `rows` words."""
     lists: list[WordList] = []
     counts: dict[str, int] = {}
+    most = 3 * rows + 10  # lines, with blank ones and a header
     for file in _candidates(matrix, rows):
         with suppress(InputError):  # an unrelated file need not be readable
             for batches in readings(file):
-                count = sum(map(len, batches()))
+                count = _count(batches(), most)
                 counts.setdefault(file.base_name, count)
                 if count == rows:
                     lists.append(WordList(file, batches))
+                if count == rows or not rows // 2 <= count <= most:
                     break
     if not lists:
         raise _missing(matrix, rows, counts)
@@ -70,6 +72,15 @@ def _candidates(matrix: File, rows: int) -> list[File]:
     hints = (_stem(matrix), "word", "vocab", "meta", "token", "label", "key")
     files.sort(key=lambda file: not any(hint in file.base_name for hint in hints))
     return files[:MAX_CANDIDATES]
+
+
+def _count(batches: Batches, enough: int) -> int:
+    """Stops past `enough`, because the training corpus may lie beside the matrix too."""
+    count = 0
+    for batch in batches:
+        if (count := count + len(batch)) > enough:
+            break
+    return count
 
 
 def _stem(file: File) -> str:

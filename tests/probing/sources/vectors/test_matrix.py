@@ -1,0 +1,97 @@
+import json
+
+import numpy as np
+import pytest
+
+from probing import InputError
+from probing.sources import SeveralModelsError
+from tests.probing.sources.tables import (
+    VECTORS,
+    WORDS,
+    assert_same,
+    extract,
+    lines,
+    npy,
+    save,
+    saved,
+    text,
+)
+
+NUMBERED = list(enumerate(WORDS))
+WORD_LISTS = {
+    "from Windows": b"\xef\xbb\xbf" + lines().replace(b"\n", b" \r\n"),
+    "UTF-16": lines().decode().encode("utf-16"),
+    "no last line feed": lines()[:-1],
+    "blank lines": lines().replace(b"\n", b"\n\n"),
+    "a header": lines(["Word", *WORDS]),
+    "with counts": lines(f"{word} {90 - row}" for row, word in NUMBERED),
+    "with numbers": lines(f"{row}\t{word}" for row, word in NUMBERED),
+    "projector metadata": lines(["Tag\tWord", *(f"NOUN\t{word}" for word in WORDS)]),
+    "unknown column names": lines(["Wort\tZahl", *(f"{word}\t3" for word in WORDS)]),
+    "JSON from row to word": json.dumps(dict(NUMBERED[::-1])).encode(),
+    "JSON from word to row": json.dumps({word: row for row, word in NUMBERED[::-1]}).encode(),
+    "an array of text": npy(np.array(WORDS)),
+    "an array of bytes": npy(np.array([word.encode() for word in WORDS])),
+}
+
+
+@pytest.mark.parametrize("form", WORD_LISTS)
+def test_the_word_list_is_found_by_its_length(tmp_path, form):
+    others = {"README": b"Vectors\nof words\n", "de.vec": text(header=False), "x.json": b'{"a": '}
+    path = save(tmp_path, {"matrix.npy": npy(), "list": WORD_LISTS[form], **others})
+    assert_same(extract(path))
+
+
+def test_a_blank_line_can_be_a_word(tmp_path):
+    padded = np.concatenate([np.ones((1, 5)), VECTORS])
+    assert_same(extract(save(tmp_path, {"m.npy": npy(padded), "list": lines(["", *WORDS])})))
+
+
+def test_two_different_lists_are_told_apart_only_by_name(tmp_path):
+    path = save(tmp_path, {"de.npy": npy(), "a.txt": lines(), "copy.txt": lines()})
+    assert_same(extract(path))
+    save(tmp_path, {"b.txt": lines(WORDS[::-1])})
+    with pytest.raises(InputError, match=r"a\.txt and b\.txt"):
+        extract(path)
+    save(tmp_path, {"de.words.txt": lines()})
+    assert_same(extract(path))
+
+
+@pytest.mark.parametrize("words", [WORDS[1:], ["<pad>", *WORDS]])
+def test_a_list_of_another_length_is_refused(tmp_path, words):
+    with pytest.raises(InputError, match=f"8 rows, but words.txt lists {len(words)} words"):
+        extract(save(tmp_path, {"de.npy": npy(), "words.txt": lines(words)}))
+
+
+def test_an_npz_may_have_its_words_outside_and_several_matrices(tmp_path):
+    arrays = saved(np.savez_compressed, input=VECTORS, output=VECTORS + 1)
+    path = save(tmp_path, {"de.npz": arrays, "words.txt": lines()})
+    with pytest.raises(SeveralModelsError):
+        extract(path)
+    assert_same(extract(path, member="input"))
+    assert_same(extract(tmp_path, member="input.npy"))
+
+
+@pytest.mark.parametrize("name", ["float16", "bfloat16", "float64"])
+def test_safetensors_of_other_precisions_equal_torchs(tmp_path, name):
+    import safetensors.torch
+    import torch
+
+    tensor = torch.from_numpy(VECTORS).to(getattr(torch, name))
+    content = safetensors.torch.save({"bias": torch.ones(3), "weight": tensor}, {"by": "us"})
+    extraction = extract(save(tmp_path, {"de": content, "words.txt": lines()}))
+    np.testing.assert_array_equal(extraction.vectors["vectors"], tensor.float().numpy())
+
+
+def test_a_cut_behind_the_needed_rows_is_refused(tmp_path):
+    with pytest.raises(InputError, match="cut short"):
+        extract(save(tmp_path, {"de.npy": npy()[:-1], "words.txt": lines()}), WORDS[:1])
+
+
+@pytest.mark.parametrize("separator", ["\t", " ", ","])
+def test_lines_of_numbers_alone_are_a_matrix_not_keys(tmp_path, separator):
+    path = save(tmp_path, {"vectors.tsv": saved(np.savetxt, VECTORS, delimiter=separator)})
+    with pytest.raises(InputError, match="without its word list"):
+        extract(path)
+    save(tmp_path, {"metadata.tsv": WORD_LISTS["projector metadata"]})
+    assert_same(extract(tmp_path))

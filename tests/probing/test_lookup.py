@@ -1,0 +1,71 @@
+from unicodedata import normalize
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from probing.lookup import Lookup
+
+
+def match(words, keys, language):
+    """Each word's key, by the two steps that every reader takes."""
+    lookup = Lookup(words, language)
+    kept = [keys[position] for position in lookup.select(keys)]
+    return [kept[position] if position >= 0 else None for position in lookup.resolve(kept)[0]]
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "keys", "expected"),
+    [
+        ("de", "Haus", ["HAUS", "haus", "Haus"], "Haus"),
+        ("de", "Haus", ["HAUS", "haus"], "haus"),
+        ("de", "haus", ["HAUS", "Haus"], "HAUS"),
+        ("de", "Maße", ["Masse", "masse"], None),
+        ("de", "schön", ["schon", "scho\u0308n"], "scho\u0308n"),
+        ("de", "scho\u0308n", ["schon", "schön"], "schön"),
+        ("de", "New York", ["New", "new york"], "new york"),
+        ("de", "a", ["a\nb", "b\na"], None),
+        ("tr", "Irak", ["irak", "ırak"], "ırak"),
+        ("tr", "İzmir", ["ızmir", "izmir"], "izmir"),
+        ("tr", "İzmir", ["İzmir".lower()], "i\u0307zmir"),
+        ("tr", "ışık", ["IŞIK"], "IŞIK"),
+        ("tr", "sık", ["sik", "SİK"], None),
+        ("en", "It", ["ıt", "it"], "it"),
+        ("el", "ΟΔΟΣ", ["οδοσ", "οδος"], "οδος"),
+        ("el", "οδός", ["οδόσ"], "οδόσ"),
+        ("ar", "كَتَبَ", ["كتب"], "كتب"),
+        ("ar", "كَتَبَ", ["كتب", "كَتَبَ"], "كَتَبَ"),
+        ("ar", "أَكَلَ", ["اكل", "أكل"], "أكل"),
+        ("ar", "\u064e", [""], None),
+        ("he", "שָׁלוֹם", ["שלום"], "שלום"),
+        ("de", "كَتَبَ", ["كتب"], None),
+    ],
+)
+def test_the_first_step_that_matches_wins(language, word, keys, expected):
+    assert match([word], keys, language) == [expected]
+
+
+def test_the_summary_counts_each_step_and_shows_unknown_words():
+    words = ["Haus", "Baum", "kind", "كَتَبَ", "fehlt"]
+    _, summary = Lookup(words, "ar").resolve(["Haus", "baum", "KIND", "كتب"])
+    assert summary.matched == dict.fromkeys(
+        ["as written", "lower case", "any case", "without vowel marks"], 1
+    )
+    assert (summary.unknown, summary.unknown_examples) == (1, ("fehlt",))
+
+
+def one_at_a_time(word, keys):
+    word = normalize("NFC", word)
+    for same in (word.__eq__, word.lower().__eq__, lambda key: key.lower() == word.lower()):
+        for key in keys:
+            if same(normalize("NFC", key)):
+                return key
+    return None
+
+
+TEXTS = st.lists(st.text("aAäÄ\u0308ß \u00a0\u2028\n", min_size=1, max_size=3), max_size=12)
+
+
+@given(TEXTS, TEXTS)
+def test_looking_up_all_words_at_once_equals_one_at_a_time(words, keys):
+    assert match(words, keys, "de") == [one_at_a_time(word, keys) for word in words]
