@@ -1,3 +1,93 @@
-import typer
+"""`linspector textcnn train`"""
 
-app = typer.Typer()
+import json as json_format
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from linspector_cli import parameters
+from linspector_cli.output import check_destination, writing
+from linspector_cli.report_table import print_notices
+from linspector_cli.terminal import print_table, printable, progress_bar
+from probing.textcnn.settings import Settings
+from probing_data.errors import InputError
+
+app = Typer(no_args_is_help=True, help="Train the TextCNN that `linspector units` explains.")
+
+TextColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The sentences' column or key, if it is not clear.")
+]
+LabelColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The labels' column or key, if it is not clear.")
+]
+FineLabels = Annotated[
+    bool, Option("--fine-labels", help="In TREC's format, use NUM:date and not NUM.")
+]
+
+
+@app.command()
+def train(
+    corpus: Annotated[
+        Path, Argument(metavar="CORPUS", help="Labelled sentences: lines, a table or JSON Lines.")
+    ],
+    out: Annotated[Path, Option(metavar="MODEL", help="The safetensors file to write.")],
+    test: Annotated[
+        Path | None, Option(metavar="FILE", help="Test rows. Default: a tenth of CORPUS.")
+    ] = None,
+    seed: Annotated[int, Option(help="For the splits, the weights and the batches.")] = 0,
+    kernels: Annotated[int, Option(help="In each of the six sets.")] = Settings.kernels,
+    dimensions: Annotated[int, Option(help="Of random embeddings.")] = Settings.dimensions,
+    epochs: Annotated[int, Option(help="At most.")] = Settings.epochs,
+    patience: Annotated[int, Option(help="Epochs to wait for a better one.")] = Settings.patience,
+    vectors: Annotated[
+        str | None, Option(metavar="MODEL", help="Pretrained vectors to start from.")
+    ] = None,
+    member: parameters.Member = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    fine_labels: FineLabels = False,
+    json: parameters.Json = None,
+) -> None:
+    """Train a TextCNN on CORPUS, stopping early on held-out rows of it."""
+    from probing.textcnn.storage import to_bytes
+    from probing.textcnn.training import train_textcnn
+    from probing_data.corpus.columns import Columns
+
+    for destination in (out, json):
+        check_destination(destination, corpus, *filter(None, (test, vectors)))
+    if json and Path(json).resolve() == out.resolve():
+        raise InputError("--out and --json name the same file. Give each its own.")
+    with progress_bar() as progress:
+        training = train_textcnn(
+            corpus,
+            test,
+            columns=Columns(text_column, label_column, fine_labels),
+            vectors=vectors,
+            member=member,
+            progress=progress,
+            kernels=kernels,
+            dimensions=dimensions,
+            epochs=epochs,
+            patience=patience,
+            seed=seed,
+        )
+    with writing(out) as file:
+        file.write(to_bytes(training.model))
+    print_notices(training.notices)
+    report = training.to_dict()
+    if json != "-":
+        rows = (
+            (str(each.epoch), *(f"{value:.3f}" for value in list(vars(each).values())[1:]))
+            for each in training.curve
+        )
+        print_table(("epoch", "loss", "held-out loss", "held-out accuracy"), rows, text_columns=0)
+        low, high = report["interval"]
+        print(
+            f"\nTest accuracy {training.test_accuracy:.3f} (95%: {low:.3f}–{high:.3f}) on "
+            f"{report['rows']['test']:,} rows; the majority baseline is {report['majority']:.3f}."
+        )
+        print(printable(f"Saved epoch {training.best.epoch} as {out}."))
+    if json:
+        with writing(json) as file:
+            file.write(json_format.dumps(report, ensure_ascii=False, indent=1).encode() + b"\n")

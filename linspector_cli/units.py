@@ -1,2 +1,101 @@
-def units() -> None:
-    raise NotImplementedError
+"""`linspector units`"""
+
+import json as json_format
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from linspector_cli import parameters, units_tables
+from linspector_cli.output import check_destination, writing
+from linspector_cli.report_table import print_notices
+from linspector_cli.terminal import progress_bar
+from linspector_cli.textcnn import FineLabels, LabelColumn, TextColumn
+from probing.units.thresholds import Thresholds
+from probing_data.errors import InputError
+
+
+def units(
+    model: parameters.Model,
+    corpus: Annotated[
+        Path | None, Option(metavar="FILE", help="Labelled sentences, for a CNN classifier.")
+    ] = None,
+    test: Annotated[
+        Path | None, Option(metavar="FILE", help="Rows to score as kernels are removed.")
+    ] = None,
+    language: parameters.OptionalLanguage = None,
+    task: Annotated[str | None, Option(metavar="ID", help="A probing task, for any model.")] = None,
+    layers: parameters.Layers = None,
+    suite: parameters.Suite = "published",
+    task_dir: Annotated[
+        list[Path] | None, Option(metavar="DIR", help="Your own task, or one table.")
+    ] = None,
+    apart: Annotated[float, Option(help="A bridge's ends have an r below.")] = Thresholds.apart,
+    linked: Annotated[float, Option(help="Its links have an r above.")] = Thresholds.linked,
+    level: Annotated[
+        list[float] | None,
+        Option(metavar="R", help="Count pairs above R. Repeatable. Default: 0.2, 0.4, 0.6, 0.8."),
+    ] = None,
+    show: Annotated[
+        list[str] | None, Option(metavar="SET", help="List a set's units and bridges. Repeatable.")
+    ] = None,
+    graph: Annotated[
+        list[str] | None,
+        Option(metavar="SET:I,J", help="Add a pair's activation graph to the JSON. Repeatable."),
+    ] = None,
+    seed: Annotated[int, Option(help="For the random removals.")] = 0,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    fine_labels: FineLabels = False,
+    member: parameters.Member = None,
+    pooling: parameters.Pooling = "mean",
+    device: parameters.Device = "auto",
+    json: parameters.Json = None,
+) -> None:
+    """Explain MODEL's kernels or dimensions: their labels, correlations and bridges."""
+    from probing.units.explain import explain_units
+    from probing_data.corpus.columns import Columns
+
+    check_destination(json, model, *filter(None, (corpus, test)), *task_dir or ())
+    pairs = [_pair(typed) for typed in graph or ()]
+    if pairs and not json:
+        raise InputError("A graph is written as numbers. Add --json FILE, or --json -.")
+    with progress_bar() as progress:
+        explanation = explain_units(
+            model,
+            corpus,
+            test=test,
+            columns=Columns(text_column, label_column, fine_labels),
+            language=language,
+            task=task,
+            suite=suite,
+            task_dirs=task_dir or (),
+            layers=parameters.joined(layers),
+            thresholds=Thresholds(apart, linked, tuple(level or Thresholds.levels)),
+            seed=seed,
+            member=member,
+            pooling=pooling,
+            device=device,
+            progress=progress,
+        )
+    shown = [explanation[name] for name in show or ()]
+    report = explanation.to_dict()
+    report["graphs"] = [
+        {"set": name, "units": [i, j], "values": explanation[name].graph(i, j).tolist()}
+        for name, i, j in pairs
+    ]
+    print_notices(explanation.notices)
+    if json != "-":
+        units_tables.print_summary(report)
+        for each in shown:
+            units_tables.print_set(each)
+    if json:
+        with writing(json) as file:
+            file.write(json_format.dumps(report, ensure_ascii=False).encode() + b"\n")
+
+
+def _pair(typed: str) -> tuple[str, int, int]:
+    if not (parts := re.fullmatch(r"(.+):\s*(\d{1,9})\s*,\s*(\d{1,9})", typed)):
+        raise InputError(f"--graph is '{typed}'. Give a set and two of its units, as in L1-3:0,7.")
+    return parts[1], int(parts[2]), int(parts[3])

@@ -11,6 +11,7 @@ from probing.sources.base import Source
 
 # open_file(file: File, options) -> Source | None
 FILE_FORMATS = (
+    "textcnn",
     "vectors.fasttext",
     "vectors.spacy",
     "vectors.matrix",

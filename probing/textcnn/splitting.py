@@ -1,0 +1,88 @@
+"""The rows that train a TextCNN, those that stop its training, and those that test it."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from probing.report import Notice
+from probing_data.chance import lot
+from probing_data.corpus import Corpus
+from probing_data.errors import InputError
+
+SET_ASIDE = 0.1
+MIN_SENTENCES = 20
+LEAKY = 0.05  # a share of test rows that training has seen, above which the reader is told
+
+
+@dataclass(frozen=True)
+class Splits:
+    whole: Corpus
+    train: Corpus
+    held_out: Corpus
+    test: Corpus
+    test_is_given: bool
+
+    @property
+    def majority(self) -> float:
+        """The test accuracy of always answering the commonest training label."""
+        ((commonest, _),) = Counter(self.train.labels).most_common(1)
+        return self.test.labels.count(commonest) / len(self.test.labels)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        seen, labels = set(self.train.sentences), set(self.whole.labels)
+        repeated = sum(sentence in seen for sentence in self.test.sentences)
+        unknown = sum(label not in labels for label in self.test.labels)
+        rows = f"of the {len(self.test.labels):,} test rows"
+        notices = []
+        if repeated > LEAKY * len(self.test.labels):
+            text = f"{repeated:,} {rows} are training rows too, which flatters the test accuracy."
+            notices.append(Notice("seen-test-rows", text))
+        if unknown:
+            text = f"{unknown:,} {rows} have a label that the corpus lacks, and count as wrong."
+            notices.append(Notice("unknown-labels", text))
+        return tuple(notices)
+
+    def record(self) -> dict[str, Any]:
+        parts = {"train": self.train, "held_out": self.held_out, "test": self.test}
+        return {
+            "corpus": self.whole.record(),
+            "test": self.test.record() if self.test_is_given else None,
+            "rows": {name: len(part.labels) for name, part in parts.items()},
+        }
+
+
+def split_corpus(corpus: Corpus, test: Corpus | None, seed: int) -> Splits:
+    labels = set(corpus.labels)
+    if len(labels) < 2:
+        raise InputError(
+            f"Every row of {corpus.name} has the label '{labels.pop()}'. A classifier needs at "
+            "least two. Start each line with its label, or name a table's columns."
+        )
+    if (distinct := len(set(map(str.lower, corpus.sentences)))) < MIN_SENTENCES:
+        raise InputError(
+            f"{corpus.name} has only {distinct} different sentences. "
+            f"Training needs at least {MIN_SENTENCES}, and does well from a few thousand."
+        )
+    if test and labels.isdisjoint(test.labels):
+        raise InputError(
+            f"{test.name} has none of the labels of {corpus.name}: it has '{test.labels[0]}' where "
+            f"that has '{corpus.labels[0]}'. Save both files in the same form."
+        )
+    rest, tested = (corpus, test) if test else _set_aside(corpus, seed)
+    return Splits(corpus, *_set_aside(rest, seed), tested, test is not None)
+
+
+def _set_aside(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus]:
+    """The rest, and a tenth with the labels in proportion. Copies of a sentence stay together."""
+    label_of = dict(zip(map(str.lower, corpus.sentences), corpus.labels, strict=True))
+    by_label = defaultdict(list)
+    for sentence in sorted(label_of, key=lambda sentence: lot(sentence, seed)):
+        by_label[label_of[sentence]].append(sentence)
+    in_order = [sentence for label in sorted(by_label) for sentence in by_label[label]]
+    step = round(1 / SET_ASIDE)
+    aside = set(in_order[step // 2 :: step])
+    parts: tuple[list[int], list[int]] = [], []
+    for row, sentence in enumerate(corpus.sentences):
+        parts[sentence.lower() in aside].append(row)
+    return corpus.select(parts[0]), corpus.select(parts[1])

@@ -1,0 +1,39 @@
+"""What a TextCNN's layers make of words, alone or in their sentences, for probing."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from probing.arrays import Flags, Floats
+from probing.sources.neural.batching import group_by_sentence
+from probing.textcnn.batch import batches
+from probing.textcnn.layout import EMBEDDING
+from probing.textcnn.network import TextCnn
+from probing.textcnn.vocabulary import UNKNOWN
+from probing_data.progress import Progress
+from probing_data.task import Target
+
+
+def word_vectors(
+    model: TextCnn, targets: Sequence[Target], widths: Mapping[str, int], progress: Progress
+) -> tuple[dict[str, Floats], Flags]:
+    """A word's vector is the mean over its tokens, of which it nearly always has one."""
+    vectors = {name: np.zeros((len(targets), width), np.float32) for name, width in widths.items()}
+    found = np.zeros(len(targets), dtype=np.bool_)
+    sentences = group_by_sentence(targets)
+    words = [[model.vocabulary.ids(word) for word in each.words] for each in sentences]
+    for first, batch in batches(map(np.concatenate, words)):
+        progress("Running the TextCNN", first / len(sentences))
+        outputs = {EMBEDDING: model.weights[EMBEDDING][batch.ids], **model.activations(batch)}
+        last = first + len(batch.starts)
+        lengths = np.array([len(ids) for each in words[first:last] for ids in each])
+        starts = np.cumsum(lengths) - lengths
+        rows, wanted, earlier = [], [], 0
+        for sentence in sentences[first:last]:
+            rows += sentence.rows
+            wanted += [earlier + position for position in sentence.positions]
+            earlier += len(sentence.words)
+        found[rows] = np.logical_and.reduceat(batch.ids != UNKNOWN, starts)[wanted]
+        for name, layer in vectors.items():
+            layer[rows] = np.add.reduceat(outputs[name], starts)[wanted] / lengths[wanted, None]
+    return vectors, found

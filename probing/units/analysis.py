@@ -1,0 +1,95 @@
+"""The analysis of any subject, in one pass over its text."""
+
+from typing import Any
+
+import numpy as np
+
+from probing.report import Notice
+from probing.units.bridges import find_bridges
+from probing.units.correlation import Correlation, clustered_order
+from probing.units.explanation import ExplainedSet, Explanation
+from probing.units.labels import Labeller
+from probing.units.pruning import Pruning, prune
+from probing.units.strongest import Strongest
+from probing.units.subjects import Subject, UnitSet
+from probing.units.thresholds import Thresholds
+from probing.version import __version__
+from probing_data.corpus import Corpus
+from probing_data.errors import InputError
+from probing_data.progress import Progress, portion
+
+SAMPLE_ROWS = 1000  # of the corpus, for pruning without a test file
+
+
+def analyse(
+    subject: Subject,
+    model: dict[str, Any],
+    corpus: Corpus | None,
+    test: Corpus | None,
+    thresholds: Thresholds,
+    seed: int,
+    progress: Progress,
+) -> Explanation:
+    streams = {each.name: (Correlation(each.width), Strongest(each.width)) for each in subject.sets}
+    with np.errstate(all="ignore"):
+        for name, values, rows, places in subject.activations(portion(progress, 0, 0.8)):
+            correlation, strongest = streams[name]
+            correlation.add(values)
+            if not correlation.is_finite:
+                raise InputError(
+                    f"{model['name']} gives values in {name} that are NaN or huge. "
+                    "If its training diverged, use an earlier epoch."
+                )
+            strongest.add(values, rows, places)
+
+    progress("Labelling the units", 0.8)
+    labeller = Labeller(subject)
+    sets = [_explain(each, *streams.pop(each.name), labeller, thresholds) for each in subject.sets]
+    pruning, notices = None, subject.notices
+    if corpus:
+        progress("Removing kernels", 0.9)
+        if not (
+            pruning := _pruning(subject, sets, test or _sample(corpus, seed), seed, bool(test))
+        ):
+            text = "The text has none of the model's labels, so there is no curve of its accuracy."
+            notices += (Notice("other-labels", text),)
+    about = {
+        "version": __version__,
+        "model": {**model, "fingerprint": subject.fingerprint},
+        **subject.record,
+        "seed": seed,
+    }
+    labels = [*labeller.labels, labeller.other, labeller.dead]
+    return Explanation(about, labels, thresholds, sets, pruning, notices)
+
+
+def _explain(
+    about: UnitSet,
+    correlation: Correlation,
+    strongest: Strongest,
+    labeller: Labeller,
+    thresholds: Thresholds,
+) -> ExplainedSet:
+    r, varies = correlation.matrix(), correlation.varies
+    kept, tops = strongest.settle()
+    units, shuffled = labeller.label(about, kept, tops, varies.tolist())
+    bridges = find_bridges(r, varies, thresholds)
+    order = clustered_order(r)
+    return ExplainedSet(about, correlation.count, units, shuffled, r, varies, order, *bridges, kept)
+
+
+def _sample(corpus: Corpus, seed: int) -> Corpus:
+    rows = np.random.default_rng(seed).permutation(len(corpus.labels))[:SAMPLE_ROWS]
+    return corpus.select(rows.tolist())
+
+
+def _pruning(
+    subject: Subject, sets: list[ExplainedSet], scored: Corpus, seed: int, on_test: bool
+) -> Pruning | None:
+    pooled = subject.pooled(scored.sentences)
+    if pooled is None or set(pooled.labels).isdisjoint(scored.labels):
+        return None
+    last = [each for each in sets if each.about.name in pooled.sets]
+    varies = np.concatenate([each.varies for each in last])
+    correlations = [each.correlation for each in last]
+    return prune(pooled, scored.labels, correlations, varies, seed=seed, on_test=on_test)

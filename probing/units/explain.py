@@ -1,0 +1,130 @@
+"""From a model and its text to an explanation. Every interface calls `explain_units`."""
+
+import os
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from probing.extraction import choose_layers
+from probing.options import Device, Options, Pooling
+from probing.sources import open_source
+from probing.sources.base import Source
+from probing.sources.textcnn import SavedTextCnn
+from probing.textcnn.network import TextCnn
+from probing.units.analysis import analyse
+from probing.units.explanation import Explanation
+from probing.units.subjects import Subject
+from probing.units.subjects.task import LayersOnTask
+from probing.units.subjects.textcnn import TextCnnOnCorpus
+from probing.units.thresholds import Thresholds
+from probing_data import InputError, Language, Task, load_tasks
+from probing_data.corpus import Corpus, CorpusLike, as_corpus
+from probing_data.corpus.columns import Columns
+from probing_data.progress import Progress, portion, silent
+from probing_data.selection import names_in
+
+if TYPE_CHECKING:
+    from probing.sources.allennlp.source import AllenNlp
+
+MAX_PAIRS = 2**24  # in all sets: one layer of 4,096 units, or 28 of 768
+
+
+def explain_units(
+    model: Any,
+    corpus: CorpusLike | None = None,
+    *,
+    test: CorpusLike | None = None,
+    columns: Columns | None = None,
+    language: str | None = None,
+    task: str | None = None,
+    suite: str = "published",
+    task_dirs: Iterable[str | os.PathLike[str]] = (),
+    layers: str | Iterable[str] | None = None,
+    thresholds: Thresholds | None = None,
+    seed: int = 0,
+    member: str | None = None,
+    pooling: Pooling = "mean",
+    device: Device = "auto",
+    max_pairs: int = MAX_PAIRS,
+    progress: Progress = silent,
+) -> Explanation:
+    """Explain a classifier's kernels on `corpus`, or any model's layers on a probing `task`.
+
+    `model` is anything that `probe` takes, or the `model` of a training. `test` gives the rows on
+    which kernels are removed. Bad input raises `InputError`.
+    """
+    folders = [Path(folder).expanduser() for folder in task_dirs]
+    on_task = bool(language or task or folders or names_in(layers))
+    if bool(corpus) == on_task or (on_task and (test or not language)):
+        raise InputError(
+            "Give either a corpus, with or without a test file, or else a language and a task. "
+            "Layers can be chosen only with a task."
+        )
+    if seed < 0:
+        raise InputError(f"The seed is {seed}, but it must be 0 or more.")
+    subject: Subject
+    read = tested = None
+    with ExitStack() as cleanup:
+        if corpus:
+            progress("Reading the corpus", 0)
+            if not isinstance(model, TextCnn):
+                model = open_source(model, Options(member=member), cleanup)
+            subject, read = _on_corpus(model, corpus, columns)
+            tested = as_corpus(test, columns, set(read.labels)) if test else None
+            _check_size([units.width for units in subject.sets], max_pairs)
+        else:
+            found, chosen = _one_task(language or "", task, suite, folders, seed, progress)
+            options = Options(found.code, member, pooling, "float32", device)
+            model = open_source(model, options, cleanup)
+            names = choose_layers(model, layers)
+            _check_size([each.width for each in model.layers if each.name in names], max_pairs)
+            subject = LayersOnTask(model, names, found, chosen, portion(progress, 0.05, 0.7))
+            progress = portion(progress, 0.7, 1)
+        named = isinstance(model, Source)
+        about = {
+            "name": model.name if named else SavedTextCnn.format,
+            "format": model.format if named else SavedTextCnn.format,
+        }
+        return analyse(subject, about, read, tested, thresholds or Thresholds(), seed, progress)
+
+
+def _on_corpus(
+    model: Source | TextCnn, corpus: CorpusLike, columns: Columns | None
+) -> tuple[Subject, Corpus]:
+    if isinstance(model, SavedTextCnn):
+        model = model.load()
+    if isinstance(model, TextCnn):
+        read = as_corpus(corpus, columns, model.labels)
+        return TextCnnOnCorpus(model, read), read
+    if model.format != "AllenNLP archive":
+        raise InputError(
+            f"{model.name} has no kernels that read a sentence: a corpus goes with a TextCNN or "
+            "an AllenNLP CNN classifier. Give a language and a task instead."
+        )
+    from probing.units.subjects.allennlp import AllenNlpOnCorpus  # imports torch
+
+    read = as_corpus(corpus, columns)
+    return AllenNlpOnCorpus(cast("AllenNlp", model), read), read
+
+
+def _one_task(
+    language: str, task: str | None, suite: str, folders: list[Path], seed: int, progress: Progress
+) -> tuple[Language, Task]:
+    if not folders and len(names_in(task)) != 1:
+        raise InputError("Name one task, such as case. `linspector tasks list` shows them all.")
+    loading = portion(progress, 0, 0.05)
+    found, tasks = load_tasks(
+        language, task, suite=suite, task_dirs=folders, seed=seed, progress=loading
+    )
+    if len(tasks) > 1 and not (tasks := [each for each in tasks if each.id == task]):
+        raise InputError("There are several tasks. Name the one that you want, by its id.")
+    return found, tasks[0]
+
+
+def _check_size(widths: list[int], most: int) -> None:
+    if sum(width**2 for width in widths) > most:
+        raise InputError(
+            f"These {sum(widths):,} units make too many pairs: the limit is that of one layer "
+            f"with {int(most**0.5):,} units. Choose fewer or narrower layers."
+        )

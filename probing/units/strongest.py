@@ -1,0 +1,102 @@
+"""The n-grams that excite each unit most, found in a stream with bounded memory."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from probing.arrays import Floats, Indices
+
+TOP = 5  # entries listed for a unit
+GRAPH_PAIRS = 1200
+GRAPH_SLICES = 3
+TIE = 2e-6  # of the unit's highest activation: equal inputs can differ by rounding
+SLACK = 1 << 15  # n-grams gathered before those that cannot matter are dropped
+
+
+class Kept(NamedTuple):
+    """Every n-gram that is in some unit's top list or graph, in the order of the stream."""
+
+    values: Floats  # units × n-grams
+    rows: Indices
+    places: Indices
+
+    def select(self, wanted: Indices) -> "Kept":
+        return Kept(*(array.take(wanted, axis=-1) for array in self))
+
+    def ranking(self, unit: int) -> Indices:
+        """The n-grams of a unit's graphs, strongest first."""
+        leaders = _leaders(self.values[unit])
+        return leaders[np.argsort(-self.values[unit, leaders], kind="stable")]
+
+    def graph(self, first: int, second: int) -> Floats:
+        """The paper's activation graph, as the two units' values."""
+        slices = np.array_split(self.ranking(first), GRAPH_SLICES)
+        order = [part[np.argsort(-self.values[second, part], kind="stable")] for part in slices]
+        return self.values[[first, second]][:, np.concatenate(order)]
+
+
+class Strongest:
+    def __init__(self, width: int) -> None:
+        nowhere = np.zeros(0, np.intp)
+        self._parts = [Kept(np.zeros((width, 0), np.float32), nowhere, nowhere)]
+        self._floors: Floats | None = None  # an n-gram at or below all of these cannot matter
+        self._gathered = 0
+
+    def add(self, values: Floats, rows: Indices, places: Indices) -> None:
+        if self._floors is not None:
+            wanted = np.flatnonzero((values > self._floors).any(axis=1))
+            values, rows, places = values[wanted], rows[wanted], places[wanted]
+        self._parts.append(Kept(np.ascontiguousarray(values.T), rows, places))
+        self._gathered += len(rows)
+        if self._gathered >= SLACK:
+            self.settle()
+
+    def settle(self) -> tuple[Kept, list[list[Indices]]]:
+        """What is kept, and in it each unit's top entries: the n-grams that tie for each place."""
+        kept = Kept(*(np.concatenate(arrays, axis=-1) for arrays in zip(*self._parts, strict=True)))
+        self._parts, self._gathered = [kept], 0
+        if not len(kept.rows):
+            return kept, [[] for _ in kept.values]
+        needed = np.zeros(len(kept.rows), dtype=np.bool_)
+        tops, floors = [], []
+        for values in kept.values:
+            leaders = _leaders(values)
+            leading = values[leaders]
+            entries, floor = _entries(values, leaders, leading)
+            needed[np.concatenate([leaders, *entries])] = True
+            tops.append(entries)
+            floors.append(min(floor, leading.min()) if len(leaders) == GRAPH_PAIRS else -np.inf)
+        self._floors = np.array(floors, dtype=np.float32)
+        self._parts = [kept.select(np.flatnonzero(needed))]
+        moved_to = np.cumsum(needed) - 1
+        return self._parts[0], [[moved_to[entry] for entry in entries] for entries in tops]
+
+
+def _leaders(values: Floats) -> Indices:
+    """The `GRAPH_PAIRS` highest, in the stream's order. Of equal ones, the earliest."""
+    if len(values) <= GRAPH_PAIRS:
+        return np.arange(len(values))
+    floor = np.partition(values, -GRAPH_PAIRS)[-GRAPH_PAIRS]
+    reaching = np.flatnonzero(values >= floor)
+    if surplus := len(reaching) - GRAPH_PAIRS:
+        return np.delete(reaching, np.flatnonzero(values[reaching] == floor)[-surplus:])
+    return reaching
+
+
+def _entries(values: Floats, leaders: Indices, leading: Floats) -> tuple[list[Indices], float]:
+    """A unit's top entries, and the activation that a later n-gram must exceed to change them."""
+    # The leaders nearly always hold all entries. Where a few n-grams recur very often, they do not.
+    for among, found in ((leaders, leading), (None, values)):
+        ordered = np.sort(found)[::-1]
+        tie = TIE * abs(ordered[0])
+        ends = np.flatnonzero(ordered[:-1] - ordered[1:] > tie)[:TOP]
+        if len(ends) == TOP or among is None:
+            break
+    entries, ceiling = [], np.inf
+    for lowest in [*ordered[ends], ordered[-1]][:TOP]:
+        if lowest == 0:  # the unit is silent from here on
+            return entries, 0
+        members = np.flatnonzero((found >= lowest) & (found < ceiling))
+        entries.append(members if among is None else among[members])
+        ceiling = lowest
+    return entries, ceiling - 2 * tie if len(entries) == TOP else -np.inf

@@ -1,0 +1,76 @@
+"""The dimensions of any model's layers, on the words of a probing task."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from probing.extraction import extract
+from probing.report import Notice
+from probing.sources.base import Source
+from probing.units.subjects import Activations, Subject, UnitSet
+from probing_data.catalogue import Language, task_kind
+from probing_data.corpus import Corpus
+from probing_data.errors import InputError
+from probing_data.progress import Progress
+from probing_data.task import InSentence, Task
+
+BATCH_ROWS = 2048
+WHOLE = re.compile(".+", re.DOTALL)
+BETWEEN_SPACES = re.compile(r"(?<![^ ])[^ ]*")  # as `split(" ")` cuts
+
+
+class LayersOnTask(Subject):
+    """Uses all three splits, since nothing is fitted, less the words that the model lacks."""
+
+    def __init__(
+        self,
+        source: Source,
+        layers: Sequence[str],
+        language: Language,
+        task: Task,
+        progress: Progress,
+    ) -> None:
+        name = task_kind(task.id).name
+        if len(task.train.columns) > 1:
+            raise InputError(
+                f"The task {task.id} labels pairs of words, so no single word can stand for a "
+                "label. Choose a task on single words, such as case or pos."
+            )
+        rows = [
+            row for split in task.splits for row in zip(split.columns[0], split.labels, strict=True)
+        ]
+        numbers = {target: n for n, target in enumerate(dict.fromkeys(row[0] for row in rows))}
+        self.extraction = extraction = extract(source, list(numbers), layers, progress)
+        known = [row for row in rows if extraction.found[numbers[row[0]]]]
+        targets = [t if isinstance(t, InSentence) else InSentence(t, 0) for t, _ in known]
+        self.vector_rows = np.array([numbers[target] for target, _ in known])
+        self.places = np.array([target.position for target in targets])
+        self.text = Corpus(name, [t.sentence for t in targets], [label for _, label in known])
+        self.token = BETWEEN_SPACES if task.in_context else WHOLE
+        self.sets = [UnitSet(each, each, extraction.vectors[each].shape[1]) for each in layers]
+        self.fingerprint = extraction.fingerprint
+        self.record = {
+            "language": language.code,
+            "language_name": language.name,
+            "suite": task.suite,
+            "task": {"id": task.id, "name": name, "checksum": task.checksum, "rows": len(rows)},
+            "coverage": len(known) / len(rows),
+            "pooling": extraction.pooling,
+        }
+        self.notices = extraction.notices
+        if len(known) < len(rows):
+            text = (
+                f"The model knows the words of {len(known):,} of the task's {len(rows):,} rows. "
+                "The others are left out."
+            )
+            self.notices += (Notice("coverage", text),)
+
+    def activations(self, progress: Progress) -> Iterator[Activations]:
+        for number, units in enumerate(self.sets):
+            progress(f"Reading the units: {units.name}", number / len(self.sets))
+            vectors = self.extraction.vectors[units.name]
+            for start in range(0, len(self.places), BATCH_ROWS):
+                rows = np.arange(start, min(start + BATCH_ROWS, len(self.places)))
+                values = vectors[self.vector_rows[rows]]
+                yield Activations(units.name, values, rows, self.places[rows])

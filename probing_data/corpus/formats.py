@@ -1,0 +1,114 @@
+"""Telling the forms of a corpus apart: JSON Lines, lines that start with a label, and tables."""
+
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from itertools import dropwhile, islice
+from pathlib import Path
+
+from probing_data.corpus.columns import Columns, Labelled, rows_of_table
+from probing_data.errors import InputError
+from probing_data.tables import MAX_TITLE_ROWS, SAMPLE_ROWS, Table, parse_table, read_table
+from probing_data.text import read_text
+from probing_data.workbook import is_workbook
+
+_TREC = re.compile(r"([A-Z]+):[a-z]+(?=\s)")
+_FASTTEXT = "__label__"
+_SEPARATORS = "\t,;|"
+
+
+def labelled_rows(path: Path, columns: Columns) -> list[Labelled]:
+    if is_workbook(path):
+        return rows_of_table(read_table(path), columns)
+    name, text = path.name, read_text(path)
+    sample = [content for _, content in islice(_lines(text), SAMPLE_ROWS)]
+
+    def most(test: Callable[[str], object]) -> bool:
+        return 2 * sum(1 for content in sample if test(content)) > len(sample)
+
+    if re.match(r'\s*\[\s*\{\s*"', text):
+        raise InputError(
+            f"{name} is one JSON list. Save it as JSON Lines, with one object a line, or as CSV."
+        )
+    if most(re.compile(r'\{\s*"').match):
+        return rows_of_table(_json_table(name, text), columns)
+    if most(_TREC.match):
+        return _trec_rows(name, text, columns.fine_labels)
+    if most(re.compile(_FASTTEXT).match) or not _is_table(sample, most):
+        return _line_rows(name, text)
+    return rows_of_table(parse_table(name, text), columns)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    for line, raw in enumerate(io.StringIO(text), 1):
+        if content := raw.strip():
+            yield line, content
+
+
+def _is_table(sample: list[str], most: Callable[[Callable[[str], object]], bool]) -> bool:
+    """Sentences have commas too. In a table, a label has one right beside it."""
+    if most(lambda content: "\t" in content):
+        return True
+    first_words = [content.split(maxsplit=1)[0] for content in sample]
+    if 2 * sum(any(mark in word for mark in _SEPARATORS) for word in first_words) > len(sample):
+        return True
+    # Questions start with few different words, so the start alone cannot tell them from labels.
+    for mark in _SEPARATORS:
+        ends = [content.rpartition(mark)[2] for content in sample if mark in content]
+        if 2 * len(ends) > len(sample) and 2 * len(set(ends)) <= max(4, len(ends)):
+            return True
+    quoted = sum(content.startswith('"') for content in sample)
+    return 2 * quoted > len(sample) or _is_header(sample[0] if sample else "")
+
+
+def _is_header(content: str) -> bool:
+    cells = re.split(f"[{_SEPARATORS}]", content.lower().replace('"', ""))
+    return len(cells) > 1 and any(cell.strip() in Columns().names for cell in cells)
+
+
+def _line_rows(name: str, text: str) -> list[Labelled]:
+    rows = []
+    for line, content in _lines(text):
+        label, sentence, *_ = *content.split(maxsplit=1), ""
+        if sentence.startswith(_FASTTEXT):
+            raise InputError(f"{name}, line {line}: a sentence has several labels. Keep one.")
+        rows.append(Labelled(line, label.removeprefix(_FASTTEXT), sentence))
+    return rows
+
+
+def _trec_rows(name: str, text: str, fine: bool) -> list[Labelled]:
+    rows = []
+    lines = _lines(text)
+    top = dropwhile(lambda each: not _TREC.match(each[1]), list(islice(lines, MAX_TITLE_ROWS)))
+    for line, content in (*top, *lines):
+        if not (label := _TREC.match(content)):
+            raise InputError(
+                f"{name}, line {line}: expected a label such as NUM:date, then a question. "
+                "Correct the line, or remove it."
+            )
+        rows.append(Labelled(line, label[0 if fine else 1], content[label.end() :]))
+    return rows
+
+
+def _json_table(name: str, text: str) -> Table:
+    """The first object's keys are the header."""
+    keys: list[str] = []
+    rows = []
+    for line, content in _lines(text):
+        try:
+            record = dict(json.loads(content, parse_int=str, parse_float=str, strict=False).items())
+        except (ValueError, AttributeError, RecursionError):
+            raise InputError(
+                f"{name}, line {line}: this is not a JSON object. Put one object on each line, "
+                'such as {"text": "Who was Galileo?", "label": "HUM"}.'
+            ) from None
+        keys = keys or list(record)
+        rows.append((line, tuple(_cell(record.get(key)) for key in keys)))
+    return Table(name, [(0, tuple(keys)), *rows])
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list) and all(isinstance(word, str) for word in value):
+        return " ".join(value)
+    return "" if value is None or isinstance(value, list | dict) else str(value)
