@@ -218,5 +218,18 @@ NEW = {
         seq2vec_encoder=cnn(4, 3, [1, 3], output_dim=4),
     ),
 }
+# For the benchmark: a tagger of the size that people train.
+FULL_SIZE = model(
+    "crf_tagger",
+    "sequence_tagging",
+    {
+        "tokens": (LOWER, {"embedding_dim": 50}),
+        "token_characters": (
+            CHARACTERS,
+            spelt(cnn(16, 128, [3]), embedding_dim=16, vocab_namespace="token_characters"),
+        ),
+    },
+    encoder=rnn("lstm", 178, 200, num_layers=2, bidirectional=True),
+)
 CONFIGS = {"0.8.3": OLD, "2.10.1": NEW}
 WITH_EPOCHS = "elmo_crf_tagger"  # its first epoch's weights are kept too

@@ -9,12 +9,13 @@ from probing.sources.allennlp.convolution import Cnn, cnn, highway_cnn
 from probing.sources.allennlp.feedforward import feedforward, linear
 from probing.sources.allennlp.parts import CannotBuild, Part, Site, chain, choose
 from probing.sources.allennlp.tokens import indexers
+from probing.sources.allennlp.torch_rnn import TORCH_RNNS, torch_rnn
 
 Builder: TypeAlias = Callable[[Site, int], Part]
 """Builds the part at a site for inputs of a width."""
 
 RECURRENT = {
-    **dict.fromkeys(recurrent.TORCH_RNNS, recurrent.torch_rnn),
+    **dict.fromkeys(TORCH_RNNS, torch_rnn),
     "augmented_lstm": recurrent.augmented_lstm,
     "alternating_lstm": recurrent.alternating_lstm,
     "stacked_bidirectional_lstm": recurrent.stacked_bidirectional_lstm,

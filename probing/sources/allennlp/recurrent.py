@@ -1,20 +1,13 @@
-"""Recurrent encoders. All start from a zero state, also those that AllenNLP calls stateful."""
+"""AllenNLP's own LSTMs. Like all recurrent encoders here, they start from a zero state."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from probing.sources.allennlp.feedforward import linear
 from probing.sources.allennlp.parts import Part, Site, chain
-
-TORCH_RNNS: dict[str, tuple[Any, int]] = {  # with the number of their gates
-    "lstm": (torch.nn.LSTM, 4),
-    "gru": (torch.nn.GRU, 3),
-    "rnn": (torch.nn.RNN, 1),
-}
 
 
 @dataclass(frozen=True)
@@ -25,17 +18,6 @@ class Recurrent:
     def final_states(self, inputs: Tensor) -> Tensor:
         outputs = self.part.run(inputs)
         return torch.cat([outputs[:, -1:, : self.forward], outputs[:, :1, self.forward :]], dim=2)
-
-
-def torch_rnn(site: Site, width: int) -> Recurrent:
-    """Run one layer at a time, so that the lower ones can be probed."""
-    hidden = site.tensor("weight_hh_l0", None, None).shape[1]
-    count = max(1, site.config.get("num_layers", 1))
-    parts: list[Part] = []
-    for index in range(count):
-        part = _torch_layer(site, index, chain(parts, width).width, hidden)
-        parts.append(site.at(f"l{index}").offered(part) if count > 1 else part)
-    return Recurrent(site.offered(chain(parts, width)), hidden)
 
 
 def augmented_lstm(site: Site, width: int) -> Recurrent:
@@ -76,7 +58,8 @@ def unroll(
     backward: bool,
 ) -> Tensor:
     """The states, where `step` maps an input, a state and a memory to the next two."""
-    state, memory = (inputs.new_zeros(len(inputs), width) for width in widths)
+    # One row serves every sentence, which spares a single word half of the work.
+    state, memory = (inputs.new_zeros(1, width) for width in widths)
     outputs = inputs.new_empty(*inputs.shape[:2], widths[0])
     positions = range(inputs.shape[1])
     for position in reversed(positions) if backward else positions:
@@ -112,27 +95,3 @@ def _augmented_layer(site: Site, width: int, backward: bool, biased: bool = True
     return site.offered(
         Part(size, lambda inputs: unroll(from_input.run(inputs), step, (size, size), backward))
     )
-
-
-def _torch_layer(site: Site, index: int, width: int, hidden: int) -> Part:
-    config = site.config
-    kind, gates = TORCH_RNNS[config.type()]
-    both_ways = config.get("bidirectional", False)
-    relu = kind is torch.nn.RNN and config.get("nonlinearity", "tanh") == "relu"
-    site.tensor(f"weight_hh_l{index}", gates * hidden, hidden)
-    module = kind(
-        width,
-        hidden,
-        bias=config.get("bias", True),
-        batch_first=True,
-        bidirectional=both_ways,
-        device="meta",
-        **({"nonlinearity": "relu"} if relu else {}),
-    )
-    weights = {
-        name: site.tensor(name.replace("_l0", f"_l{index}"), *empty.shape)
-        for name, empty in module.state_dict().items()
-    }
-    module.load_state_dict(weights, assign=True)
-    module.to(site.hardware.device)  # packs the weights as cuDNN wants them
-    return Part(hidden * (1 + both_ways), lambda inputs: module(inputs)[0])

@@ -1,6 +1,7 @@
 """The tokens that a model's dataset reader would make of a sentence's words."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from probing.sources.allennlp.archive import Archive
@@ -44,11 +45,11 @@ def whole_words(archive: Archive) -> Tokenizer:
     start = _by_indexers(archive, "start_tokens") + config.words("start_tokens")
     end = config.words("end_tokens") + _by_indexers(archive, "end_tokens")
 
-    def tokenize(words: Sequence[str]) -> Tokens:
-        places = range(len(start), len(start) + len(words))
-        return Tokens([*start, *words, *end], [range(place, place + 1) for place in places])
+    @cache
+    def spans(count: int) -> list[range]:
+        return [range(place, place + 1) for place in range(len(start), len(start) + count)]
 
-    return tokenize
+    return lambda words: Tokens((*start, *words, *end), spans(len(words)))
 
 
 def _by_indexers(archive: Archive, key: str) -> list[str]:
