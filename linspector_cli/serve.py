@@ -19,7 +19,7 @@ def serve(
     wanted = [only] if only else ["web", "worker", "scheduler"]
     if "web" in wanted:
         services.check_port(host, port)
-        services.migrate()
+    services.set_up(migrate="web" in wanted)
 
     def ready() -> None:
         shown = {"0.0.0.0": "localhost", "::": "localhost", "::1": "[::1]"}.get(host, host)

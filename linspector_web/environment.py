@@ -6,7 +6,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -40,6 +40,13 @@ def address(name: str) -> SplitResult | None:
             f"{name} is '{text(name)}', but it must look like https://probe.example.org."
         )
     return url
+
+
+def server_url(name: str) -> str:
+    """A URL, in which `{password}` stands for the content of LINSPECTOR_PASSWORD_FILE."""
+    if not (file := text("LINSPECTOR_PASSWORD_FILE")):
+        return text(name)
+    return text(name).replace("{password}", quote(Path(file).read_text().strip(), safe=""))
 
 
 def stored_secret(path: Path) -> str:

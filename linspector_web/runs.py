@@ -10,7 +10,7 @@ from django.http import Http404, HttpRequest
 from ninja.errors import HttpError
 
 from linspector_web import limits
-from linspector_web.kinds.base import RunRequest
+from linspector_web.kinds.base import RunRequest, TaskChoice
 from linspector_web.models import Run, Status, Upload
 from linspector_web.owners import owner_of
 from linspector_web.worker.tasks import wake
@@ -28,6 +28,7 @@ def start(request: RunRequest, owner: str, visitor: str, key: str | None) -> Run
     try:
         with transaction.atomic():
             uploads = _complete_uploads(set(request.upload_ids()), owner)
+            _check_sifted(request, uploads)
             if user := Run.objects.filter(lasting=True, uploads__in=uploads).first():
                 if (user.kind, user.parameters) == (kind, parameters):
                     return user
@@ -68,6 +69,14 @@ def _complete_uploads(ids: set[uuid.UUID], owner: str) -> list[Upload]:
             sent = f"{upload.received:,} of {upload.size:,} bytes"
             raise HttpError(409, f"Only {sent} of {upload.name} have arrived. Finish the upload.")
     return uploads
+
+
+def _check_sifted(request: RunRequest, uploads: list[Upload]) -> None:
+    for upload in uploads:
+        if upload.sifted_for and not request.can_use_sifted(TaskChoice(**upload.sifted_for)):
+            raise HttpError(
+                409, f"{upload.name} holds only the rows of other tasks. Send it again."
+            )
 
 
 def readable(request: HttpRequest, run_id: uuid.UUID) -> tuple[Run, bool]:

@@ -31,7 +31,8 @@ def command(service: str, host: str, port: int) -> Sequence[str]:
     }[service]
 
 
-def migrate() -> None:
+def set_up(*, migrate: bool) -> None:
+    """Find faults in the settings now, once, rather than in each restart of each service."""
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import call_command
@@ -40,7 +41,8 @@ def migrate() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "linspector_web.settings"
     try:
         django.setup()
-        call_command("migrate", verbosity=0, skip_checks=True)
+        if migrate:
+            call_command("migrate", verbosity=0, skip_checks=True)
     except (ImproperlyConfigured, OSError) as error:
         raise InputError(str(error)) from error
     except OperationalError as error:

@@ -53,7 +53,7 @@ PROXIES = int(environment.number("LINSPECTOR_PROXIES", 1 if _TLS else 0))
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _TLS
 if _TLS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_REDIRECT_EXEMPT = ["^health$"]
+    SECURE_REDIRECT_EXEMPT = ["^health$", r"^static/icon\.svg$"]  # for health checks
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
@@ -112,7 +112,7 @@ STATICFILES_DIRS = [] if _ASSETS == _PACKAGE else [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 
 DATABASES: dict[str, Any] = {
-    "default": dj_database_url.parse(environment.text("DATABASE_URL"))
+    "default": dj_database_url.parse(environment.server_url("DATABASE_URL"))
     if environment.text("DATABASE_URL")
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "linspector.sqlite3"}
 }
@@ -148,7 +148,8 @@ if EMBEDDED_BROKER:
         "polling_interval": 0.04,
     }
 else:
-    CELERY_BROKER_URL = environment.text("CELERY_BROKER_URL")
+    # These two, because Celery prefers the variable as it stands to a setting of the same name.
+    CELERY_BROKER_READ_URL = CELERY_BROKER_WRITE_URL = environment.server_url("CELERY_BROKER_URL")
     CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0}  # a request must not wait for the broker
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}

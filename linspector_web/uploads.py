@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db.models.functions import Now
@@ -18,15 +19,19 @@ READ_BYTES = 1 << 20
 CHECK_BYTES = 1 << 20  # the start of a model is looked at as soon as this much is here
 CHECK_SECONDS = 60
 RESERVE_EVERY = 64  # reads
-MAX_NAME_BYTES = 200
+MAX_NAME_BYTES = 120
 
 
-def begin(owner: str, visitor: str, name: str, size: int, role: str) -> Upload:
-    name = _safe_name(name)
+def begin(owner: str, visitor: str, name: str, size: int, role: str, sifted_for: Any) -> Upload:
+    # A task file may keep its folder, whose name is the task's id.
+    parts = re.split(r"[/\\]", name)[-2 if role == Role.DATA else -1 :]
+    name = "/".join(map(_safe_name, parts))
     if size == 0:
         raise HttpError(422, f"{name} is empty. Export or download it again.")
     limits.check_new_upload(visitor, size, role)
-    upload = Upload.objects.create(owner=owner, visitor=visitor, name=name, size=size, role=role)
+    upload = Upload.objects.create(
+        owner=owner, visitor=visitor, name=name, size=size, role=role, sifted_for=sifted_for
+    )
     upload.path.touch()
     return upload
 
@@ -74,6 +79,5 @@ def _check_once(upload: Upload) -> None:
 
 
 def _safe_name(name: str) -> str:
-    """The last part of what the client calls the file, fit to be a file's name here."""
-    name = re.sub(r"[\x00-\x1f\x7f]", "", re.split(r"[/\\]", name)[-1])
+    name = re.sub(r"[\x00-\x1f\x7f]", "", name)
     return name.encode()[-MAX_NAME_BYTES:].decode(errors="ignore").strip(". ") or "upload"

@@ -1,7 +1,7 @@
 """Resumable uploads: the tus protocol 1.0.0, with its creation and termination extensions."""
 
 import base64
-from typing import Annotated
+from typing import Annotated, Any
 from uuid import UUID
 
 from django.conf import settings
@@ -13,6 +13,7 @@ from ninja.errors import HttpError
 from linspector_web import uploads
 from linspector_web.api.answers import refusals
 from linspector_web.api.auth import OwnedRequest
+from linspector_web.kinds.base import TaskChoice
 from linspector_web.models import Role, Upload
 from linspector_web.owners import visitor_of
 
@@ -25,7 +26,10 @@ Version = Annotated[str, Header(alias="Tus-Resumable", examples=[VERSION])]
 Length = Annotated[int, Header(alias="Upload-Length", ge=0, lt=2**63)]
 Offset = Annotated[int, Header(alias="Upload-Offset", ge=0)]
 Metadata = Annotated[
-    str, Header(alias="Upload-Metadata", description="`filename`, and `role`: model, part or data.")
+    str,
+    Header(
+        alias="Upload-Metadata", description="`filename`, `role` (model, part, data), `sifted_for`."
+    ),
 ]
 
 
@@ -45,7 +49,9 @@ def create_upload(
     if (role := given.get("role", Role.MODEL)) not in Role.values:
         raise HttpError(422, f"The role must be one of: {', '.join(Role.values)}.")
     name = given.get("filename") or given.get("name", "")
-    upload = uploads.begin(request.auth, visitor_of(request), name, length, role)
+    upload = uploads.begin(
+        request.auth, visitor_of(request), name, length, role, _sifted_for(given)
+    )
     return _answer(201, {"Location": f"{request.path}/{upload.id}"})
 
 
@@ -106,6 +112,15 @@ def _parse_metadata(header: str) -> dict[str, str]:
         return {key: base64.b64decode(value).decode(errors="replace") for key, _, value in pairs}
     except ValueError:
         raise HttpError(400, "Upload-Metadata must hold pairs of a key and base64.") from None
+
+
+def _sifted_for(metadata: dict[str, str]) -> dict[str, Any] | None:
+    if "sifted_for" not in metadata:
+        return None
+    try:
+        return TaskChoice.model_validate_json(metadata["sifted_for"]).model_dump(mode="json")
+    except ValueError:
+        raise HttpError(422, "sifted_for must be the task fields of a run, as JSON.") from None
 
 
 def _position(status: int, upload: Upload) -> HttpResponse:

@@ -3,16 +3,12 @@
 from typing import Any
 
 from linspector_web.jobs.job import Job
-from probing.options import Options
-from probing.sources import FILE_FORMATS, File, InputError, check_start, first_source, is_archive
+from probing.sources import check_start
+from probing.sources.files import File
+from probing.sources.sample import vectors_in
 
 
 def run(job: Job) -> dict[str, Any]:
     ((upload, file),) = job.files.items()
     check_start(path := job.file(upload), size=file.size)
-    try:
-        start = File(path)
-        found = not is_archive(start) and first_source(FILE_FORMATS, "open_file", start, Options())
-    except InputError:
-        found = False
-    return {"is_vectors": bool(found)}
+    return {"is_vectors": vectors_in(File(path)) is not None}

@@ -54,6 +54,7 @@ class Job:
         for upload in uploads:
             file = self.files[upload]
             try:
+                (folder / file.name).parent.mkdir(exist_ok=True)
                 os.link(file.path, folder / file.name)
             except FileExistsError:
                 raise InputError(f"Two files are named {file.name}. Rename one.") from None

@@ -1,5 +1,6 @@
 """From the model that a request names to what the engine opens."""
 
+from pathlib import Path
 from typing import Any
 
 from linspector_web.jobs.job import Job
@@ -19,7 +20,7 @@ def model_of(job: Job, options: Options) -> Any:
     if len(model["uploads"]) == 1:
         return job.file(model["uploads"][0])
     largest = max((job.files[upload] for upload in model["uploads"]), key=lambda file: file.size)
-    return job.folder(model["uploads"], largest.name)
+    return job.folder(model["uploads"], Path(largest.name).name)
 
 
 def checkpoints_of(job: Job) -> list[Any]:

@@ -7,6 +7,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from linspector_web.kinds import probing, textcnn
+from linspector_web.kinds import probing, sieve, textcnn
 
-AnyRequest = Annotated[probing.Request | textcnn.Request, Field(discriminator="kind")]
+AnyRequest = Annotated[probing.Request | sieve.Sieve | textcnn.Request, Field(discriminator="kind")]

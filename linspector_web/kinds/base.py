@@ -50,6 +50,10 @@ class RunRequest(Strict):
     def check(self) -> None:
         """Refuse at once what needs no look at a file, while the uploads are still unused."""
 
+    def can_use_sifted(self, choice: "TaskChoice") -> bool:
+        """Whether a file that holds only the rows for `choice` is as good as the whole one."""
+        return not self.lasting  # a step reads no more than a file's start
+
     def lane(self, uploads: Sequence[Upload]) -> str:
         """Lanes have slots of their own, so that long runs do not hold up short ones."""
         return "steps"
@@ -98,3 +102,17 @@ class OnOwnTasks(RunRequest):
 
     def upload_ids(self) -> list[UUID]:
         return [*self.task_uploads, *super().upload_ids()]
+
+
+class TaskChoice(OnSuite, OnOwnTasks):
+    """Everything that decides which words a run needs."""
+
+    def check(self) -> None:
+        super().check()
+        if not self.task_uploads:
+            self.check_suite()
+
+    def can_use_sifted(self, choice: "TaskChoice") -> bool:
+        fewer = bool(self.tasks) and not self.task_uploads and set(self.tasks) <= set(choice.tasks)
+        deciding = set(TaskChoice.model_fields) - ({"tasks"} if fewer else set())
+        return self.model_dump(include=deciding) == choice.model_dump(include=deciding)

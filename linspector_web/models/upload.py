@@ -25,6 +25,7 @@ class Upload(models.Model):
     role = models.CharField(max_length=8, choices=Role, default=Role.MODEL)
     checked = models.BooleanField(default=False)
     is_vectors = models.BooleanField(default=False)  # known to be one table of static vectors
+    sifted_for = models.JSONField(null=True)  # the choice of tasks, if other rows were left out
     touched = models.DateTimeField(db_default=Now())
 
     def __str__(self) -> str:

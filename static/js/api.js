@@ -26,6 +26,9 @@ export async function call(method, path, body, headers = {}) {
     : new Error(message);
 }
 
+export const callUpload = (method, id) =>
+  fetch(`${API}/uploads/${id}`, { method, headers: { "Tus-Resumable": "1.0.0", ...csrfHeader() } });
+
 /** Queues a run. The key makes it safe to ask again when an answer is lost. */
 export async function startRun(request) {
   const key = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };

@@ -1,4 +1,5 @@
 // A place to drop or choose files, with their uploads below it. It outlasts a reload.
+import { covers } from "./sift.js";
 import { Upload } from "./upload.js";
 
 // A file dropped beside a zone would replace the page, and end the uploads.
@@ -10,9 +11,10 @@ export class DropZone {
   /**
    * `role(files)` tells the server what the files are for. With `replaces`, new files take the
    * place of the earlier ones. `onSettled` is called when the set of finished files changes.
+   * `choice(files)` may give the tasks that the files are for, so that less of them is sent.
    */
-  constructor(root, { role, replaces = false, onSettled }) {
-    Object.assign(this, { root, role, replaces, onSettled });
+  constructor(root, { role, replaces = false, onSettled, choice = () => undefined }) {
+    Object.assign(this, { root, role, replaces, onSettled, choice });
     const zone = root.querySelector(".drop-zone");
     const input = zone.querySelector("input");
     input.addEventListener("change", (event) => {
@@ -47,6 +49,17 @@ export class DropZone {
     this.#seen = this.#signature();
   }
 
+  /** Sends again each file that was sifted for other tasks than those now chosen. */
+  followChoice() {
+    const choice = this.choice(this.uploads);
+    const stale = ({ siftedFor, state }) => siftedFor && state !== "failed" && !covers(siftedFor, choice);
+    for (const upload of choice ? this.uploads.filter(stale) : []) {
+      if (upload.file) this.#send(upload, upload.file);
+      else upload.fail("These tasks need other rows of the file than were sent. Choose it again.");
+      this.#changed();
+    }
+  }
+
   clear() {
     for (const upload of this.uploads) this.#remove(upload);
   }
@@ -76,16 +89,17 @@ export class DropZone {
       if (superseded || replaced || upload.state === "failed") this.#remove(upload);
     }
     const uploads = files.map((file, index) => continuing[index] ?? this.#list(file));
-    for (const [index, upload] of uploads.entries()) {
-      upload.bar.hidden = false;
-      upload.send(files[index], this.role(this.uploads));
-    }
+    for (const [index, upload] of uploads.entries()) this.#send(upload, files[index]);
     this.#changed();
   }
 
-  #list({ name, size, id }) {
+  #send(upload, file) {
+    upload.send(file, this.role(this.uploads), this.choice(this.uploads));
+  }
+
+  #list({ name, size, id, siftedFor }) {
     const upload = new Upload(
-      { name, size, id },
+      { name, size, id, siftedFor },
       {
         onChange: () => this.#changed(),
         onRemove: () => {

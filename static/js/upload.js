@@ -1,7 +1,8 @@
 // One file on its way to the server, by the tus protocol, and its row in the page.
-import { API, csrfHeader } from "./api.js";
+import { API, callUpload, csrfHeader } from "./api.js";
 import { element } from "./dom.js";
 import { bytes, duration } from "./format.js";
+import { sift } from "./sift.js";
 
 // The server checks the first chunk, so a wrong file is refused before the rest is sent.
 const FIRST_CHUNK = 1 << 20;
@@ -9,18 +10,17 @@ const CHUNK = 64 << 20;
 const RETRY_DELAYS = [0, 500, 1000, 2000, ...Array(2000).fill(4000)];
 const SPEED_WINDOW = 5000;
 
-const request = (method, id) =>
-  fetch(`${API}/uploads/${id}`, { method, headers: { "Tus-Resumable": "1.0.0", ...csrfHeader() } });
-
 export class Upload {
   /** "sending", "paused" (by a reload, which makes the page lose the file), "done" or "failed". */
   state = "paused";
   isVectors = false;
   #transfer;
+  #sifting;
   #samples = [];
 
-  constructor({ name, size, id }, { onChange, onRemove }) {
-    Object.assign(this, { name, size, id, onChange });
+  /** `siftedFor` is the choice of tasks, if only the rows that they need are sent. */
+  constructor({ name, size, id, siftedFor }, { onChange, onRemove }) {
+    Object.assign(this, { name, size, id, siftedFor, onChange });
     this.bar = element("progress", { max: size || 1, value: 0, ariaLabel: `Upload of ${name}` });
     this.text = element("div.small");
     this.row = element(
@@ -35,29 +35,45 @@ export class Upload {
   }
 
   toJSON() {
-    return { name: this.name, size: this.size, id: this.id };
+    return { name: this.name, size: this.size, id: this.id, siftedFor: this.siftedFor };
   }
 
   /** After a reload: finds out how much has arrived. False if the server no longer has it. */
   async recover() {
-    const response = this.id && (await request("HEAD", this.id).catch(() => null));
+    const response = this.id && (await callUpload("HEAD", this.id).catch(() => null));
     if (!response?.ok) return false;
+    this.bar.max = Number(response.headers.get("Upload-Length"));
     this.bar.value = Number(response.headers.get("Upload-Offset"));
-    if (this.bar.value === this.size) this.#finish(response.headers.get("Upload-Content"));
+    if (this.bar.value === this.bar.max) this.#finish(response.headers.get("Upload-Content"));
     else this.#say(`Paused at ${this.#percent()}. Choose this file again to continue from there.`);
     return true;
   }
 
-  async send(file, role) {
-    this.state = "sending";
+  /** With a `choice` of tasks, a text file of vectors is sent without the rows of other words. */
+  async send(file, role, choice) {
+    this.#stop();
+    const { signal } = (this.#sifting = new AbortController());
+    Object.assign(this, { file, state: "sending", siftedFor: choice });
+    Object.assign(this.bar, { hidden: false, max: file.size || 1, value: 0 });
     this.#say("Starting");
-    const transfer = (this.#transfer = new tus.Upload(file, {
+    const showSifting = (read) => {
+      this.bar.value = read;
+      this.#say(`Picking the rows that the tasks need: ${this.#percent()}`);
+    };
+    const sifted = choice && (await sift(file, choice, showSifting, signal));
+    if (signal.aborted) return;
+    this.siftedFor = sifted ? choice : undefined;
+    const content = sifted || file;
+    const tasks = sifted ? { sifted_for: JSON.stringify(choice) } : {};
+    const identity = [role, file.name, file.size, file.lastModified, content.size, tasks.sifted_for];
+    Object.assign(this.bar, { max: content.size || 1, value: 0 });
+    const transfer = (this.#transfer = new tus.Upload(content, {
       endpoint: `${API}/uploads`,
       headers: csrfHeader(),
-      metadata: { filename: file.name, role },
+      metadata: { filename: file.name, role, ...tasks },
       chunkSize: FIRST_CHUNK,
       retryDelays: RETRY_DELAYS,
-      fingerprint: async () => ["upload", role, file.name, file.size, file.lastModified].join("/"),
+      fingerprint: async () => identity.join("/"),
       removeFingerprintOnSuccess: true,
       onUploadUrlAvailable: () => this.#identify(transfer.url.split("/").pop()),
       onProgress: (sent) => this.#advance(sent),
@@ -71,7 +87,7 @@ export class Upload {
     }));
     const [earlier] = await transfer.findPreviousUploads();
     if (earlier) transfer.resumeFromPreviousUpload(earlier);
-    if (this.state === "sending") transfer.start();
+    if (!signal.aborted) transfer.start();
   }
 
   fail(message) {
@@ -84,13 +100,19 @@ export class Upload {
   async remove() {
     this.state = "failed";
     this.row.remove();
-    await this.#transfer?.abort();
-    if (this.id) await request("DELETE", this.id).catch(() => {});
+    this.#stop();
+    if (this.id) await callUpload("DELETE", this.id).catch(() => {});
+  }
+
+  #stop() {
+    this.#sifting?.abort();
+    this.#transfer?.abort();
+    this.#samples = [];
   }
 
   #identify(id) {
     // The file has changed since the paused upload began, so that one is of no use.
-    if (this.id && this.id !== id) request("DELETE", this.id);
+    if (this.id && this.id !== id) callUpload("DELETE", this.id);
     this.id = id;
     this.onChange();
   }
@@ -111,19 +133,23 @@ export class Upload {
     while (this.#samples.length > 2 && now - this.#samples[1].now > SPEED_WINDOW) this.#samples.shift();
     const [first] = this.#samples;
     const speed = ((sent - first.sent) / (now - first.now)) * 1000;
-    const pace = speed > 0 ? ` · ${bytes(speed)}/s · ${duration((this.size - sent) / speed)} left` : "";
-    this.#say(`${bytes(sent)} of ${bytes(this.size)}${pace}`);
+    const pace = speed > 0 ? ` · ${bytes(speed)}/s · ${duration((this.bar.max - sent) / speed)} left` : "";
+    this.#say(`${bytes(sent)} of ${bytes(this.bar.max)}${pace}${this.#saving()}`);
   }
 
   #finish(content) {
     this.state = "done";
     this.isVectors = content === "vectors";
     this.bar.hidden = true;
-    this.#say(`Uploaded, ${bytes(this.size)}`);
+    this.#say(`Uploaded, ${bytes(this.bar.max)}${this.#saving()}`);
+  }
+
+  #saving() {
+    return this.siftedFor ? ` · all that the tasks need of its ${bytes(this.size)}` : "";
   }
 
   #percent() {
-    return `${Math.floor((100 * this.bar.value) / this.size)}%`;
+    return `${Math.floor((100 * this.bar.value) / this.bar.max)}%`;
   }
 
   #say(text) {

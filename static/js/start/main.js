@@ -19,6 +19,7 @@ const catalogue = await call("GET", "/catalogue").catch((error) => {
 const fields = byId("flow").elements;
 const draft = JSON.parse(sessionStorage.getItem("draft"));
 let starting = false;
+let restoring = Boolean(draft);
 
 const language = new LanguageStep(catalogue, fields, () => {
   tasks.offer(language.tasks);
@@ -28,11 +29,20 @@ const language = new LanguageStep(catalogue, fields, () => {
 const tasks = new TasksStep(catalogue, fields, refresh);
 const model = new ModelStep(catalogue, fields, {
   onChange: refresh,
+  choice: taskChoice,
   onVectors: () => fields.auto.checked && start(),
 });
 const zones = [tasks.files, model.files, model.checkpoints];
 
+/** Everything that decides which words the run needs, once that is settled. */
+function taskChoice() {
+  if (restoring || !language.ready || !tasks.ready) return undefined;
+  return { language: language.language, suite: language.suite, ...tasks.request };
+}
+
 function refresh() {
+  model.files.followChoice();
+  model.checkpoints.followChoice();
   const tasksReady = language.ready && tasks.ready;
   byId("tasks-step").disabled = !language.ready;
   byId("model-step").disabled = !tasksReady && !model.files.uploads.length;
@@ -49,11 +59,10 @@ async function start() {
   try {
     const run = await startRun({
       kind: "probe",
-      language: language.language,
-      suite: language.suite,
-      ...tasks.request,
+      ...taskChoice(),
       ...model.request,
       layers: model.layers,
+      analyses: [...byId("flow").querySelectorAll("[name=analyses]:checked")].map((box) => box.value),
       protocol: fields.protocol.value,
       pooling: fields.pooling.value,
       precision: fields.precision.value,
@@ -75,6 +84,7 @@ async function restore({ values, suite, tasks: chosen, contextual }) {
   if (chosen.length) tasks.tick((task) => chosen.includes(task));
   byId("own").open ||= tasks.files.uploads.length > 0;
   byId("checkpoints").open = model.checkpoints.uploads.length > 0;
+  restoring = false;
   await Promise.all([tasks.preview(), model.inspect()]);
 }
 

@@ -12,19 +12,20 @@ export class ModelStep {
   #shownLayers = "";
 
   /** `onVectors` is called when an upload ends with nothing left to choose. */
-  constructor(catalogue, fields, { onChange, onVectors }) {
+  constructor(catalogue, fields, { onChange, onVectors, choice }) {
     Object.assign(this, { fields, onChange });
     const settled = async (byRemoval) => (await this.inspect()) && !byRemoval && onVectors();
     this.files = new DropZone(byId("model-files"), {
       role: (files) => (files.length > 1 ? "part" : "model"),
       replaces: true,
+      choice: (files) => (files.length === 1 ? choice() : undefined),
       onSettled: (byRemoval) => {
         fields.hub.value = this.#hub = "";
         byId("member-list").replaceChildren();
         settled(byRemoval);
       },
     });
-    this.checkpoints = new DropZone(byId("checkpoint-files"), { role: () => "part", onSettled: () => this.inspect() });
+    this.checkpoints = new DropZone(byId("checkpoint-files"), { role: () => "part", choice, onSettled: () => this.inspect() });
 
     byId("hub").hidden = !catalogue.hub_names;
     byId("look-up").addEventListener("click", () => this.#lookUp());

@@ -1,0 +1,60 @@
+# `make run` and `make test` do all the set-up that they need.
+PYTHON ?= python3
+PORT ?= 8000
+# `make run EXTRAS=` leaves out torch, transformers and onnxruntime: word vectors only.
+EXTRAS ?= models,onnx
+
+BIN := .venv/bin
+comma := ,
+INSTALLED := .venv/installed-$(subst $(comma),-,$(EXTRAS))
+DEVELOPER := .venv/installed-everything
+ASSETS := static/vendor/LICENSES.txt
+
+.PHONY: run example test lint test-slow benchmarks assets format lock oracle
+
+run: $(INSTALLED) $(ASSETS)
+	@exec $(BIN)/linspector serve --port $(PORT)
+
+example: $(INSTALLED)
+	@$(BIN)/linspector example
+
+test: lint $(ASSETS)
+	$(BIN)/pytest
+
+lint: $(DEVELOPER)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache
+	LINSPECTOR_HOME=.mypy_cache/home $(BIN)/mypy
+
+test-slow: $(DEVELOPER) $(ASSETS)
+	$(BIN)/pytest -m slow
+
+benchmarks: $(DEVELOPER) $(ASSETS)
+	$(BIN)/python -m benchmarks
+
+assets: $(ASSETS)
+
+format: $(DEVELOPER) $(ASSETS)
+	$(BIN)/ruff format
+	npm run --silent format
+
+# Pins what pyproject.toml asks for, keeping the pins that still fit.
+lock: $(BIN)/python
+	$(BIN)/python scripts/lock.py
+
+$(BIN)/python:
+	$(PYTHON) -c "import sys; sys.exit('Linspector needs Python 3.11 or later.' if sys.version_info < (3, 11) else 0)"
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".$(if $(EXTRAS),[$(EXTRAS)])"
+	@touch $@
+
+$(DEVELOPER): pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	@touch $@
+
+$(ASSETS): package-lock.json scripts/vendor.js
+	npm ci --ignore-scripts --no-audit --no-fund
+	npm run --silent build

@@ -1,0 +1,151 @@
+"""A client of the HTTP API that waits out dropped connections and restarts."""
+
+import base64
+import hashlib
+import os
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import requests
+
+from linspector_web.environment import stored_secret
+from probing_data.errors import InputError
+from probing_data.home import home
+from probing_data.progress import Progress
+
+PATIENCE_SECONDS = 600
+TIMEOUT_SECONDS = (5, 120)
+FIRST_CHUNK, LARGEST_CHUNK = 1 << 20, 64 << 20  # the server checks the first before more is sent
+PASSING = (408, 500, 502, 503, 504)
+
+
+class Server:
+    def __init__(self, url: str) -> None:
+        self.url = (url if "://" in url else f"http://{url}").rstrip("/")
+        self._session = requests.Session()
+        self._session.headers.update(
+            {
+                "Authorization": f"Bearer {_token(self.url)}",
+                "Tus-Resumable": "1.0.0",
+                "X-Access-Key": os.environ.get("LINSPECTOR_ACCESS_KEY", ""),
+            }
+        )
+        self._session.auth = lambda request: request  # or .netrc would replace the token
+        self._patience = 0  # a wrong address must fail at once
+        self.call("OPTIONS", "/uploads")
+        self._patience = PATIENCE_SECONDS
+
+    def call(self, method: str, path: str, *, allow: int = 0, **more: Any) -> requests.Response:
+        """The response, or `InputError` with the server's reason. `allow` is a status to expect."""
+        deadline = time.monotonic() + self._patience
+        while True:
+            address, response = f"{self.url}/api/v1{path}", None
+            with suppress(requests.RequestException):
+                response = self._session.request(
+                    method, address, timeout=TIMEOUT_SECONDS, allow_redirects=False, **more
+                )
+            if response is not None and (
+                response.status_code < 300 or response.status_code == allow
+            ):
+                return response
+            if not _may_pass(response) or time.monotonic() > deadline:
+                raise InputError(self._reason(response))
+            time.sleep(1)
+
+    def upload(self, path: Path, progress: Progress, **metadata: str) -> str:
+        """Send a file by the tus protocol, and return its id."""
+        size = path.stat().st_size
+        pairs = (f"{k} {base64.b64encode(os.fsencode(v)).decode()}" for k, v in metadata.items())
+        headers = {"Upload-Length": str(size), "Upload-Metadata": ",".join(pairs)}
+        upload = self.call("POST", "/uploads", headers=headers).headers["Location"].split("/")[-1]
+        try:
+            self._send(
+                path, size, f"/uploads/{upload}", f"Uploading {metadata['filename']}", progress
+            )
+        except BaseException:
+            self.try_once("DELETE", f"/uploads/{upload}")
+            raise
+        return upload
+
+    def _send(self, path: Path, size: int, address: str, step: str, progress: Progress) -> None:
+        offset, chunk = 0, FIRST_CHUNK
+        with path.open("rb") as file:
+            while offset < size:
+                progress(f"{step}: {offset / 1e6:,.0f} of {size / 1e6:,.0f} MB", offset / size)
+                started = time.monotonic()
+                file.seek(offset)
+                if not (content := file.read(min(chunk, size - offset))):
+                    raise InputError(
+                        f"{path.name} changed during its upload. Run the command again."
+                    )
+                headers = {
+                    "Upload-Offset": str(offset),
+                    "Content-Type": "application/offset+octet-stream",
+                }
+                response = self.call("PATCH", address, allow=409, headers=headers, data=content)
+                if response.status_code == 409:  # part of the chunk arrived before the line dropped
+                    response = self.call("HEAD", address)
+                offset = int(response.headers["Upload-Offset"])
+                # About a second a chunk keeps the progress bar moving on any line.
+                pace = int(chunk / (time.monotonic() - started))
+                chunk = max(1 << 16, min(pace, 4 * chunk, LARGEST_CHUNK))
+
+    def run(self, request: dict[str, Any], progress: Progress) -> tuple[str, dict[str, Any]]:
+        """Do a run, and return its id and report. Ctrl-C cancels it."""
+        key = {"Idempotency-Key": uuid.uuid4().hex}
+        state = self.call("POST", "/runs", json=request, headers=key).json()
+        address, started = f"/runs/{state['id']}", time.monotonic()
+        try:
+            while state["status"] in ("queued", "running"):
+                time.sleep(min(0.05 + (time.monotonic() - started) / 50, 2))
+                state = self.call("GET", address).json()
+                if step := _step(state):
+                    progress(step, state["done"])
+        except KeyboardInterrupt:
+            self.try_once("POST", f"{address}/cancel")
+            raise
+        if state["status"] != "done":
+            raise InputError(state["error"] or "The run was cancelled on the server.")
+        return state["id"], self.call("GET", f"{address}/report").json()
+
+    def try_once(self, method: str, path: str) -> None:
+        """For tidying up, which the server does by itself in the end."""
+        with suppress(requests.RequestException):
+            self._session.request(
+                method, f"{self.url}/api/v1{path}", timeout=5, allow_redirects=False
+            )
+
+    def _reason(self, response: requests.Response | None) -> str:
+        if response is None:
+            return f"{self.url} cannot be reached. Check the address and your connection."
+        if response.status_code == 401:
+            return f"{self.url} is private. Set LINSPECTOR_ACCESS_KEY to its access key."
+        with suppress(ValueError, KeyError, TypeError):
+            return str(response.json()["detail"])
+        return (
+            f"{self.url} answered {response.status_code}, and not as Linspector does. "
+            "Give the address of its front page, with https:// if it has that."
+        )
+
+
+def _may_pass(response: requests.Response | None) -> bool:
+    return response is None or response.status_code in PASSING or "Retry-After" in response.headers
+
+
+def _step(state: dict[str, Any]) -> str:
+    if state["status"] != "queued":
+        return str(state["step"])
+    if not state["worker_alive"]:
+        return "Waiting for the server's worker, which is not running"
+    return f"Waiting: number {state['place_in_line']} in line"
+
+
+def _token(url: str) -> str:
+    """One for each server, so that no server learns a secret that another accepts."""
+    if token := os.environ.get("LINSPECTOR_TOKEN"):
+        return token
+    home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return hashlib.sha256(f"{stored_secret(home() / 'client-secret')} {url}".encode()).hexdigest()
