@@ -1,7 +1,7 @@
 """Opening a model. Its content decides its format, never its name."""
 
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +9,10 @@ from probing.options import Options
 from probing.sources.base import Source
 from probing.sources.containers.archive import is_archive
 from probing.sources.containers.choice import SeveralModelsError
-from probing.sources.files import CutShortError, File
+from probing.sources.files import HEAD_BYTES, CutShortError, File
 from probing.sources.formats import FILE_FORMATS, NAME_FORMATS, OBJECT_FORMATS, first_source
 from probing.sources.search import Search
-from probing.sources.unreadable import MissingPartError, recognised, refusal
+from probing.sources.unreadable import MissingPartError, refusal
 from probing_data.errors import InputError
 
 __all__ = ["SeveralModelsError", "check_start", "open_source"]
@@ -37,29 +37,22 @@ def check_start(path: Path, *, size: int) -> None:
     """Refuse a model of `size` bytes by its first mebibyte or more, if that already settles it."""
     file = File(path)
     file.neighbours = tuple
-    try:
-        if not file.head_is_whole or file.size >= size:
-            if not is_archive(file) and not first_source(
-                FILE_FORMATS, "open_file", file, Options()
-            ):
-                raise refusal(file)
-            return
-    except MissingPartError:
-        return
-    except CutShortError:
-        if file.size >= size:
-            raise
-    # Less than a whole head could be unpacked, which is enough only for a signature.
-    try:
-        file.head = file.read(512)
-    except CutShortError:
-        return
-    if (
-        file.head.strip()
-        and (error := recognised(file))
-        and not isinstance(error, MissingPartError)
-    ):
-        raise error
+    excused: list[type[InputError]] = [MissingPartError]
+    if file.size < size:
+        excused.append(CutShortError)
+        file.head = _readable_start(file)
+    with suppress(*excused):
+        if not is_archive(file) and not first_source(FILE_FORMATS, "open_file", file, Options()):
+            raise refusal(file)
+
+
+def _readable_start(file: File) -> bytes:
+    """The head of an unfinished file, whose compressed stream breaks off somewhere."""
+    start = b""
+    with suppress(CutShortError), file.open() as content:
+        while len(start) < HEAD_BYTES and (piece := content.read(HEAD_BYTES // 64)):
+            start += piece
+    return start
 
 
 def _open_path(model: str | os.PathLike[str], options: Options, cleanup: ExitStack) -> Source:

@@ -15,12 +15,6 @@ from probing_data.progress import Progress, silent
 
 HEAD_BYTES = 1 << 20
 GET_IT_AGAIN = "Download or export it again, and use the new copy."
-_READING_ERRORS: tuple[type[Exception], ...] = (
-    OSError,
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    *DECODING_ERRORS,
-)
 Opener: TypeAlias = Callable[[], AbstractContextManager[Any]]
 
 
@@ -105,7 +99,7 @@ def reading(name: str) -> Iterator[None]:
         yield
     except EOFError as error:
         raise CutShortError(name, "the data ends too early") from error
-    except _READING_ERRORS as error:
+    except (OSError, zipfile.BadZipFile, tarfile.TarError, *DECODING_ERRORS) as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"Could not read {name}: {error.strerror}.") from error
         raise damaged(name, f"it cannot be unpacked ({error})") from error

@@ -18,7 +18,7 @@ else:
     from backports import zstd
 
 MAX_WRAPPINGS = 3  # some servers compress a compressed file again
-DECODING_ERRORS = (zlib.error, isal_zlib.error, lzma.LZMAError, zstd.ZstdError)
+DECODING_ERRORS: tuple[Any, ...] = (zlib.error, isal_zlib.error, lzma.LZMAError, zstd.ZstdError)
 
 
 class _Utf16AsUtf8(io.RawIOBase):

@@ -45,8 +45,8 @@ def readings(file: File) -> list[Callable[[], Batches]]:
 
 def _columns(sample: list[bytes]) -> tuple[Callable[[str], str] | None, bool]:
     """What takes the word from a line that has more in it, and whether the first names columns."""
-    if all(b"\t" in line for line in sample):
-        first, *rows = (line.split(b"\t") for line in sample)
+    if mark := next((m for m in "\t;," if all(m.encode() in line for line in sample)), None):
+        first, *rows = (line.split(mark.encode()) for line in sample)
         names = [name.lower() for name in first]
         named = [names.index(name) for name in WORD_COLUMNS if name in names]
         textual = [
@@ -56,8 +56,8 @@ def _columns(sample: list[bytes]) -> tuple[Callable[[str], str] | None, bool]:
         ]
         column = (named + textual + [0])[0]
         # The projector's metadata has a header exactly if it has several columns.
-        has_header = bool(named) or not any(map(NUMBER.fullmatch, first))
-        return lambda line: "".join(line.split("\t")[column : column + 1]), has_header
+        has_header = bool(named) or not first[0] or not any(map(NUMBER.fullmatch, first))
+        return lambda line: "".join(line.split(mark)[column : column + 1]), has_header
     if all(re.fullmatch(rb".* \d+", line) for line in sample):  # with counts, as GloVe's
         return lambda line: line.rpartition(" ")[0], False
     return None, sample[0].lower() in WORD_COLUMNS[:4]

@@ -27,6 +27,7 @@ WORD_LISTS = {
     "with counts": lines(f"{word} {90 - row}" for row, word in NUMBERED),
     "with numbers": lines(f"{row}\t{word}" for row, word in NUMBERED),
     "projector metadata": lines(["Tag\tWord", *(f"NOUN\t{word}" for word in WORDS)]),
+    "CSV from pandas": lines([",0", *(f"{row},{word}" for row, word in NUMBERED)]),
     "unknown column names": lines(["Wort\tZahl", *(f"{word}\t3" for word in WORDS)]),
     "JSON from row to word": json.dumps(dict(NUMBERED[::-1])).encode(),
     "JSON from word to row": json.dumps({word: row for row, word in NUMBERED[::-1]}).encode(),
