@@ -1,5 +1,7 @@
 """A piece of an archive's JSON, read with its types checked."""
 
+import json
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -29,10 +31,12 @@ class Config:
         if value is None:
             return default
         kind = type(default)
-        if kind is bool and value in ("true", "false"):  # as Jsonnet's external variables give it
-            value = value == "true"
-        elif kind is float and type(value) is int and abs(value) < 1e30:
-            value = float(value)
+        if kind in (bool, int, float):
+            with suppress(ValueError, TypeError, OverflowError, RecursionError):
+                # Jsonnet's external variables are always text, and its numbers may end in ".0".
+                number = json.loads(value) if isinstance(value, str) else value
+                if (converted := kind(number)) == number:  # type: ignore[call-arg]
+                    value = converted
         if not isinstance(value, kind):
             raise self.invalid(key, KINDS.get(kind, "a list"))
         return value

@@ -38,6 +38,12 @@ def test_files_saved_on_windows_give_the_same_vectors(tmp_path):
     assert_same(embed_all(folder)[0], reference(CLASSIFIER))
 
 
+def test_settings_from_external_variables_are_understood(tmp_path):
+    changes = {"model.encoder.num_layers": "2", "model.encoder.bidirectional": "true"}
+    folder = unpack(TAGGER, tmp_path, {**changes, "model.feedforward.num_layers": 3.0})
+    assert_same(embed_all(folder)[0], reference(TAGGER))
+
+
 def test_a_renamed_unknown_entry_is_followed(tmp_path):
     folder = unpack(CLASSIFIER, tmp_path, {"vocabulary": {"oov_token": "<unk>"}})
     words = folder / "vocabulary/tokens.txt"
