@@ -20,7 +20,7 @@ from probing_data.progress import Progress
 BATCH_ROWS = 50
 MIN_STEPS = 20  # an epoch; a small corpus gets smaller batches
 LEARNING_RATE = 0.002
-EMBEDDING_SPREAD = 0.1
+EMBEDDING_SPREAD = 0.05
 WORD_DROPOUT = 0.1  # which also teaches the model its unknown word
 EMBEDDING_DROPOUT = 0.3
 FEATURE_DROPOUT = 0.5

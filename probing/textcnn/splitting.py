@@ -23,6 +23,16 @@ class Splits:
     test_is_given: bool
 
     @property
+    def analysed(self) -> Corpus:
+        """All but the test rows, so that these cannot choose which kernels are removed."""
+        if self.test_is_given:
+            return self.whole
+        train, held_out = self.train, self.held_out
+        return Corpus(
+            train.name, train.sentences + held_out.sentences, train.labels + held_out.labels
+        )
+
+    @property
     def majority(self) -> float:
         """The test accuracy of always answering the commonest training label."""
         ((commonest, _),) = Counter(self.train.labels).most_common(1)

@@ -6,6 +6,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from threadpoolctl import threadpool_limits
+
 from probing.extraction import choose_layers
 from probing.options import Device, Options, Pooling
 from probing.sources import open_source
@@ -86,6 +88,7 @@ def explain_units(
             "name": model.name if named else SavedTextCnn.format,
             "format": model.format if named else SavedTextCnn.format,
         }
+        cleanup.enter_context(threadpool_limits(1, "blas"))  # the products are too small to share
         return analyse(subject, about, read, tested, thresholds or Thresholds(), seed, progress)
 
 

@@ -76,6 +76,11 @@ def _leaders(values: Floats) -> Indices:
     """The `GRAPH_PAIRS` highest, in the stream's order. Of equal ones, the earliest."""
     if len(values) <= GRAPH_PAIRS:
         return np.arange(len(values))
+    # A sample gives a cut that leaves about twice as many, which saves most of the partitioning.
+    if len(values) > 4 * GRAPH_PAIRS:
+        high = np.flatnonzero(values > np.sort(values[::16])[-GRAPH_PAIRS // 8])
+        if len(high) >= GRAPH_PAIRS:
+            return high[_leaders(values[high])]
     floor = np.partition(values, -GRAPH_PAIRS)[-GRAPH_PAIRS]
     reaching = np.flatnonzero(values >= floor)
     if surplus := len(reaching) - GRAPH_PAIRS:

@@ -1,0 +1,89 @@
+"""Explain a model's units, and keep what the page needs after the text is deleted."""
+
+import base64
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linspector_web.jobs.corpus import corpora_of
+from linspector_web.jobs.job import Job
+from linspector_web.jobs.model import model_of
+from probing.options import Options
+from probing.units.explain import explain_units
+from probing.units.explanation import ExplainedSet, Explanation
+from probing.units.thresholds import Thresholds
+from probing_data.progress import portion
+
+PASSED_ON = ("language", "task", "suite", "layers", "seed", "member", "pooling")
+QUOTED = ("text", "before", "after")
+MAX_PAIRS = 2048**2  # lower than the command's, because every unit's graph is stored for good
+STEPS = 255  # of a stored activation, between its unit's lowest and highest
+
+
+def run(job: Job) -> dict[str, Any]:
+    given = job.parameters
+    corpus, test = corpora_of(job) if given["corpus"] else (None, None)
+    explanation = explain_units(
+        model_of(job, Options(pooling=given["pooling"])),
+        corpus,
+        test=test,
+        task_dirs=[job.folder(given["own_task"], "task")] if given["own_task"] else [],
+        thresholds=thresholds_of(job),
+        max_pairs=MAX_PAIRS,
+        progress=portion(job.progress, 0, 0.95),
+        **{name: given[name] for name in PASSED_ON},
+    )
+    return publish(job, explanation, private=bool(corpus or given["own_task"]))
+
+
+def thresholds_of(job: Job) -> Thresholds:
+    given = job.parameters
+    return Thresholds(given["apart"], given["linked"], tuple(given["levels"]))
+
+
+def publish(job: Job, explanation: Explanation, *, private: bool) -> dict[str, Any]:
+    """Stores the details and returns the report, which anyone with the link can read."""
+    job.progress("Storing the activation graphs", 0.98)
+    report = explanation.to_dict()
+    for number, (explained, each) in enumerate(zip(explanation.sets, report["sets"], strict=True)):
+        quotes = [[_part(entry, QUOTED) for entry in unit["top"]] for unit in each["units"]]
+        job.detail(f"text-{number}", {"units": quotes}, private=private)
+        unquoted = [
+            {**unit, "top": [_part(entry, entry.keys() - QUOTED) for entry in unit["top"]]}
+            for unit in each["units"]
+        ]
+        if private:
+            each["units"] = unquoted
+        for_page = {**_part(each, ("order", "bridge_list")), "units": unquoted}
+        thousandths = np.rint(1000 * explained.correlation).astype("<i2")
+        job.detail(f"set-{number}", {**for_page, "r": _packed(thousandths)}, private=False)
+        for unit in range(len(unquoted)):
+            job.detail(f"unit-{number}-{unit}", _graph_half(explained, unit), private=False)
+    if private:
+        report["notices"] = [{**notice, "examples": []} for notice in report["notices"]]
+    return {**report, "has_private_text": private}
+
+
+def _part(whole: dict[str, Any], keys: Any) -> dict[str, Any]:
+    return {key: value for key, value in whole.items() if key in keys}
+
+
+def _graph_half(explained: ExplainedSet, unit: int) -> dict[str, Any]:
+    """A unit's values on the n-grams of all graphs of its set, so that any two make a graph."""
+    values = explained.kept.values[unit]
+    low = float(values.min()) if len(values) else 0.0
+    step = (float(values.max(initial=low)) - low) / STEPS
+    return {
+        "low": low,
+        "step": step,
+        "values": _packed(np.rint((values - low) / (step or 1)).astype(np.uint8)),
+        "ranking": _packed(explained.kept.ranking(unit).astype("<u4")),
+    }
+
+
+def _packed(array: NDArray[Any]) -> str:
+    # Runs of zeros and a short code for each byte are all there is to gain, and they are quick.
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)
+    return base64.b64encode(packer.compress(array.tobytes()) + packer.flush()).decode()

@@ -1,0 +1,87 @@
+// The form that starts a training or an explanation. Each mode uses some of its steps.
+import { call, startRun } from "../api.js";
+import { byId, onPress, tell } from "../dom.js";
+import { DropZone } from "../drop-zone.js";
+import { CorpusStep } from "./corpus.js";
+import { ModelStep } from "./model.js";
+import { TaskStep } from "./task.js";
+
+onPress(byId("example"), byId("example-problem"), async () => {
+  location.assign((await startRun({ kind: "textcnn", example: true })).url);
+});
+// A page that comes back from the browser's history would show uploads that a run has used.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+const catalogue = await call("GET", "/catalogue").catch((error) => {
+  tell(byId("example-problem"), error.message);
+  throw error;
+});
+const form = byId("flow");
+const fields = form.elements;
+const numbers = (...names) => Object.fromEntries(names.map((name) => [name, fields[name].valueAsNumber]));
+let starting = false;
+
+const corpus = new CorpusStep(fields, refresh);
+const task = new TaskStep(catalogue, fields, refresh);
+const model = new ModelStep(catalogue, fields, refresh);
+const vectors = new DropZone(byId("textcnn-vectors"), {
+  role: (files) => (files.length > 1 ? "part" : "model"),
+  replaces: true,
+  onSettled: refresh,
+});
+const training = {
+  zones: [vectors],
+  get ready() {
+    return vectors.done;
+  },
+  get request() {
+    return { vectors: vectors.ids, ...numbers("kernels", "epochs") };
+  },
+};
+const MODES = {
+  train: { steps: [corpus, training], request: () => ({ kind: "textcnn" }) },
+  corpus: { steps: [corpus, model], request: () => ({ kind: "units" }) },
+  task: { steps: [task, model], request: () => ({ kind: "units", layers: [fields.layer.value] }) },
+};
+
+function refresh() {
+  const mode = fields.mode.value;
+  for (const part of form.querySelectorAll("[data-modes]")) part.hidden = !part.dataset.modes.split(" ").includes(mode);
+  byId("start").textContent = mode === "train" ? "Train and explain" : "Explain";
+  byId("start").disabled = starting || !MODES[mode].steps.every((step) => step.ready);
+  sessionStorage.setItem("textcnn-mode", mode);
+}
+
+async function start() {
+  if (byId("start").disabled) return;
+  const invalid = form.querySelector("#options label:not([hidden]) :invalid");
+  if (invalid) {
+    byId("options").open = true;
+    return invalid.reportValidity();
+  }
+  const { steps, request } = MODES[fields.mode.value];
+  starting = true;
+  refresh();
+  try {
+    const parts = steps.map((step) => step.request);
+    const run = await startRun(Object.assign(request(), numbers("seed", "apart", "linked"), ...parts));
+    for (const zone of steps.flatMap((step) => step.zones)) zone.handOver();
+    location.assign(run.url);
+  } catch (error) {
+    tell(byId("problem"), error.message);
+    starting = false;
+    refresh();
+  }
+}
+
+form.addEventListener("change", refresh);
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  start();
+});
+fields.mode.value = sessionStorage.getItem("textcnn-mode") ?? fields.mode.value;
+refresh();
+await Promise.all([corpus, task, model, training].flatMap((step) => step.zones).map((zone) => zone.recover()));
+byId("pretrained").open ||= vectors.uploads.length > 0;
+byId("own").open ||= task.zones[0].uploads.length > 0;
+for (const step of [corpus, task, model]) step.refresh();
