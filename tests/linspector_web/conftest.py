@@ -1,0 +1,30 @@
+import pytest
+
+from tests.samples import write_task, write_vectors
+
+
+@pytest.fixture
+def vectors(tmp_path):
+    return write_vectors(tmp_path / "toy.vec")
+
+
+@pytest.fixture
+def task(tmp_path):
+    return write_task(tmp_path / "colour.tsv")
+
+
+@pytest.fixture
+def owner(site):
+    return site.client()
+
+
+@pytest.fixture(scope="session")
+def long_run(tmp_path_factory):
+    """Files and options that keep a job busy for a second or two, to be caught in the act."""
+    folder = tmp_path_factory.mktemp("long")
+    vectors = write_vectors(folder / "long.vec", 40_000, signal=0.5)
+    return {
+        "vectors": vectors,
+        "task": write_task(folder / "colour.tsv", 40_000),
+        "protocol": "paper",
+    }

@@ -1,0 +1,219 @@
+"""The guided flow, in real Chromium."""
+
+import re
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import fits_a_phone, visit
+from tests.samples import write_vectors
+from tests.site import Site, wait_until
+
+MODEL, OWN = "#model-files input", "#own-files input"
+
+
+def bring_own_task(page, task, language="Toy"):
+    page.goto("/")
+    expect(page.locator("#language option[value=de]")).to_be_attached()
+    page.select_option("#language", "other")
+    page.fill("[name=other]", language)
+    page.set_input_files(OWN, task)
+    expect(page.locator("#model-step")).to_be_enabled()
+
+
+def finish(page):
+    expect(page.locator("#task-chart svg.highcharts-root")).to_be_visible(timeout=180_000)
+    return page.locator("#scores tbody tr:visible")
+
+
+def throttle(page, bytes_a_second):
+    conditions = {"offline": False, "latency": 0, "downloadThroughput": -1}
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    session.send(
+        "Network.emulateNetworkConditions", conditions | {"uploadThroughput": bytes_a_second}
+    )
+
+
+def test_real_vectors_go_from_upload_to_a_link_that_others_can_read(
+    page, browser, site, german_vectors
+):
+    page.goto("/")
+    expect(page.locator("#model-step")).to_be_disabled()
+    page.select_option("#language", "de")
+    expect(page.locator("#tasks input:checked")).to_have_count(11)
+    assert fits_a_phone(page)
+    page.set_input_files(MODEL, german_vectors)
+    rows = finish(page)
+    expect(rows).to_have_count(11)
+    expect(rows.first).to_contain_text(re.compile(r"Case\s*0\.80\d"))
+    expect(page.locator("#task-chart")).to_contain_text("Majority")
+    assert fits_a_phone(page)
+    page.get_by_role("button", name="Accuracy").first.press("Enter")
+    expect(rows.first).to_contain_text("Pseudoword")
+    with visit(browser, site.url) as visitor:
+        visitor.goto(page.url)
+        expect(finish(visitor)).to_have_count(11)
+        expect(visitor.locator("#delete")).to_have_count(0)
+
+
+def test_with_no_network_the_bundled_suite_is_offered_and_the_example_runs(browser, tmp_path):
+    unreachable = {"LINSPECTOR_DATA_MIRROR": "http://127.0.0.1:1"}
+    with Site(tmp_path / "home", **unreachable) as site, visit(browser, site.url) as page:
+        page.goto("/")
+        page.select_option("#language", "de")
+        expect(page.locator("#language-notice")).to_contain_text("cannot be reached")
+        expect(page.locator("[name=suite][value=bundled]")).to_be_checked()
+        expect(page.locator("#model-step")).to_be_enabled()
+        page.click("#example")
+        assert finish(page).count() >= 8
+        expect(page.locator(".eyebrow").first).to_contain_text("bundled")
+        page.goto("/tasks/?language=ru&suite=bundled")
+        assert page.locator(".task-card .balance").count() >= 8
+        assert fits_a_phone(page)
+
+
+def test_an_upload_outlasts_a_dropped_connection_and_a_reload(page, site, task, tmp_path):
+    large = write_vectors(tmp_path / "large.vec", filler=60_000)
+    bring_own_task(page, task)
+    throttle(page, 400_000)
+    offsets = []
+    page.on(
+        "request",
+        lambda sent: sent.method == "PATCH" and offsets.append(sent.headers["upload-offset"]),
+    )
+    page.set_input_files(MODEL, large)
+    row = page.locator("#model-files li")
+    expect(row).to_contain_text(re.compile(r"1\.\d+ MB of .* kB/s · .* left"))
+    page.route("**/uploads/*", lambda route: route.abort())
+    page.context.set_offline(True)
+    expect(row).to_contain_text("connection was lost")
+    page.context.set_offline(False)
+    page.unroute("**/uploads/*")
+    throttle(page, 400_000)
+    expect(row).to_contain_text("left")
+
+    page.reload()
+    expect(row).to_contain_text("Choose this file again")
+    expect(page.locator("#own-tasks")).to_contain_text("colour")
+    throttle(page, -1)
+    page.set_input_files(MODEL, large)
+    expect(finish(page)).to_contain_text("100%")
+    assert offsets.count("0") == 1
+
+
+def test_a_wrong_file_is_refused_and_a_dropped_one_takes_its_place(page, task, vectors):
+    bring_own_task(page, task)
+    pdf = {"name": "paper.vec", "mimeType": "text/plain", "buffer": b"%PDF-1.7 " * 300_000}
+    page.set_input_files(MODEL, pdf)
+    expect(page.locator("#model-files [role=alert]")).to_contain_text("PDF")
+    dropped = page.evaluate_handle(
+        """text => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([text], "<img src=x>.vec"));
+            return transfer;
+        }""",
+        vectors.read_text(),
+    )
+    page.dispatch_event("#model-files .drop-zone", "drop", {"dataTransfer": dropped})
+    finish(page)
+    expect(page.locator("h1")).to_have_text("<img src=x>.vec")
+
+
+def test_a_failed_run_shows_its_cause(page, task, vectors):
+    vectors.write_text(vectors.read_text()[:-12])
+    bring_own_task(page, task)
+    page.set_input_files(MODEL, vectors)
+    expect(page.get_by_role("alert").filter(has_text="cut short")).to_contain_text("again")
+
+
+def test_a_task_with_a_wrong_row_is_refused_by_its_line(page, task):
+    task.write_text(task.read_text().replace("word7\tgreen", "word7"))
+    page.goto("/")
+    page.select_option("#language", "de")
+    page.select_option("#language", "other")
+    page.fill("[name=other]", "Toy")
+    page.set_input_files(OWN, task)
+    expect(page.locator("#own-problem")).to_contain_text("colour.tsv, line 8")
+    expect(page.locator("#model-step")).to_be_disabled()
+
+
+def test_reloading_a_run_starts_nothing_and_cancelling_ends_it(page, site, long_run):
+    bring_own_task(page, long_run["task"])
+    page.click("summary:text('Options')")
+    page.select_option("[name=protocol]", "paper")
+    page.uncheck("[name=auto]")
+    page.set_input_files(MODEL, long_run["vectors"])
+    page.click("#start")
+    page.wait_for_timeout(50)
+    wait_until(lambda: site.processes("linspector_web.jobs"))[0].suspend()
+    page.wait_for_url("**/runs/*/")
+    page.reload()
+    page.click("#cancel")
+    expect(page.locator("h1")).to_have_text("The run was cancelled")
+    page.goto("/runs/")
+    expect(page.locator("tbody tr")).to_have_count(1)
+
+
+def test_an_archive_of_several_vector_files_lets_the_user_choose(page, task, tmp_path):
+    with zipfile.ZipFile(tmp_path / "both.zip", "w") as archive:
+        for dimensions in (4, 6):
+            path = write_vectors(tmp_path / f"toy.{dimensions}d.txt", dimensions=dimensions)
+            archive.write(path, path.name)
+    bring_own_task(page, task)
+    page.set_input_files(MODEL, tmp_path / "both.zip")
+    page.check("[name=member][value='toy.6d.txt']")
+    page.click("#start")
+    finish(page)
+    expect(page.locator("main")).to_contain_text("vectors (6)")
+
+
+def test_checkpoints_are_ordered_and_a_foreign_one_is_refused(page, task, vectors, tmp_path):
+    bring_own_task(page, task)
+    page.click("#checkpoints summary")
+    page.set_input_files(MODEL, vectors)
+    page.set_input_files(
+        "#checkpoint-files input", write_vectors(tmp_path / "alien.vec", dimensions=5)
+    )
+    expect(page.locator("#problem")).to_contain_text("alien.vec belongs to another model")
+    page.get_by_role("button", name="Remove alien.vec").click()
+    epochs = [write_vectors(tmp_path / f"epoch{n}.vec", signal=n / 10) for n in range(1, 21)]
+    page.set_input_files("#checkpoint-files input", epochs[::-1])
+    expect(page.locator("#model-status")).to_contain_text("epoch9.vec, epoch10.vec")
+    page.click("#start")
+    finish(page)
+    expect(page.locator("#scores thead")).to_contain_text("epoch20.vec")
+    expect(page.locator("#epoch-chart svg.highcharts-root")).to_be_attached()
+
+
+def test_faroese_goes_from_a_unimorph_file_to_a_polar_chart(page, shared, tmp_path):
+    lexicon = shared / "corpora/unimorph/fao"
+    forms = sorted({line.split("\t")[1] for line in lexicon.read_text().splitlines() if line})
+    endings = "".join(f"{form} {ord(form[-1])} {ord(form[-2:][0])} {len(form)}\n" for form in forms)
+    (tmp_path / "fo.vec").write_text(endings)
+    bring_own_task(page, lexicon, "Faroese")
+    expect(page.locator("#own-tasks")).to_contain_text("Genitive")
+    page.set_input_files(MODEL, tmp_path / "fo.vec")
+    assert finish(page).count() >= 8
+    expect(page.locator("#task-chart .highcharts-radial-axis").first).to_be_attached()
+
+
+@pytest.mark.slow
+def test_a_models_layers_are_offered_as_a_tree(page, shared):
+    folder = shared / "allennlp/de_simple_tagger_2.10.1"
+    page.goto("/")
+    page.select_option("#language", "de")
+    page.click("#no-tasks")
+    page.check("#tasks [value=case]")
+    page.set_input_files(MODEL, folder / "model.tar.gz")
+    expect(page.locator("#layer-tree > li > label [value=encoder]")).to_be_checked()
+    expect(page.locator("#layer-tree ul input").first).not_to_be_checked()
+    page.click("#checkpoints summary")
+    page.set_input_files("#checkpoint-files input", sorted(folder.glob("model_state*.th")))
+    expect(page.locator("#model-status")).to_contain_text("Checkpoints in order")
+    assert fits_a_phone(page)
+    page.click("#start")
+    finish(page)
+    page.select_option("#layer", "encoder")
+    expect(page.locator("#scores tbody tr:visible")).to_contain_text("encoder")

@@ -1,0 +1,87 @@
+import os
+import uuid
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from linspector_web.models import Run, Status, Upload
+from linspector_web.worker.housekeeping import tidy
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def ago(**span):
+    return timezone.now() - timedelta(**span)
+
+
+def make_run(**fields):
+    usual = {"kind": "probe", "parameters": {}, "lasting": True, "lane": "vectors"}
+    return Run.objects.create(key=uuid.uuid4().hex, **usual | fields)
+
+
+def old_file(path):
+    path.touch()
+    os.utime(path, (0, 0))
+    return path
+
+
+def make_upload(**fields):
+    upload = Upload.objects.create(name="a.vec", size=1, **fields)
+    return upload, old_file(upload.path)
+
+
+def status(run):
+    return Run.objects.get(pk=run.pk).status
+
+
+def test_runs_are_claimed_once_each_and_oldest_first():
+    first, second = make_run(), make_run()
+    make_run(lane="models")
+    assert second.place_in_line() == 2
+    assert [Run.objects.claim("vectors") for _ in range(3)] == [first, second, None]
+
+
+def test_a_lost_run_is_queued_again_and_its_old_worker_has_no_say():
+    make_run()
+    stale = Run.objects.claim("vectors")
+    Run.objects.update(heartbeat=ago(minutes=5))
+    tidy()
+    fresh = Run.objects.claim("vectors")
+    assert not stale.renew_lease()
+    stale.finish({"from": "stale"})
+    fresh.finish({"from": "fresh"})
+    fresh.fail("too late")
+    fresh.cancel()
+    assert Run.objects.values_list("status", "report").get() == ("done", {"from": "fresh"})
+
+
+def test_a_run_that_is_always_lost_fails_and_frees_its_upload():
+    upload, path = make_upload()
+    (run := make_run()).uploads.add(upload)
+    attempts = 0
+    while Run.objects.claim("vectors"):
+        attempts += 1
+        Run.objects.update(heartbeat=ago(minutes=5))
+        tidy()
+    assert (attempts, status(run), path.exists()) == (3, Status.FAILED, False)
+
+
+def test_only_abandoned_files_are_swept(settings):
+    _, fresh = make_upload()
+    _, abandoned = make_upload(touched=ago(hours=25))
+    waiting, queued = make_upload(touched=ago(hours=25))
+    make_run().uploads.add(waiting)
+    orphan = old_file(settings.UPLOAD_ROOT / "orphan")
+    recent = old_file(make_run(status=Status.DONE, ended=ago(days=6)).artifact)
+    expired = old_file(make_run(status=Status.DONE, ended=ago(days=8)).artifact)
+    tidy()
+    assert [path.exists() for path in (fresh, queued, recent)] == [True] * 3
+    assert [path.exists() for path in (abandoned, orphan, expired)] == [False] * 3
+
+
+def test_results_last_and_steps_do_not():
+    result = make_run(status=Status.DONE, ended=ago(days=4000))
+    make_run(status=Status.DONE, ended=ago(days=2), lasting=False)
+    tidy()
+    assert list(Run.objects.all()) == [result]

@@ -1,0 +1,69 @@
+"""Starting, stopping and configuring the site."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+import requests
+
+from tests.conftest import ROOT
+from tests.samples import probe_request
+from tests.site import Site, wait_until
+
+
+def manage(tmp_path, *arguments, **environment):
+    environment = {**os.environ, "LINSPECTOR_HOME": str(tmp_path), **environment}
+    environment.pop("DJANGO_SETTINGS_MODULE", None)
+    command = [sys.executable, ROOT / "manage.py", *arguments]
+    return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+
+def test_the_deployment_check_is_clean_behind_tls(tmp_path):
+    arguments = ("check", "--deploy", "--fail-level", "WARNING")
+    assert manage(tmp_path, *arguments, LINSPECTOR_URL="https://probe.example.org").returncode == 0
+    assert manage(tmp_path, *arguments).returncode == 1
+
+
+def test_the_migrations_match_the_models(tmp_path):
+    assert manage(tmp_path, "makemigrations", "--check", "--dry-run").returncode == 0
+
+
+def test_each_installation_has_a_private_key_of_its_own(tmp_path, site):
+    manage(tmp_path, "check")
+    assert (tmp_path / "secret").read_text() != (site.home / "secret").read_text()
+    assert (tmp_path / "secret").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("name", ["LINSPECTOR_DEBUG", "LINSPECTOR_MAX_UPLOAD_GB", "LINSPECTOR_URL"])
+def test_a_malformed_setting_stops_start_up(linspector, name):
+    result = linspector("serve", "--only", "worker", **{name: "perhaps"})
+    assert (result.returncode, f"{name} is 'perhaps'" in result.stderr) == (2, True)
+
+
+def test_the_site_listens_on_loopback_and_a_taken_port_is_named(site, linspector):
+    web = site.processes("granian")[0]
+    sockets = [each for process in (web, *web.children()) for each in process.net_connections()]
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+    result = linspector("serve", "--port", site.port)
+    assert (result.returncode, "--port" in result.stderr) == (2, True)
+
+
+def test_ctrl_c_ends_everything_and_the_run_goes_on_after_a_restart(tmp_path, long_run):
+    with Site(tmp_path / "home") as site:
+        owner = site.client()
+        run = owner.start(**probe_request(owner, **long_run))
+        wait_until(lambda: site.processes("linspector_web.jobs"))[0].suspend()
+        family = psutil.Process(site.started[0].pid).children(recursive=True)
+        site.started[0].send_signal(signal.SIGINT)
+        assert site.started.pop().wait(30) == 0
+        alive = psutil.wait_procs(family, timeout=5)[1]
+        assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+
+        (site.home / "queue/0_damaged.linspector.msg").touch()
+        site.start().wait_until_healthy()
+        assert owner.report(run)["scores"]
+        assert "restarting" not in site.log.read_text()
+        assert requests.get(f"{site.url}/runs/{run}/").ok
