@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from math import ceil
 from typing import Any
 
 import torch
@@ -23,8 +24,9 @@ from probing_data.errors import InputError
 from probing_data.progress import Progress
 from probing_data.task import Target
 
-BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
-MAX_WORKERS = 8  # each holds a batch's states, and beyond this they wait for the interpreter
+BATCH_TOKENS = {"cpu": 2048, "cuda": 8192}
+MAX_WORKERS = 8  # beyond this they wait for the interpreter
+WORKERS_BYTES = 600e6  # for the states of the batches that are run at once
 REMEDY = "Linspector reads encoders and decoders of text that give one state for each piece."
 
 
@@ -59,7 +61,8 @@ def encode(
         return batch.ids.size
 
     done, total = 0, sum(batch.ids.size for batch in batches)
-    with contained(), _workers(network.device, len(batches)) as pool:
+    at_once = min(len(batches), WORKERS_BYTES // (tokens * network.bytes_per_piece), MAX_WORKERS)
+    with contained(), _workers(int(at_once) if network.device.type == "cpu" else 1) as pool:
         for size in pool.map(work, batches):
             done += size
             progress(f"Running {name}", done / total)
@@ -67,11 +70,11 @@ def encode(
 
 
 @contextmanager
-def _workers(device: torch.device, batches: int) -> Iterator[ThreadPoolExecutor]:
+def _workers(most: int) -> Iterator[ThreadPoolExecutor]:
     """A batch for each core is quicker than all cores on each operation, waiting for the last."""
     cores = torch.get_num_threads()
-    count = max(1, min(cores, batches, MAX_WORKERS)) if device.type == "cpu" else 1
-    pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(cores // count,))
+    each = ceil(cores / max(most, 1))
+    pool = ThreadPoolExecutor(cores // each, initializer=torch.set_num_threads, initargs=(each,))
     try:
         yield pool
     finally:

@@ -40,6 +40,7 @@ class Network:
             if len(states) <= number or states[number].shape != expected:
                 raise ValueError(f"{layer.name} is not as its config describes it")
         self.sample_output: Floats = states[-1].float().cpu().numpy()
+        self.bytes_per_piece = sum(state[0, 0].nbytes for state in states)
         self._stops_early = max(layers) < len(states) - 1 and self._hook_blocks(samples, states)
 
     def takes(self, argument: str) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,10 @@ class Saved(Transformer):
     def load(self, hardware: Hardware, progress: Progress) -> Parts:
         tokenizer = load_tokenizer(self.tokenizer, self.config.settings)
         files = self.layout.weight_files(progress)
-        encoder = load_encoder(self.name, self.config.settings, files, hardware.dtype)
-        return Parts(encoder.to(hardware.device), tokenizer, file_fingerprint(files))
+        with ThreadPoolExecutor(1) as spare_core:
+            fingerprint = spare_core.submit(file_fingerprint, files)
+            encoder = load_encoder(self.name, self.config.settings, files, hardware.dtype)
+        return Parts(encoder.to(hardware.device), tokenizer, fingerprint.result())
 
     def own_checkpoint(self, checkpoint: Any) -> Source | None:
         """A Hub revision, a folder, a file of weights, or a transformer that was opened already."""

@@ -34,7 +34,7 @@ class Hub(BaseHTTPRequestHandler):
         self.server.requests.append(path)
         if self.server.hangs:
             self.server.released.wait()
-            return
+            return None
         for revision, folder in self.server.revisions.items():
             if path == f"/api/models/{MODEL}/revision/{revision}":
                 files = [{"rfilename": file.name} for file in folder.iterdir()]

@@ -10,6 +10,9 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 
 from probing_data.task import InSentence
 
+# On models this small, threads only wait for each other, and on a busy machine for very long.
+torch.set_num_threads(1)
+
 TEXT = [
     "der Hund jagt die Katze in den Garten",
     "die Kinder spielen mit den Hunden vor dem Haus",

@@ -40,11 +40,13 @@ def test_pooling(kind, pooling):
 
 
 @pytest.mark.parametrize("kind", ["bert", "gpt2"])
-def test_nothing_depends_on_order_or_batch_size(kind, monkeypatch):
+def test_nothing_depends_on_order_batch_size_or_workers(kind, monkeypatch):
     pair = tiny.build(kind)
     forward = probing.embed(pair, TARGETS)["hidden.3"]
     assert np.array_equal(probing.embed(pair, TARGETS[::-1])["hidden.3"][::-1], forward)
     monkeypatch.setitem(encoding.BATCH_TOKENS, "cpu", 1)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 4)
+    monkeypatch.setattr(torch, "set_num_threads", lambda count: None)
     np.testing.assert_allclose(probing.embed(pair, TARGETS)["hidden.3"], forward, atol=1e-5)
 
 
