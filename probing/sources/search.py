@@ -25,7 +25,7 @@ _OF_A_TRAINED_MODEL = re.compile(r"(.*/)?(config\.json|tokenizer\.json|model\.ta
 class Search:
     options: Options
     cleanup: ExitStack
-    archives_around: int = 0
+    archives_around: tuple[File, ...] = ()
 
     def in_file(self, file: File) -> Source:
         if is_archive(file):
@@ -48,16 +48,16 @@ class Search:
         return self._choose_table(name, files, tables)
 
     def _in_archive(self, file: File) -> Source:
-        if self.archives_around == MAX_NESTED_ARCHIVES:
+        if len(self.archives_around) == MAX_NESTED_ARCHIVES:
             raise InputError(f"{file.name} is an archive within archives. Unpack it first.")
-        archive = Archive(file, self.cleanup)
+        archives = (*self.archives_around, file)
+        archive = Archive(file, archives[0], self.cleanup)
         files = archive.members
         if len(files) <= MAX_STREAMED_FILES and not any(map(_OF_A_TRAINED_MODEL.fullmatch, files)):
             tables = self._tables_among(files)
             if self._is_chosen(tables) or not _archives_among(files, tables):
                 return self._choose_table(file.name, files, tables)
-        inside = replace(self, archives_around=self.archives_around + 1)
-        return inside.in_folder(archive.unpack(), file.name)
+        return replace(self, archives_around=archives).in_folder(archive.unpack(), file.name)
 
     def _vectors_in(self, file: File) -> Source | None:
         return first_source(FILE_FORMATS, "open_file", file, self.options)

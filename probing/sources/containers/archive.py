@@ -33,8 +33,10 @@ def is_archive(file: File) -> bool:
 class Archive:
     """Listing it refuses whatever could not be unpacked safely, even if nothing will be."""
 
-    def __init__(self, file: File, cleanup: ExitStack) -> None:
+    def __init__(self, file: File, outermost: File, cleanup: ExitStack) -> None:
+        """`outermost` is the archive that `file` came from, or `file` itself."""
         self.file = file
+        self._outermost = outermost
         self.members: dict[str, File] = {}  # by path
         self._cleanup = cleanup
         self._entries = self._bytes = 0
@@ -154,7 +156,7 @@ class Archive:
                 f"{self.file.name} is too large when unpacked: the limit is {MAX_FILES:,} files "
                 f"and {MAX_UNPACKED_BYTES >> 30} GB. Pack only the model."
             )
-        check_expansion(self.file.name, self.file.size, self._bytes)
+        check_expansion(self._outermost.name, self._outermost.size, self._bytes)
         if not is_file or any(map(is_litter, path.split("/"))):
             return None
         if path in self.members:

@@ -1,5 +1,7 @@
 """One pass over a file's content, from its start to its end."""
 
+import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -9,6 +11,10 @@ from typing import Any
 from probing_data.errors import InputError
 
 BLOCK_BYTES = 1 << 20  # small enough to stay in the processor's cache
+BLOCKS_AHEAD = 3
+# A decoder needs the interpreter's lock many times a block. At the usual 5 ms between turns, it
+# would stand still for as long as the caller is parsing.
+SWITCH_SECONDS = 5e-5
 # Vectors and weights shrink to a fifth at best. Small files are let off, since they cost nothing.
 MAX_EXPANSION = 200
 HARMLESS_BYTES = 32 << 20
@@ -33,7 +39,7 @@ class Content:
         self._stored = stored  # what `stream` decodes, or the same object
         self._on_read = on_read
         self._end = end
-        self._position = 0
+        self._position = self._stored_position = 0
         self._is_plain_file = stream is stored and isinstance(getattr(stored, "raw", None), FileIO)
 
     def seekable(self) -> bool:
@@ -48,7 +54,7 @@ class Content:
         while size > 0 and (block := self._read(min(size, BLOCK_BYTES))):
             blocks.append(block)
             size -= len(block)
-        self._on_read(self._stored.tell())
+        self._on_read(self._stored_position)
         return b"".join(blocks)
 
     def seek(self, position: int) -> None:
@@ -66,16 +72,19 @@ class Content:
             pass
 
     def blocks(self) -> Iterator[bytes]:
-        """The rest of the content. The next block is read while the caller works on this one."""
+        """The rest of the content. Blocks are read ahead while the caller works on this one."""
+        self._end.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(SWITCH_SECONDS)
         reader = self._end.enter_context(ThreadPoolExecutor(1))
-        coming = reader.submit(self._read, BLOCK_BYTES)
-        while block := coming.result():
-            self._on_read(self._stored.tell())
-            coming = reader.submit(self._read, BLOCK_BYTES)
+        coming = deque(reader.submit(self._read, BLOCK_BYTES) for _ in range(BLOCKS_AHEAD))
+        while block := coming.popleft().result():
+            coming.append(reader.submit(self._read, BLOCK_BYTES))
+            self._on_read(self._stored_position)
             yield block
 
     def _read(self, size: int) -> bytes:
         block: bytes = self._stream.read(size)
         self._position += len(block)
-        check_expansion(self._name, self._stored.tell(), self._position)
+        self._stored_position = self._stored.tell()
+        check_expansion(self._name, self._stored_position, self._position)
         return block

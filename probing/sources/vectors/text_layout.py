@@ -117,21 +117,25 @@ def _find_header(lines: Sequence[bytes]) -> tuple[int, tuple[int, int] | None]:
     """The number of lines above the first row, and what a header among them promises."""
     filled = [(number, line) for number, line in enumerate(lines, 1) if line]
     titles = 0
-    for number, line in filled[:TITLE_LINES]:
+    for position, (number, line) in enumerate(filled[:TITLE_LINES]):
         if header := HEADER.fullmatch(line):
             return number, (int(header[1]), int(header[2]))
-        columns = line.split()[-_count_values(line) :]
-        if len(columns) > 2 and b" ".join(columns) in _column_numbers(len(columns)):
-            return number, None  # as pandas names its columns
-        if any(map(is_fraction, columns)) and _count_values(line) > 1:
-            break
-        if titles == number - 1 and len(columns) > 1 and not any(map(NUMBER.fullmatch, columns)):
+        if _count_values(line) > 1:
+            is_row = position + 1 == len(filled) or not _numbers_columns(
+                line, filled[position + 1][1]
+            )
+            return titles if is_row else number, None
+        if len(words := line.split()) > 1 and not any(map(NUMBER.fullmatch, words)):
             titles = number
     return titles, None
 
 
-def _column_numbers(count: int) -> list[bytes]:
-    return [b" ".join(b"%d" % column for column in range(first, first + count)) for first in (0, 1)]
+def _numbers_columns(line: bytes, next_line: bytes) -> bool:
+    """Whether the line is a table's heading 0, 1, 2, …, as pandas writes it."""
+    names = line.split(b"\t")[1:]
+    numbers = [b"%d" % column for column in range(len(names) + 1)]
+    is_heading = len(names) > 1 and names in (numbers[:-1], numbers[1:])
+    return is_heading and any(map(is_fraction, next_line.split()[1:]))
 
 
 def _tabbed(line: bytes, separator: bytes) -> bytes:
@@ -140,7 +144,7 @@ def _tabbed(line: bytes, separator: bytes) -> bytes:
 
 
 def is_fraction(field: bytes) -> bool:
-    return bool(NUMBER.fullmatch(field)) and not field.isdigit()
+    return bool(NUMBER.fullmatch(field)) and not field.lstrip(b"+-").isdigit()
 
 
 def _shape(number: bytes) -> bytes:

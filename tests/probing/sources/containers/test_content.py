@@ -71,6 +71,14 @@ def test_a_bomb_in_an_archive_is_refused(tmp_path, pack):
         extract(path)
 
 
+def test_the_limit_holds_across_nested_archives(tmp_path):
+    weights = (np.random.default_rng(0).bytes(256) + bytes(40_000)) * 1000
+    inner = zipped({"config.json": b"{}", "weights": weights})
+    assert len(weights) < 200 * len(inner)
+    with pytest.raises(InputError, match=r"^bomb unpacks"):
+        extract(save(tmp_path, {"bomb": zipped({"inner": inner})}))
+
+
 @pytest.mark.parametrize("start", [b"Haus 0.5", b"8 5\nHaus", text(header=False) * 20])
 def test_a_line_of_a_gigabyte_is_refused(tmp_path, start):
     path = save(tmp_path, {"long": start + b" 0.5" * (MEBIBYTE // 2)})

@@ -68,6 +68,12 @@ def test_an_odd_key_is_a_row_of_its_own(read, key):
     assert_same(read(key.encode() + ROW + BARE))
 
 
+@pytest.mark.parametrize("separator", [" ", "\t", ","])
+def test_a_row_that_counts_up_is_no_heading(read, separator):
+    content = "a 1 2 3\nb 0 1 2\nc -1 5 6\n".replace(" ", separator).encode()
+    assert read(content, list("abc")).vectors["vectors"][:, 0].tolist() == [1, 0, -1]
+
+
 def test_keys_may_all_be_whole_numbers(read):
     nodes = [str(number) for number in range(len(WORDS))]
     assert_same(read(text(nodes, header=False), nodes))
