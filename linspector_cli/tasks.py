@@ -42,6 +42,7 @@ def list_tasks(
         [(kind.id, kind.question, "; ".join(kind.examples), ready[kind.id]) for kind in kinds],
         text_columns=4,
     )
+    print(printable(f"\n{source.credit_for(found.code)}"))
 
 
 @app.command()

@@ -13,12 +13,14 @@ from probing_data.building.sampling import TooLittleDataError
 from probing_data.building.sentence_tasks import SENTENCE_TASKS, build_sentence_task, deal_tokens
 from probing_data.building.unimorph import read_unimorph
 from probing_data.building.word_tasks import WORD_TASKS, build_word_task
+from probing_data.bulk import in_bulk
 from probing_data.errors import InputError
 from probing_data.inputs import Inputs, read_inputs
 from probing_data.progress import Progress, portion, silent
 from probing_data.task import OWN, BuiltTasks, Task
 
 
+@in_bulk()
 def build_tasks(
     sources: Sequence[Path],
     *,

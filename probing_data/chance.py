@@ -24,4 +24,5 @@ class Chance:
         return items[int(self.random() * len(items))]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        return sorted(items, key=lambda _: self.random())
+        random = self.random
+        return sorted(items, key=lambda _: random())

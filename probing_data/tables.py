@@ -12,11 +12,12 @@ from typing import TypeAlias
 
 from probing_data.errors import InputError
 from probing_data.text import read_text
-from probing_data.workbook import is_workbook, read_sheet
+from probing_data.workbook import MAX_COLUMNS, is_workbook, read_sheet
 
 Row: TypeAlias = tuple[int, tuple[str, ...]]
 """A line number and the cells, without the spaces around them and the empty ones at the end."""
 
+MAX_LINES = 5_000_000
 SAMPLE_ROWS = 500
 MAX_TITLE_ROWS = 10
 _SHEET_QUOTING = re.compile(r'(?<![^\t\n])"(?! )(?:[^"\t\n]|"")*+"(?![^\t\n])')
@@ -57,6 +58,8 @@ def read_table(path: Path, name: str | None = None) -> Table:
 
 
 def parse_table(name: str, text: str) -> Table:
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{name} has over {MAX_LINES:,} lines. Use a part of it.")
     return _tidy(name, _split(name, text, _separator(name, text)))
 
 
@@ -73,6 +76,11 @@ def _split(name: str, text: str, separator: str) -> Iterator[tuple[int, list[str
     line = 1
     try:
         for cells in reader:
+            if len(cells) > MAX_COLUMNS and any(cells[MAX_COLUMNS:]):
+                raise InputError(
+                    f"{name}, line {line}: found over {MAX_COLUMNS} columns. "
+                    "Is this the right file? Keep only the columns that are needed."
+                )
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

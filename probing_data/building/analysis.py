@@ -30,5 +30,5 @@ def agreed_label(analyses: Iterable[Analysis], task: str) -> str | None:
     return labels.pop() if len(labels) == 1 else None
 
 
-def length_label(form: str) -> str:
-    return LENGTHS[min((len(form) - 1) // 4, len(LENGTHS) - 1)]
+def length_label(length: int) -> str:
+    return LENGTHS[min((length - 1) // 4, len(LENGTHS) - 1)]

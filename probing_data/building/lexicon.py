@@ -1,16 +1,17 @@
 """A language's words, each with all its readings, dealt into the three splits."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple, TypeAlias
 from unicodedata import normalize
 
 from probing_data.building.analysis import Analysis
 from probing_data.building.sampling import split_of
 from probing_data.chance import Chance
-from probing_data.task import caseless
+from probing_data.task import SIZES, caseless
 
 Entry: TypeAlias = tuple[str, str, tuple[Analysis, ...]]
 """A lemma, one of its forms, and what that form may be."""
@@ -26,12 +27,28 @@ class Word(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Part:
+    """The words of one split."""
+
+    words: list[Word]  # those to prefer come first
+    size: int  # the rows to aim at
+
+    @cached_property
+    def alike(self) -> dict[frozenset[Analysis], list[int]]:
+        """The positions of the words with the same analyses, which get the same labels."""
+        positions = defaultdict(list)
+        for position, word in enumerate(self.words):
+            positions[word.analyses].append(position)
+        return positions
+
+
+@dataclass(frozen=True)
 class Lexicon:
-    splits: tuple[list[Word], ...]  # the words to prefer come first
-    spellings: frozenset[str]  # every word known to be real, caseless
+    parts: list[Part]  # train, dev and test
+    spellings: list[str]  # every word known to be real, caseless and sorted
 
 
-def make_lexicon(entries: Iterable[Entry], ranks: Mapping[str, int], seed: int) -> Lexicon:
+def make_lexicon(entries: Iterable[Entry], ranks: dict[str, int], seed: int) -> Lexicon:
     """A lemma has one split. A form whose lemmas fall in different splits is left out.
 
     `ranks` gives caseless words their place by frequency, from 0.
@@ -54,14 +71,16 @@ def make_lexicon(entries: Iterable[Entry], ranks: Mapping[str, int], seed: int) 
             homes[spelling] = None
 
     # Sorted first, so that the order of a file's lines decides nothing.
-    forms = Chance("words", seed).shuffled(sorted(words))
-    if ranks:
-        forms.sort(key=lambda form: ranks.get(caseless(form), len(ranks)))
-    splits: tuple[list[Word], ...] = ([], [], [])
-    for form in forms:
+    parts = [Part([], size) for size in SIZES]
+    for form in sorted(words):
         if (home := homes[caseless(form)]) is not None:
-            splits[home].append(words[form])
-    return Lexicon(splits, frozenset([*homes, *ranks]))
+            parts[home].words.append(words[form])
+    chance = Chance("words", seed)
+    for part in parts:
+        part.words[:] = chance.shuffled(part.words)
+        if ranks:
+            part.words.sort(key=lambda word: ranks.get(caseless(word.form), len(ranks)))
+    return Lexicon(parts, sorted(homes | ranks))
 
 
 def rank(words: Iterable[str]) -> dict[str, int]:

@@ -1,17 +1,17 @@
 """The two contrastive tasks. They use only words with one reading, so that a label is certain."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from probing_data.building.analysis import FEATURES, Analysis
-from probing_data.building.lexicon import Word
+from probing_data.building.lexicon import Part
 from probing_data.chance import Chance
 from probing_data.rows import Cells
 
 LEMMA = "Lemma"
-PAIRED_WORDS = 12_000  # in a split: enough for its rows
-PARTNERS = 4
+PARTNERS = 6
 
 
 class Reading(NamedTuple):
@@ -20,21 +20,24 @@ class Reading(NamedTuple):
     analysis: Analysis
 
 
-def readings(words: Sequence[Word]) -> list[Reading]:
+def readings(part: Part) -> list[Reading]:
+    """Enough words to pair: the preferred ones, and as many other forms of their lemmas."""
+    clear = (word for word in part.words if len(word.analyses) == 1)
+    preferred = list(islice(clear, 2 * part.size))
+    lemmas = {word.lemma for word in preferred}
+    related = islice((word for word in clear if word.lemma in lemmas), 2 * part.size)
     return [
         Reading(form, lemma, analysis)
-        for form, lemma, analyses in words
-        if lemma and len(analyses) == 1
-        for analysis in analyses
-        if analysis.features
+        for form, lemma, (analysis,) in chain(preferred, related)
+        if lemma and analysis.features
     ]
 
 
-def odd_feature_rows(words: Sequence[Word], chance: Chance) -> Iterator[Cells]:
+def odd_feature_rows(part: Part, chance: Chance) -> Iterator[Cells]:
     """Each word with the last one before it that is the same but for one feature, or its lemma."""
     gaps = cache(_gaps)
     last: dict[object, Reading] = {}
-    for word in readings(words):
+    for word in readings(part):
         if (other := last.get(word.analysis)) and other.lemma != word.lemma:
             yield _row(word, other, LEMMA, chance)
         last[word.analysis] = word
@@ -45,13 +48,13 @@ def odd_feature_rows(words: Sequence[Word], chance: Chance) -> Iterator[Cells]:
             last[key] = word
 
 
-def shared_feature_rows(words: Sequence[Word], chance: Chance) -> Iterator[Cells]:
+def shared_feature_rows(part: Part, chance: Chance) -> Iterator[Cells]:
     """Each word with a few random others, and with another form of its lemma."""
-    candidates = readings(words)
+    candidates = readings(part)
     paradigms: dict[str, list[Reading]] = {}
     for word in candidates:
         paradigms.setdefault(word.lemma, []).append(word)
-    preferred = candidates[:PAIRED_WORDS]
+    preferred = candidates[: part.size]
     seen = set()
     for position, word in enumerate(preferred):
         others = [preferred[int(chance.random() * position)] for _ in range(PARTNERS)]

@@ -1,16 +1,16 @@
 """Invented words that follow a language's spelling."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
-from probing_data.building.lexicon import Lexicon, Word
+from probing_data.building.lexicon import Lexicon, Part
 from probing_data.chance import Chance
 from probing_data.rows import Cells
-from probing_data.task import SIZES, caseless
+from probing_data.task import caseless
 
 MIN_LENGTH = 4
-MODEL_WORDS = 15_000
+MODEL_WORDS = 10_000
 ATTEMPTS = 12
 ENDING = 2  # letters that inflection may change
 
@@ -18,39 +18,38 @@ ENDING = 2  # letters that inflection may change
 def pseudoword_rows(lexicon: Lexicon, chance: Chance) -> list[list[Cells]]:
     """Real words, each with an invented twin, so that length and ending give nothing away."""
     inventor = _Inventor(lexicon, chance)
-    return [
-        list(islice(inventor.rows(words[: 4 * size]), size))
-        for words, size in zip(lexicon.splits, SIZES, strict=True)
-    ]
+    return [list(islice(inventor.rows(part), part.size)) for part in lexicon.parts]
 
 
 class _Inventor:
     """Replaces two letters inside a word, such that any three in a row occur in a real word."""
 
     def __init__(self, lexicon: Lexicon, chance: Chance) -> None:
-        self.chance = chance
-        self.real = sorted(lexicon.spellings)
+        self.random = chance.random
+        self.real = lexicon.spellings
         self.invented: set[str] = set()
         self.trigrams: set[str] = set()
         self.bridges: dict[str, list[str]] = {}  # by the letters on either side
-        for form, _, _ in lexicon.splits[0][:MODEL_WORDS]:
+        for form, _, _ in lexicon.parts[0].words[:MODEL_WORDS]:
             padded = f" {form} "
             self.trigrams.update([padded[at : at + 3] for at in range(len(form))])
             for at in range(len(form) - 3):
                 self.bridges.setdefault(form[at] + form[at + 3], []).append(form[at + 1 : at + 3])
 
-    def rows(self, words: Sequence[Word]) -> Iterator[Cells]:
-        for form, _, _ in words:
+    def rows(self, part: Part) -> Iterator[Cells]:
+        for form, _, _ in part.words[: 4 * part.size]:
             if len(form) >= MIN_LENGTH and (twin := self._twin(form)):
                 yield form, "Real"
                 yield twin, "Invented"
 
     def _twin(self, form: str) -> str | None:
-        for _ in range(ATTEMPTS):
-            at = self.chance.pick(range(1, max(2, len(form) - 2 - ENDING)))
+        # Drawn ahead, so that turning one twin down changes no other word's twin.
+        draws = [(self.random(), self.random()) for _ in range(ATTEMPTS)]
+        for place, bridge in draws:
+            at = 1 + int(place * max(1, len(form) - 3 - ENDING))
             if not (bridges := self.bridges.get(form[at - 1] + form[at + 2])):
                 continue
-            twin = form[:at] + self.chance.pick(bridges) + form[at + 2 :]
+            twin = form[:at] + bridges[int(bridge * len(bridges))] + form[at + 2 :]
             padded = f" {twin} "
             if (
                 padded[at - 1 : at + 2] in self.trigrams

@@ -48,7 +48,7 @@ def build_sentence_task(splits: list[list[Token]], task: str, suite: str, seed: 
         [
             (sentence, position, label)
             for sentence, position, form, analyses in tokens
-            if (label := length_label(form) if task == "word-length" else agreed(analyses))
+            if (label := length_label(len(form)) if task == "word-length" else agreed(analyses))
         ]
         for tokens in splits
     )

@@ -1,9 +1,11 @@
 """The type-level tasks: words with no sentence around them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from probing_data.building.analysis import GRAMMAR_TASKS, agreed_label, length_label
-from probing_data.building.lexicon import Lexicon, Word
+from probing_data.building.lexicon import Lexicon, Part
 from probing_data.building.pairs import odd_feature_rows, shared_feature_rows
 from probing_data.building.pseudowords import pseudoword_rows
 from probing_data.building.sampling import sample
@@ -19,16 +21,26 @@ def build_word_task(lexicon: Lexicon, task: str, suite: str, seed: int) -> Task:
     chance = Chance(task, seed)
     if task == "pseudoword":
         return make_task(task, suite, sample(pseudoword_rows(lexicon, chance), chance))
-    candidates = (_rows(words, task, chance) for words in lexicon.splits)
+    candidates = (_rows(part, task, chance) for part in lexicon.parts)
     return make_task(task, suite, sample(candidates, chance))
 
 
-def _rows(words: list[Word], task: str, chance: Chance) -> Iterable[Cells]:
+def _rows(part: Part, task: str, chance: Chance) -> Iterable[Cells]:
     if task == "odd-feature":
-        return odd_feature_rows(words, chance)
+        return odd_feature_rows(part, chance)
     if task == "shared-feature":
-        return shared_feature_rows(words, chance)
+        return shared_feature_rows(part, chance)
+    classes: defaultdict[str | None, list[int]] = defaultdict(list)
     if task == "word-length":
-        return [(form, length_label(form)) for form, _, _ in words]
-    labels = {analyses: agreed_label(analyses, task) for analyses in {word[2] for word in words}}
-    return [(form, label) for form, _, analyses in words if (label := labels[analyses])]
+        label_of = cache(length_label)
+        for position, word in enumerate(part.words):
+            classes[label_of(len(word.form))].append(position)
+    else:
+        for analyses, positions in part.alike.items():
+            classes[agreed_label(analyses, task)] += positions[: part.size]
+    return [
+        (part.words[position].form, label)
+        for label, positions in classes.items()
+        if label
+        for position in sorted(positions)[: part.size]
+    ]

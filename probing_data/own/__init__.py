@@ -6,6 +6,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from probing_data.build import build_from
+from probing_data.bulk import in_bulk
 from probing_data.catalogue import in_task_order
 from probing_data.errors import InputError
 from probing_data.inputs import read_inputs
@@ -22,6 +23,7 @@ _SPLIT_IN_NAME = re.compile(
 )
 
 
+@in_bulk()
 def read_own_tasks(paths: Sequence[Path], *, seed: int = 0, contextual: bool = False) -> BuiltTasks:
     """The tasks in these files and folders. `contextual` builds a treebank's in-sentence tasks."""
     inputs = read_inputs(paths)

@@ -1,12 +1,11 @@
 """From a task's tables to checked rows of the published format."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from unicodedata import normalize
 
 from probing_data.errors import InputError
-from probing_data.own.header import count_labels, find_header, named_columns
+from probing_data.own.header import find_headers, named_columns
 from probing_data.rows import Cells
 from probing_data.tables import Row, Table
 
@@ -19,8 +18,7 @@ _GAP = re.compile(r"[\t\n][ \t\n]*| [ \t\n]+")
 
 def read_rows(tables: Sequence[Table]) -> tuple[list[list[Cells]], bool]:
     """The rows of each table, and whether they are words in sentences. Training comes first."""
-    labels = count_labels(tables)
-    bodies = [_body(table, labels) for table in tables]
+    bodies = list(map(_body, tables, find_headers(tables)))
     first = bodies[0]
     in_context = _is_in_context(first)
     for body in bodies:
@@ -35,11 +33,10 @@ def read_rows(tables: Sequence[Table]) -> tuple[list[list[Cells]], bool]:
     return rows, in_context
 
 
-def _body(table: Table, labels: Counter[str]) -> Table:
+def _body(table: Table, header: int | None) -> Table:
     """The rows below the header, with only the task's columns."""
     if len(table.rows) > MAX_ROWS:
         raise InputError(f"{table.name} has over {MAX_ROWS:,} rows. Use a sample of them.")
-    header = find_header(table, labels)
     if header is None:
         rows, width = table.rows, table.width
         columns = list(range(width > 2 and _is_numbered(rows), width))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from probing_data.tables import Table, column_name
+from probing_data.tables import Row, Table, column_name
 
 LABEL = ("label", "labels", "class", "gold", "answer", "tag", "category")
 TEXT = {"word", "words", "form", "wordform", "token", "text", "sentence", "context"}
@@ -12,26 +12,28 @@ POSITION = {"index", "idx", "position"}
 ROW_NUMBER = {"", "id", "no", "nr", "row", "unnamed0"}
 
 
-def find_header(table: Table, labels: Counter[str]) -> int | None:
-    """The header's position. `labels` counts the last cells of all the task's tables."""
-    position = table.header({*LABEL, *TEXT})
-    # "word" may be a word, and "tag" a label; but a header's last cell is in no row below it.
-    if position is not None and not labels[table.rows[position][1][-1]]:
-        return position
-    first = table.rows[0][1]
-    lone_labels = any(count == 1 for count in labels.values())
-    if len(first) == table.width and not labels[first[-1]] and not lone_labels:
-        return 0
-    return None
+def find_headers(tables: Sequence[Table]) -> list[int | None]:
+    """The position of the header, if there is one, in each of a task's tables."""
+    candidates = [(table.rows, *_candidate(table)) for table in tables]
+    labels = Counter(cells[-1].lower() for rows, at, _ in candidates for _, cells in rows[at + 1 :])
+    tops = Counter(rows[at][1] for rows, at, _ in candidates)
+
+    def is_header(rows: list[Row], at: int, is_named: bool) -> bool:
+        # "word" may be a word, and "tag" a label; but no header or title ends in a label.
+        if any(labels[cells[-1].lower()] for _, cells in rows[: at + 1]):
+            return False
+        # With no name that we know, it may also be the only row of a rare class.
+        return is_named or (tops[rows[at][1]] > 1 if tables[1:] else 1 not in labels.values())
+
+    return [at if is_header(rows, at, is_named) else None for rows, at, is_named in candidates]
 
 
-def count_labels(tables: Sequence[Table]) -> Counter[str]:
-    """The last cells of the rows that cannot be a header or a title."""
-    labels = Counter[str]()
-    for table in tables:
-        named = table.header({*LABEL, *TEXT}) or 0
-        labels.update(cells[-1] for _, cells in table.rows[named + 1 :])
-    return labels
+def _candidate(table: Table) -> tuple[int, bool]:
+    """The row that is the header if any is, and whether it has column names that we know."""
+    if (named := table.header({*LABEL, *TEXT})) is not None:
+        return named, True
+    width = table.width
+    return next(at for at, (_, cells) in enumerate(table.rows) if len(cells) >= width), False
 
 
 def named_columns(table: Table, header: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 from probing_data.errors import InputError
 from probing_data.suites.base import Suite
+from probing_data.suites.bundled import BundledSuite
 from probing_data.suites.downloaded import DownloadedSuite
 from probing_data.suites.local import LocalSuite
 
@@ -21,6 +22,11 @@ SUITES: dict[str, Suite] = {
             "contextual",
             "Words inside their sentences. Downloaded on first use.",
             f"{_AUTHORS}, from Universal Dependencies. {_NO_LICENCE}",
+        ),
+        BundledSuite(
+            "bundled",
+            "Frequent words, from open lexicons that come with Linspector. Needs no network.",
+            "Built from openly licensed lexicons; each language names its own.",
         ),
         LocalSuite(
             "local",

@@ -1,0 +1,77 @@
+"""The suite that ships in the package: lexicons, which the builder turns into tasks on use."""
+
+import lzma
+import tomllib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from probing_data.building.conllu import read_conllu
+from probing_data.building.lexicon import Lexicon, make_lexicon, rank
+from probing_data.building.sentence_tasks import build_sentence_task, deal_tokens
+from probing_data.building.unimorph import parse_tags
+from probing_data.building.word_tasks import build_word_task
+from probing_data.bulk import in_bulk
+from probing_data.catalogue import Language, in_task_order, read_table
+from probing_data.progress import Progress
+from probing_data.suites.base import Suite
+from probing_data.task import Task
+
+FOLDER = Path(__file__).parent.parent / "bundled"
+SENTENCES = FOLDER / "en.conllu.xz"
+IN_SENTENCE = "pos-in-sentence"
+SEED = 0  # never the run's: everybody must get the same rows
+
+
+def lexicon_file(language: str) -> Path:
+    return FOLDER / f"{language}.tsv.xz"
+
+
+@cache
+def credits() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((FOLDER / "credits.toml").read_text(encoding="utf-8"))
+
+
+def read_lexicon(language: str) -> Lexicon:
+    """The file is UniMorph, with the commonest forms first.
+
+    A form with no lemma is in no task: it is a real word that must not be invented.
+    """
+    rows = [line.split("\t") for line in _unpack(lexicon_file(language)).splitlines()]
+    parse = cache(parse_tags)
+    entries = ((lemma, form, parse(tags)) for lemma, form, tags in rows if lemma)
+    return make_lexicon(entries, rank(form for _, form, _ in rows), SEED)
+
+
+class BundledSuite(Suite):
+    def offers(self) -> dict[str, list[str]]:
+        offered: dict[str, list[str]] = {}
+        for row in read_table("bundled"):
+            offered.setdefault(row["language"], []).append(row["task"])
+        return {language: in_task_order(tasks) for language, tasks in offered.items()}
+
+    @in_bulk()
+    def load(self, language: Language, tasks: Sequence[str], progress: Progress) -> list[Task]:
+        lexicon = cache(read_lexicon)
+        loaded = []
+        for number, task in enumerate(tasks):
+            progress(f"Building the bundled {language.name} tasks", number / len(tasks))
+            if task == IN_SENTENCE:
+                loaded.append(self._in_sentence())
+            else:
+                loaded.append(build_word_task(lexicon(language.code), task, self.id, SEED))
+        return loaded
+
+    def credit_for(self, language: str) -> str:
+        sources = [entry for entry in credits().values() if language in entry["languages"]]
+        return " ".join(f"{each['credit']} ({each['licence']})." for each in sources) or self.credit
+
+    def _in_sentence(self) -> Task:
+        tokens = deal_tokens(read_conllu(SENTENCES.name, _unpack(SENTENCES)), SEED)
+        return replace(build_sentence_task(tokens, "pos", self.id, SEED), id=IN_SENTENCE)
+
+
+def _unpack(path: Path) -> str:
+    return lzma.decompress(path.read_bytes()).decode()
