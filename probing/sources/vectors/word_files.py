@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeAlias
@@ -82,11 +83,12 @@ def _from_array(array: StoredMatrix) -> Batches:
     with array.file.open() as content:
         content.seek(array.offset)
         while data := content.read(max(BLOCK_BYTES // size, 1) * size):
-            encoding = "utf-8" if array.dtype.kind == "S" else "utf-32-le"
-            if array.dtype.byteorder == ">":
-                encoding = "utf-32-be"
-            words = np.frombuffer(data, f"V{size}", len(data) // size).tolist()
-            yield [word.decode(encoding, "replace").rstrip("\0") for word in words]
+            words = np.frombuffer(data, array.dtype, len(data) // size)
+            if array.dtype.kind == "S":
+                yield [word.decode("utf-8", "replace") for word in words.tolist()]
+            else:  # NumPy does not check that the numbers in it are characters
+                codes = words.view(f"{array.dtype.byteorder}u4").clip(max=sys.maxunicode)
+                yield codes.astype(np.uint32).view(f"U{size // 4}").tolist()
 
 
 def _from_json(file: File) -> Batches:

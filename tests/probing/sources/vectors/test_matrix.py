@@ -32,6 +32,7 @@ WORD_LISTS = {
     "JSON from row to word": json.dumps(dict(NUMBERED[::-1])).encode(),
     "JSON from word to row": json.dumps({word: row for row, word in NUMBERED[::-1]}).encode(),
     "an array of text": npy(np.array(WORDS)),
+    "an array with the big end first": npy(np.array(WORDS, dtype=">U9")),
     "an array of bytes": npy(np.array([word.encode() for word in WORDS])),
 }
 
@@ -41,6 +42,11 @@ def test_the_word_list_is_found_by_its_length(tmp_path, form):
     others = {"README": b"Vectors\nof words\n", "de.vec": text(header=False), "x.json": b'{"a": '}
     path = save(tmp_path, {"matrix.npy": npy(), "list": WORD_LISTS[form], **others})
     assert_same(extract(path))
+
+
+def test_a_number_that_is_no_character_spoils_only_its_word(tmp_path):
+    words = npy(np.array(WORDS)).replace(b"H\0\0\0", b"\xff" * 4, 1)
+    assert_same(extract(save(tmp_path, {"m.npy": npy(), "list": words})), missing=["Haus"])
 
 
 def test_a_blank_line_can_be_a_word(tmp_path):
