@@ -1,0 +1,35 @@
+from tests.probing_data.samples import unimorph_rows, write
+
+
+def test_list_shows_languages_or_the_tasks_of_one(linspector):
+    assert "Quechua" in linspector("tasks", "list").stdout
+    listed = linspector("tasks", "list", "--language", "german", "--suite", "bundled").stdout
+    assert "Which grammatical case" in listed
+    assert "CC BY-SA 4.0" in listed
+
+
+def test_fetched_tasks_need_no_network(linspector, shared, tmp_path):
+    home = {"LINSPECTOR_HOME": str(tmp_path)}
+    offline = {**home, "LINSPECTOR_DATA_MIRROR": str(tmp_path / "nowhere")}
+    refused = linspector("tasks", "fetch", "--language", "nl", **offline)
+    assert (refused.returncode, "--suite bundled" in refused.stderr) == (2, True)
+    assert linspector("tasks", "fetch", "--language", "nl", **home).returncode == 0
+    assert "no network: 4" in linspector("tasks", "fetch", "--language", "nl", **offline).stderr
+
+
+def test_build_writes_the_same_folders_in_any_process(linspector, tmp_path):
+    source, out = write(tmp_path / "xx", unimorph_rows()), tmp_path / "out"
+    for hash_seed in "12":  # the second run would refuse to change a file
+        done = linspector("tasks", "build", source, "--out", out, PYTHONHASHSEED=hash_seed)
+        assert done.returncode == 0, done.stderr
+    assert "Skipped voice: no word has an unambiguous label for it." in done.stderr
+    assert "odd-feature" in done.stdout
+    assert {file.name for file in (out / "case").iterdir()} == {"train.txt", "dev.txt", "test.txt"}
+    assert linspector("tasks", "build", source, "--out", out, "--seed", 1).returncode == 2
+
+
+def test_building_nothing_is_an_error(linspector, tmp_path):
+    source = write(tmp_path / "xx", list(unimorph_rows())[:40])
+    done = linspector("tasks", "build", source, "--out", tmp_path / "out")
+    assert (done.returncode, "too small for any task" in done.stderr) == (2, True)
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,144 @@
+from collections import defaultdict
+
+import pytest
+
+from probing_data import InputError, build_tasks
+from probing_data.task import word_of
+from tests.probing_data.samples import ROWS, assert_disjoint, splits_of, unimorph_rows, write
+
+FEATURE_OF = {
+    **dict.fromkeys(("NOM", "ACC", "GEN", "DAT"), "Case"),
+    **dict.fromkeys(("SG", "PL"), "Number"),
+    **dict.fromkeys(("DEF", "INDF"), "Definiteness"),
+    **dict.fromkeys(("MASC", "FEM", "NEUT"), "Gender"),
+    **dict.fromkeys(("PRS", "PST"), "Tense"),
+    **dict.fromkeys(("IND", "IMP"), "Mood"),
+    **dict.fromkeys("123", "Person"),
+}
+
+
+def build(*sources, **options):
+    return {task.id: task for task in build_tasks(sources, **options).tasks}
+
+
+def checksums(tasks):
+    return {name: task.checksum for name, task in tasks.items()}
+
+
+def all_rows(task):
+    return [row for rows in splits_of(task) for row in rows]
+
+
+@pytest.fixture(scope="module", params=["invented", "fao", "dan"])
+def language(request, tmp_path_factory):
+    """The built tasks, and each form's lines in the source, read here on their own."""
+    if request.param == "invented":
+        path = write(tmp_path_factory.mktemp("source") / "xx", unimorph_rows())
+    else:
+        path = request.getfixturevalue("shared") / "corpora/unimorph" / request.param
+    readings = defaultdict(set)
+    for line in filter(None, path.read_text("utf-8").splitlines()):
+        lemma, form, tags = line.split("\t")
+        readings[form].add((lemma, frozenset(tags.replace("V.PTCP.", "V.PTCP;").split(";"))))
+    return build(path), readings
+
+
+def test_every_reading_of_a_word_has_its_label(language):
+    tasks, readings = language
+    for form, label in all_rows(tasks["case"]):
+        assert all(label[:3].upper() in tags for _, tags in readings[form])
+    for form, label in all_rows(tasks["feature-count"]):
+        assert {len(tags) for _, tags in readings[form]} == {int(label)}
+    for form, label in all_rows(tasks["word-length"]):
+        bounds = [int(part) for part in label.split() if part.isdigit()]
+        assert len(form) > 20 if label == "over 20" else bounds[-1] - 4 < len(form) <= bounds[-1]
+
+
+def test_pairs_differ_or_agree_in_just_their_label(language):
+    tasks, readings = language
+    for one, two, label in all_rows(tasks["odd-feature"]):
+        ((lemma, tags),), ((other_lemma, other_tags),) = readings[one], readings[two]
+        odd = {FEATURE_OF[tag] for tag in tags ^ other_tags if tag in FEATURE_OF}
+        assert odd | ({"Lemma"} if lemma != other_lemma else set()) <= {label}
+        assert (lemma, tags) != (other_lemma, other_tags)
+    for one, two, label in all_rows(tasks["shared-feature"]):
+        ((lemma, tags),), ((other_lemma, other_tags),) = readings[one], readings[two]
+        same = {FEATURE_OF[tag] for tag in tags & other_tags if tag in FEATURE_OF}
+        same |= {"Lemma"} if lemma == other_lemma else set()
+        assert same == {label} or (not same and label in ("Voice", "Comparison", "Gender"))
+
+
+def test_no_form_or_lemma_is_in_two_splits(language):
+    tasks, readings = language
+    for task in tasks.values():
+        forms = [{form for row in rows for form in row[:-1]} for rows in splits_of(task)]
+        assert_disjoint({form.lower() for form in each} for each in forms)
+        assert_disjoint(
+            {lemma for form in each for lemma, _ in readings.get(form, ())} for each in forms
+        )
+
+
+def test_pseudowords_are_new_and_spelled_like_real_words(shared):
+    path = shared / "corpora/unimorph/fao"
+    real = {line.split("\t")[1] for line in path.read_text("utf-8").splitlines() if line}
+    trigrams = {word[at : at + 3] for word in real for at in range(len(word))}
+    lengths = defaultdict(list)
+    for word, label in all_rows(build(path)["pseudoword"]):
+        lengths[label].append(len(word))
+        assert (word in real) == (label == "Real")
+        assert all(word[at : at + 3] in trigrams for at in range(len(word)))
+    assert sorted(lengths["Real"]) == sorted(lengths["Invented"])
+
+
+def test_only_the_seed_changes_the_tasks(tmp_path):
+    rows = list(unimorph_rows())
+    source = write(tmp_path / "xx", rows)
+    resaved = write(
+        tmp_path / "xx.csv", [row[::-1] for row in rows[::-1]], ",", "Tags,Form,Lemma\n", "utf-16"
+    )
+    assert checksums(build(source)) == checksums(build(resaved))
+    assert not checksums(build(source)).items() & checksums(build(source, seed=1)).items()
+
+
+def test_frequent_words_are_preferred(tmp_path):
+    rows = [
+        (prefix + lemma, prefix + form, tags)
+        for prefix in ("", "za", "zo", "zu")
+        for lemma, form, tags in unimorph_rows()
+    ]
+    frequent = [(form,) for _, form, _ in rows if form.startswith("zu")]
+    tasks = build(write(tmp_path / "xx", rows), frequencies=write(tmp_path / "list", frequent))
+    assert {row[:1] for row in all_rows(tasks["pos"])} >= set(frequent)
+
+
+def test_in_sentence_rows_match_the_treebank(shared):
+    files = sorted((shared / "corpora/ud").glob("wo_*"))
+    numbers = {}
+    for block in "".join(file.read_text("utf-8") for file in files).split("\n\n"):
+        words = [row.split("\t") for row in block.split("\n") if row.split("\t")[0].isdigit()]
+        numbers.setdefault(" ".join(word[1] for word in words), words)
+    tasks = build(*files, contextual=True)
+    for task in tasks.values():
+        assert_disjoint({row[0] for row in rows} for rows in splits_of(task))
+    test = tasks["number"].test
+    for target, label in zip(test.columns[0], test.labels, strict=True):
+        word = numbers[target.sentence][target.position]
+        assert word[1] == word_of(target)
+        assert f"Number={label[:4]}" in word[5].split("|")
+
+
+def test_a_small_treebank_says_what_it_cannot_give(shared):
+    built = build_tasks(sorted((shared / "corpora/ud").glob("lt_*")))
+    assert "case" in {task.id for task in built.tasks}
+    assert all(len(task.test.labels) >= 100 for task in built.tasks)
+    assert built.skipped["tense"].startswith("too little data")
+
+
+def test_wrong_sources_are_refused(tmp_path):
+    with pytest.raises(InputError, match=r"words\.tsv is neither a UniMorph file"):
+        build(write(tmp_path / "words.tsv", ROWS))
+    rows = list(unimorph_rows())
+    with pytest.raises(InputError, match="xx is a UniMorph file, which has no sentences"):
+        build(write(tmp_path / "xx", rows), contextual=True)
+    with pytest.raises(InputError, match="xx, line 3: expected a lemma"):
+        build(write(tmp_path / "xx", [*rows[:2], ("a", "b"), *rows]))
