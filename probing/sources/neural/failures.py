@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from probing_data.errors import InputError
 
 FOLDERS = re.compile(r"(?<![\w:/])(?:[A-Z]:)?(?:[/\\][^\s/\\'\"]+)+[/\\]")
+OUT_OF_MEMORY = re.compile("out of memory|allocate memory|bad_alloc")
 MAX_CAUSE = 300
 
 
@@ -21,4 +22,6 @@ def refusing(what: str, remedy: str) -> Iterator[None]:
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
         cause = FOLDERS.sub("", " ".join(str(error).split()))[:MAX_CAUSE].rstrip(".")
+        if OUT_OF_MEMORY.search(cause):
+            remedy = "Free some memory, or choose another device or a smaller model."
         raise InputError(f"{what}: {cause or type(error).__name__}. {remedy}") from error

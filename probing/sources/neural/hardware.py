@@ -37,6 +37,6 @@ def choose_hardware(options: Options) -> Hardware:
 def _has_bfloat16(on_gpu: bool) -> bool:
     """Whether the hardware multiplies in bfloat16. Emulated, it is slower than float32."""
     if on_gpu:
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     capabilities = torch.cpu.get_capabilities()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))

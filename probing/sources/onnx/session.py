@@ -34,9 +34,12 @@ class Session:
 
         settings = onnxruntime.SessionOptions()
         settings.log_severity_level = FATAL_ONLY
-        settings.add_session_config_entry(
-            "session.model_external_initializers_file_folder_path", str(path.parent)
-        )
+        # As buffers, since onnxruntime opens no link, and the Hub's cache consists of links.
+        self._data = {name: np.memmap(path.parent / name, mode="c") for name in graph.data_files()}
+        if buffers := list(self._data.values()):
+            settings.add_external_initializers_from_files_in_memory(
+                list(self._data), buffers, list(map(len, buffers))
+            )
         self._session = onnxruntime.InferenceSession(
             graph.up_to(tensors), settings, _providers(device), enable_fallback=False
         )

@@ -71,11 +71,12 @@ class OnnxEncoder(Source):
         batches = batches_of(inputs, BATCH_TOKENS)
         for number, batch in enumerate(batches):
             progress(f"Running {self.name}", number / len(batches))
-            counts = np.diff(batch.offsets, append=len(batch.pieces)).astype(np.float32)
+            counts = np.diff(batch.offsets, append=len(batch.pieces))
             with self._refusing("run"):
                 for layer, state in zip(layers, session.states(batch.ids), strict=True):
                     pieces = state.reshape(batch.ids.size, widths[layer])[batch.pieces]
-                    means = np.add.reduceat(pieces, batch.offsets) / counts[:, None]
+                    means = np.add.reduceat(pieces, batch.offsets)
+                    means /= counts[:, None]
                     store.write(layer, batch.rows, means)
         fingerprint = file_fingerprint(map(self.folder.path, [self.file, *self._data]))
         return Extraction(store, found, fingerprint, self._precision, self.options.pooling)

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from logging import CRITICAL
 from unittest.mock import patch
 
 from transformers.utils import logging
@@ -14,11 +15,11 @@ def contained() -> Iterator[None]:
     """By default it downloads compiled kernels and runs them, and reports on every load."""
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     with patch.dict(os.environ, USE_HUB_KERNELS="0"), warnings.catch_warnings(action="ignore"):
-        logging.set_verbosity(logging.CRITICAL)
-        logging.disable_progress_bar()
+        logging.set_verbosity(CRITICAL)
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         try:
             yield
         finally:
             logging.set_verbosity(verbosity)
             if bars:
-                logging.enable_progress_bar()
+                logging.enable_progress_bar()  # type: ignore[no-untyped-call]

@@ -91,15 +91,18 @@ class Network:
         stacks = (part for part in self._encoder.modules() if isinstance(part, torch.nn.ModuleList))
         blocks = next((stack for stack in stacks if len(stack) == len(states) - 1), None)
         for number, block in enumerate(blocks or []):
-            block.register_forward_pre_hook(partial(self._enter, number), with_kwargs=True)
+            hook = partial(_enter, self._pass, number == max(self._layers))
+            block.register_forward_pre_hook(hook, with_kwargs=True)
         entered = self._low_states(samples)
         return len(entered) == max(self._layers) + 1 and all(
             isinstance(state, Tensor) and torch.equal(state, expected)
             for state, expected in zip(entered, states, strict=False)
         )
 
-    def _enter(self, number: int, block: Any, arguments: Any, keywords: Any) -> None:
-        if self._pass.states is not None:
-            self._pass.states.append(arguments[0] if arguments else keywords.get("hidden_states"))
-            if number == max(self._layers):
-                raise _HighEnough
+
+def _enter(run: threading.local, is_top: bool, block: Any, arguments: Any, keywords: Any) -> None:
+    """No method: the cycle would keep one checkpoint's weights in memory beside the next one's."""
+    if run.states is not None:
+        run.states.append(arguments[0] if arguments else keywords.get("hidden_states"))
+        if is_top:
+            raise _HighEnough

@@ -29,7 +29,9 @@ def load_encoder(name: str, settings: Any, files: Sequence[Path], dtype: Any) ->
     kind = type(settings)
     classes = MODEL_FOR_TEXT_ENCODING_MAPPING
     with contained(), refusing(f"Could not build {name}", "Save the model again."):
-        model_class = (classes if kind in classes else MODEL_MAPPING)[kind]
+        model_class: Any = (classes if kind in classes else MODEL_MAPPING)[kind]
+        if isinstance(model_class, tuple):  # a type with several base models
+            model_class = model_class[0]
         with torch.device("meta"):
             needed = model_class(settings).num_parameters()
         if needed > MAX_SHORTFALL * (present := sum(map(torch.numel, weights.values()))):

@@ -112,6 +112,14 @@ def test_torch_weights_come_first_unless_the_graph_is_named(folder, states):
     assert_layers_equal(probing.embed(folder, TARGETS, member="model.onnx"), states)
 
 
+def test_files_that_are_links_as_in_the_cache_of_the_hub(folder, states):
+    change(folder, lambda model: None, save_as_external_data=True, location="weights")
+    (blobs := folder.parent / "blobs").mkdir()
+    for number, path in enumerate(sorted(folder.iterdir())):
+        path.symlink_to(path.rename(blobs / str(number)))
+    assert_layers_equal(probing.embed(folder, TARGETS), states)
+
+
 @pytest.mark.parametrize("absolute", [True, False])
 def test_external_data_is_read_only_from_the_folder(folder, states, absolute):
     change(folder, lambda model: None, save_as_external_data=True, location="weights")

@@ -1,4 +1,6 @@
+import gc
 import shutil
+import weakref
 from contextlib import ExitStack
 
 import pytest
@@ -8,6 +10,7 @@ import probing
 from probing.checkpoints import open_checkpoints
 from probing.options import Options
 from probing.sources import open_source
+from probing.sources.transformer.saved import Saved
 from probing_data.errors import InputError
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import WORDS, assert_layers_equal
@@ -48,6 +51,25 @@ def test_a_checkpoint_that_was_opened_by_itself_takes_the_tokenizer(model, tmp_p
     pair = tiny.save(tmp_path, seed=2, with_tokenizer=False)
     arrays = probing.embed(model, WORDS, checkpoint=opened(tmp_path)["final"])
     assert_layers_equal(arrays, tiny.hidden_states(*pair, WORDS))
+
+
+@pytest.mark.parametrize("layers", [None, "hidden.1"])
+def test_no_weights_outlast_an_extraction(model, monkeypatch, layers):
+    weights, load = [], Saved.load
+
+    def watched(*arguments):
+        parts = load(*arguments)
+        weights.extend(map(weakref.ref, parts.encoder.parameters()))
+        return parts
+
+    monkeypatch.setattr(Saved, "load", watched)
+    gc.disable()
+    try:
+        probing.embed(model, WORDS, layers=layers)
+        assert weights
+        assert all(weight() is None for weight in weights)
+    finally:
+        gc.enable()
 
 
 def test_checkpoints_are_in_the_order_of_training(model, tmp_path):

@@ -149,6 +149,14 @@ def test_a_missing_part_is_named(folder, pattern, message):
     assert message in refusal(folder)
 
 
+def test_a_model_without_a_state_for_each_piece_is_refused(tmp_path):
+    sizes = {"d_model": 16, "n_head": 2, "d_head": 8, "d_inner": 8, "vocab_size": 400}
+    config = transformers.FunnelConfig(block_sizes=[1, 1], **sizes)
+    transformers.FunnelModel(config).save_pretrained(tmp_path)
+    tiny.tokenizer_of("wordpiece").save_pretrained(tmp_path)
+    assert "one state for each piece" in refusal(tmp_path)
+
+
 def test_an_adapter_is_refused(tmp_path):
     (tmp_path / "adapter_config.json").write_text('{"base_model_name_or_path": "gpt2"}')
     assert "merge_and_unload" in refusal(tmp_path)
