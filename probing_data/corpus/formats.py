@@ -14,6 +14,7 @@ from probing_data.text import read_text
 from probing_data.workbook import is_workbook
 
 _TREC = re.compile(r"([A-Z]+):[a-z]+(?=\s)")
+_RECORD = re.compile(r'(?:(?<![^,;|\n])"(?:[^"]++|"")*+"(?![^,;|\n])|.)++')
 _FASTTEXT = "__label__"
 _SEPARATORS = "\t,;|"
 
@@ -37,7 +38,14 @@ def labelled_rows(path: Path, columns: Columns) -> list[Labelled]:
         return _trec_rows(name, text, columns.fine_labels)
     if most(re.compile(_FASTTEXT).match) or not _is_table(sample, most):
         return _line_rows(name, text)
+    if '"' in text and "\t" not in sample[0]:
+        text = _RECORD.sub(_on_one_line, text)
     return rows_of_table(parse_table(name, text), columns)
+
+
+def _on_one_line(record: re.Match[str]) -> str:
+    """Line breaks in most cells would hide the separator. Blank lines keep the lines' numbers."""
+    return record[0].replace("\n", " ") + "\n" * record[0].count("\n")
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

@@ -14,14 +14,14 @@ export function drawTraining(node, curve, best) {
   ];
   for (const [index, [title, series]] of charts.entries()) {
     draw(node.firstChild.children[index], (look) => ({
-      chart: { type: "line", height: 270, marginTop: 36 },
+      chart: { type: "line", height: 290, marginTop: 36 },
       accessibility: { description: `${title} after each epoch.` },
       xAxis: {
         title: { text: "Epoch" },
         allowDecimals: false,
         plotLines: best ? [{ value: best, color: look.faint, dashStyle: "Dash" }] : [],
       },
-      yAxis: { title: { text: title }, floor: 0, ceiling: title === "Accuracy" ? 1 : undefined },
+      yAxis: { title: { text: title }, tickPixelInterval: 35, floor: 0, ceiling: title === "Accuracy" ? 1 : undefined },
       tooltip: { shared: true, headerFormat: "Epoch {point.x}<br>" },
       plotOptions: { series: { marker: { ...small, enabled: true } } },
       series,
@@ -48,7 +48,7 @@ export function drawRemoval(node, { removed, redundant, random, random_range: ra
     chart: { type: "line", height: 360, marginTop: 36 },
     accessibility: { description: "Accuracy as kernels are removed, by redundancy and at random." },
     xAxis: { title: { text: "Kernels removed" }, allowDecimals: false },
-    yAxis: { title: { text: onTest ? "Test accuracy" : "Accuracy on the corpus" }, ceiling: 1 },
+    yAxis: { title: { text: onTest ? "Test accuracy" : "Accuracy on the corpus" }, tickPixelInterval: 45, ceiling: 1 },
     tooltip: { shared: true, headerFormat: "{point.x} removed<br>" },
     series: [
       { name: "Most redundant first", data: points(redundant), marker: small, zIndex: 2 },

@@ -4,7 +4,7 @@ import { unitCard } from "./card.js";
 import { loadSet, page, view } from "./data.js";
 import { openPair } from "./pairs.js";
 
-const AT_FIRST = 6;
+const AT_FIRST = 3;
 const MORE = 48;
 const cells = [...byId("counts").querySelectorAll("button:enabled")];
 const labelOf = (cell) => cell.closest("tr").dataset.label;
