@@ -1,5 +1,6 @@
 """The files of a model on the Hub at one commit, each downloaded when it is first needed."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -31,10 +32,10 @@ class Repository(Folder):
     def revision(self, checkpoint: Any) -> Folder | None:
         if isinstance(checkpoint, Revision):
             return open_repository(self.model, checkpoint.name)
-        if not isinstance(checkpoint, str) or looks_like_path(checkpoint):
+        if not isinstance(checkpoint, str) or os.path.exists(checkpoint):  # noqa: PTH110
             return None
         # With a slash it is a path, or another model: some publish one for each checkpoint.
-        if "/" in checkpoint and not checkpoint.startswith("refs/"):
+        if "/" in checkpoint.removeprefix("refs/pr/") or looks_like_path(checkpoint):
             return None
         return open_repository(self.model, checkpoint)
 
@@ -80,7 +81,7 @@ def open_repository(model: str, revision: str = MAIN) -> Repository:
 
 
 def _download(model: str, name: str, revision: str, progress: Progress) -> Path:
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, **settings: Any) -> None:
             self.size, self.done = settings.get("total") or 0, settings.get("initial") or 0
             super().__init__(disable=True)

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -80,6 +81,10 @@ class OnnxEncoder(Source):
                     store.write(layer, batch.rows, means)
         fingerprint = file_fingerprint(map(self.folder.path, [self.file, *self._data]))
         return Extraction(store, found, fingerprint, self._precision, self.options.pooling)
+
+    def own_checkpoint(self, checkpoint: Any) -> Source | None:
+        revision = self.folder.revision(checkpoint)
+        return OnnxEncoder(revision, self.file, self.options) if revision else None
 
     def _start(self, layers: Sequence[str], progress: Progress) -> tuple[Session, Tokenization]:
         tokenization = load_tokenization(self.folder, self._tokenizer)

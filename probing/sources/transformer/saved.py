@@ -15,7 +15,7 @@ from probing.sources.transformer.config import Config, read_config
 from probing.sources.transformer.layout import WEIGHTS, Layout, find_layout
 from probing.sources.transformer.source import Parts, Transformer
 from probing.sources.transformer.tokenizer import has_tokenizer, load_tokenizer, same_vocabulary
-from probing.sources.transformer.weights import load_encoder
+from probing.sources.transformer.weights import check_memory, load_encoder
 from probing_data.progress import Progress, silent
 
 # The start of safetensors, of an early torch.save, and of today's.
@@ -33,6 +33,7 @@ class Saved(Transformer):
         return cls(layout, read_config(layout), layout, options)
 
     def load(self, hardware: Hardware, progress: Progress) -> Parts:
+        check_memory(self.name, self.config.settings, hardware.dtype)
         tokenizer = load_tokenizer(self.tokenizer, self.config.settings)
         files = self.layout.weight_files(progress)
         with ThreadPoolExecutor(1) as spare_core:

@@ -1,10 +1,13 @@
 """Building a transformer's encoder from its weights, none of which may be missing."""
 
+import copy
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import psutil
 import torch
 from transformers import MODEL_FOR_TEXT_ENCODING_MAPPING, MODEL_MAPPING
 
@@ -19,6 +22,17 @@ WRAPPERS = re.compile(r"^(module\.|_orig_mod\.)+")  # left by DataParallel and t
 MAX_SHORTFALL = 4
 
 
+def check_memory(name: str, settings: Any, dtype: torch.dtype) -> None:
+    """By the config alone, so that nothing is downloaded in vain."""
+    with _building(name):
+        needed = _count_weights(settings) * dtype.itemsize
+    if needed > (memory := psutil.virtual_memory().total):
+        raise InputError(
+            f"The weights of {name} take {needed / 1e9:,.0f} GB, and this machine has "
+            f"{memory / 1e9:,.0f} GB of memory. Choose a smaller model, or a larger machine."
+        )
+
+
 def load_encoder(name: str, settings: Any, files: Sequence[Path], dtype: Any) -> Any:
     """The model without any head or decoder. Weights of type `dtype` stay mapped from disk."""
     weights = {
@@ -26,17 +40,11 @@ def load_encoder(name: str, settings: Any, files: Sequence[Path], dtype: Any) ->
         for file in files
         for key, tensor in load_weights(file).items()
     }
-    kind = type(settings)
-    classes = MODEL_FOR_TEXT_ENCODING_MAPPING
-    with contained(), refusing(f"Could not build {name}", "Save the model again."):
-        model_class: Any = (classes if kind in classes else MODEL_MAPPING)[kind]
-        if isinstance(model_class, tuple):  # a type with several base models
-            model_class = model_class[0]
-        with torch.device("meta"):
-            needed = model_class(settings).num_parameters()
+    with _building(name):
+        needed = _count_weights(settings)
         if needed > MAX_SHORTFALL * (present := sum(map(torch.numel, weights.values()))):
             raise _missing(name, f"it has {present:,} of {needed:,} numbers")
-        model, outcome = model_class.from_pretrained(
+        model, outcome = _model_class(settings).from_pretrained(
             None,
             config=settings,
             state_dict=weights,
@@ -52,6 +60,23 @@ def encoder_of(model: Any) -> Any:
     """The part of a model that gives its `hidden_states`, or its `encoder_hidden_states`."""
     base = model.base_model
     return base.get_encoder() if model.config.is_encoder_decoder else base
+
+
+@contextmanager
+def _building(name: str) -> Iterator[None]:
+    with contained(), refusing(f"Could not build {name}", "Save the model again."):
+        yield
+
+
+def _model_class(settings: Any) -> Any:
+    kind, encoders = type(settings), MODEL_FOR_TEXT_ENCODING_MAPPING
+    classes = (encoders if kind in encoders else MODEL_MAPPING)[kind]
+    return classes[0] if isinstance(classes, tuple) else classes
+
+
+def _count_weights(settings: Any) -> int:
+    with torch.device("meta"):
+        return int(_model_class(settings)(copy.deepcopy(settings)).num_parameters())
 
 
 def _check(name: str, model: Any, outcome: dict[str, Any]) -> None:

@@ -112,6 +112,15 @@ def test_a_revision_as_a_checkpoint(server, checkpoint):
     assert_layers_equal(probing.embed(MODEL, WORDS, checkpoint=checkpoint), states(1))
 
 
+def test_an_onnx_encoder_and_its_revision(server, tmp_path):
+    server.revisions = {name: tmp_path / f"of-{name}" for name in ("main", "step1000")}
+    for seed, folder in enumerate(server.revisions.values()):
+        tiny.export_onnx(folder, seed)
+        (folder / "config.json").write_text("{}")
+    assert_layers_equal(probing.embed(MODEL, WORDS), states(0))
+    assert_layers_equal(probing.embed(MODEL, WORDS, checkpoint="step1000"), states(1))
+
+
 def test_a_path_comes_before_a_revision_unless_that_is_marked(server, tmp_path):
     tiny.save(tmp_path / "step1000", seed=5)
     assert_layers_equal(probing.embed(MODEL, WORDS, checkpoint="step1000"), states(5))

@@ -1,6 +1,7 @@
 """Tiny random transformers with tokenizers trained here, and what `hidden_states` says of them."""
 
 import json
+import warnings
 from functools import cache
 
 import numpy as np
@@ -124,6 +125,34 @@ def save(folder, kind="bert", seed=0, *, with_tokenizer=True, **changes):
     if with_tokenizer:
         tokenizer.save_pretrained(folder)
     return model, tokenizer
+
+
+class LastState(torch.nn.Module):
+    def __init__(self, model):
+        super().__init__()
+        self.model = model
+
+    def forward(self, ids, mask):
+        # A ready mask, because transformers' own way to make one cannot be traced.
+        bias = (1.0 - mask[:, None, None, :].float()) * -1e9
+        return self.model(input_ids=ids, attention_mask=bias).last_hidden_state
+
+
+def export_onnx(folder, seed=0, *, fixed=False):
+    model, tokenizer = build("bert", seed, attn_implementation="eager")
+    tokenizer.save_pretrained(folder)
+    names = ["input_ids", "attention_mask"]
+    axes = {name: {0: "inputs", 1: "length"} for name in [*names, "last_hidden_state"]}
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            LastState(model.bert).eval(),
+            (torch.ones(2, 48, dtype=torch.long), torch.ones(2, 48, dtype=torch.long)),
+            folder / "model.onnx",
+            input_names=names,
+            output_names=["last_hidden_state"],
+            dynamic_axes=None if fixed else axes,
+            dynamo=False,
+        )
 
 
 def hidden_states(model, tokenizer, targets, *, pooling="mean", start=False):

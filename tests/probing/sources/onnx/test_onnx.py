@@ -1,10 +1,8 @@
 import shutil
-import warnings
 
 import numpy as np
 import onnx
 import pytest
-import torch
 
 import probing
 from probing_data.errors import InputError
@@ -13,39 +11,11 @@ from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import IN_SENTENCES, WORDS, assert_layers_equal
 
 TARGETS = [*WORDS, *IN_SENTENCES]
-NAMES = ["input_ids", "attention_mask"]
-
-
-class LastState(torch.nn.Module):
-    def __init__(self, model):
-        super().__init__()
-        self.model = model
-
-    def forward(self, ids, mask):
-        # A ready mask, because transformers' own way to make one cannot be traced.
-        bias = (1.0 - mask[:, None, None, :].float()) * -1e9
-        return self.model(input_ids=ids, attention_mask=bias).last_hidden_state
-
-
-def export(folder, *, fixed=False):
-    model, tokenizer = tiny.build("bert", attn_implementation="eager")
-    tokenizer.save_pretrained(folder)
-    axes = {name: {0: "inputs", 1: "length"} for name in [*NAMES, "last_hidden_state"]}
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            LastState(model.bert).eval(),
-            (torch.ones(2, 48, dtype=torch.long), torch.ones(2, 48, dtype=torch.long)),
-            folder / "model.onnx",
-            input_names=NAMES,
-            output_names=["last_hidden_state"],
-            dynamic_axes=None if fixed else axes,
-            dynamo=False,
-        )
 
 
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
-    export(folder := tmp_path_factory.mktemp("onnx"))
+    tiny.export_onnx(folder := tmp_path_factory.mktemp("onnx"))
     return folder
 
 
@@ -85,7 +55,7 @@ def test_a_long_sentence_keeps_a_window(folder):
 
 
 def test_fixed_input_sizes(tmp_path, states):
-    export(tmp_path, fixed=True)
+    tiny.export_onnx(tmp_path, fixed=True)
     assert_layers_equal(probing.embed(tmp_path, TARGETS), states)
 
 
