@@ -55,7 +55,7 @@ def train(
     from probing_data.corpus.columns import Columns
 
     for destination in (out, json):
-        check_destination(destination, corpus, *filter(None, (test, vectors)))
+        check_destination(destination, corpus, test or corpus, vectors or corpus)
     if json and Path(json).resolve() == out.resolve():
         raise InputError("--out and --json name the same file. Give each its own.")
     with progress_bar() as progress:

@@ -48,10 +48,9 @@ def analyse(
     pruning, notices = None, subject.notices
     if corpus:
         progress("Removing kernels", 0.9)
-        if not (
-            pruning := _pruning(subject, sets, test or _sample(corpus, seed), seed, bool(test))
-        ):
-            text = "The text has none of the model's labels, so there is no curve of its accuracy."
+        pruning = _pruning(subject, sets, test or _sample(corpus, seed), seed, bool(test))
+        if not pruning:
+            text = "The model cannot answer with this text's labels, so its accuracy has no curve."
             notices += (Notice("other-labels", text),)
     about = {
         "version": __version__,

@@ -46,7 +46,7 @@ class Correlation:
     def matrix(self) -> Matrix:
         """An undefined r is 0."""
         norms = np.where(self.varies, np.sqrt(self._products.diagonal()), np.inf)
-        r = self._products / np.outer(norms, norms)
+        r: Matrix = self._products / np.outer(norms, norms)
         r = np.clip((r + r.T) / 2, -1, 1).round(DECIMALS) + 0.0
         np.fill_diagonal(r, 1)
         return r

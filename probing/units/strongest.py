@@ -21,7 +21,7 @@ class Kept(NamedTuple):
     places: Indices
 
     def select(self, wanted: Indices) -> "Kept":
-        return Kept(*(array.take(wanted, axis=-1) for array in self))
+        return Kept(self.values.take(wanted, axis=1), self.rows[wanted], self.places[wanted])
 
     def ranking(self, unit: int) -> Indices:
         """The n-grams of a unit's graphs, strongest first."""
@@ -97,7 +97,8 @@ def _entries(values: Floats, leaders: Indices, leading: Floats) -> tuple[list[In
         ends = np.flatnonzero(ordered[:-1] - ordered[1:] > tie)[:TOP]
         if len(ends) == TOP or among is None:
             break
-    entries, ceiling = [], np.inf
+    entries: list[Indices] = []
+    ceiling = np.inf
     for lowest in [*ordered[ends], ordered[-1]][:TOP]:
         if lowest == 0:  # the unit is silent from here on
             return entries, 0

@@ -57,14 +57,15 @@ def read_corpus(
 ) -> Corpus:
     """`known` are the labels of the model or the training corpus that this one goes with."""
     file = Path(path).expanduser()
-    rows = labelled_rows(file, columns or Columns())
+    rows, may_have_heading = labelled_rows(file, columns or Columns())
     if len(rows) > MAX_ROWS:
         raise InputError(f"{file.name} has over {MAX_ROWS:,} rows. Use a sample of them.")
-    spelled = {label.lower(): label for label in known}
+    spelled = {_plain(label): label for label in known}
     tidy = {label: _tidy_label(label) for label in {row.label for row in rows}}
-    tidy = {raw: raw if raw in known else spelled.get(x.lower(), x) for raw, x in tidy.items()}
+    tidy = {raw: x if x in known else spelled.get(_plain(x), x) for raw, x in tidy.items()}
     rows = [Labelled(line, tidy[label], _tidy(sentence)) for line, label, sentence in rows]
-    del rows[: _heading(rows, known)]
+    if may_have_heading:
+        del rows[: _heading(rows, known)]
     _check_rows(file.name, rows)
     _check_labels(file.name, rows, known)
     return Corpus(file.name, [row.sentence for row in rows], [row.label for row in rows])
@@ -76,14 +77,21 @@ def _tidy(text: str) -> str:
 
 
 def _tidy_label(label: str) -> str:
+    """A spreadsheet may have turned 1 into 1.0."""
     whole = _WHOLE_NUMBER.fullmatch(label := _tidy(label))
     return whole[1] if whole else label
 
 
+def _plain(label: str) -> str:
+    """Equal for spellings that are probably one label."""
+    return normalize("NFKC", label).lower().rstrip(".") if len(label) > 1 else label
+
+
 def _heading(rows: list[Labelled], known: Collection[str]) -> int:
     """How many rows at the top are a title or a header: no other row has such a rare label."""
-    counts = Counter(row.label for row in rows)
-    rare = {label for label, count in counts.items() if count == 1 and label not in known}
+    labels = Counter(row.label for row in rows)
+    counts = Counter(map(_plain, labels))
+    rare = {x for x, count in labels.items() if count == counts[_plain(x)] == 1 and x not in known}
     is_heading = len(rare) <= min(MAX_TITLE_ROWS, len(rows) // 2) and all(
         row.label in rare for row in rows[: len(rare)]
     )
@@ -117,8 +125,8 @@ def _check_labels(name: str, rows: list[Labelled], known: Collection[str]) -> No
         )
     spellings: dict[str, str] = {}
     for label in sorted(new, key=first_lines.__getitem__):
-        if len(label) > 1 and (other := spellings.setdefault(label.lower(), label)) != label:
+        if (other := spellings.setdefault(_plain(label), label)) != label:
             raise InputError(
                 f"{name}, line {first_lines[label]}: the label '{label}' differs from '{other}' "
-                "only in letter case. Spell them alike, or give them different names."
+                "only in letter case or spelling. Spell them alike, or give them different names."
             )

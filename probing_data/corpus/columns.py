@@ -34,11 +34,14 @@ class Columns:
         return {*TEXT_NAMES, *LABEL_NAMES, *given}
 
 
-def rows_of_table(table: Table, columns: Columns) -> list[Labelled]:
+def find_header(table: Table, columns: Columns) -> int | None:
+    """The position of a row with a name that we know."""
     header = table.header(columns.names)
     # A sentence may be the word "text", and a label "review", but a header comes only once.
-    if header is not None and _is_data(table, header, columns):
-        header = None
+    return None if header is None or _is_data(table, header, columns) else header
+
+
+def rows_of_table(table: Table, header: int | None, columns: Columns) -> list[Labelled]:
     names = table.rows[header][1] if header is not None else ("",) * table.width
     body = Table(table.name, table.rows[0 if header is None else header + 1 :])
     if not body.rows:

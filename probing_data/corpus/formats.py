@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import dropwhile, islice
 from pathlib import Path
 
-from probing_data.corpus.columns import Columns, Labelled, rows_of_table
+from probing_data.corpus.columns import Columns, Labelled, find_header, rows_of_table
 from probing_data.errors import InputError
 from probing_data.tables import MAX_TITLE_ROWS, SAMPLE_ROWS, Table, parse_table, read_table
 from probing_data.text import read_text
@@ -19,9 +19,10 @@ _FASTTEXT = "__label__"
 _SEPARATORS = "\t,;|"
 
 
-def labelled_rows(path: Path, columns: Columns) -> list[Labelled]:
+def labelled_rows(path: Path, columns: Columns) -> tuple[list[Labelled], bool]:
+    """The rows, and whether a title or header of unknown wording may be among the first."""
     if is_workbook(path):
-        return rows_of_table(read_table(path), columns)
+        return _table_rows(read_table(path), columns)
     name, text = path.name, read_text(path)
     sample = [content for _, content in islice(_lines(text), SAMPLE_ROWS)]
 
@@ -33,14 +34,19 @@ def labelled_rows(path: Path, columns: Columns) -> list[Labelled]:
             f"{name} is one JSON list. Save it as JSON Lines, with one object a line, or as CSV."
         )
     if most(re.compile(r'\{\s*"').match):
-        return rows_of_table(_json_table(name, text), columns)
+        return rows_of_table(_json_table(name, text), 0, columns), False
     if most(_TREC.match):
-        return _trec_rows(name, text, columns.fine_labels)
+        return _trec_rows(name, text, columns.fine_labels), False
     if most(re.compile(_FASTTEXT).match) or not _is_table(sample, most):
-        return _line_rows(name, text)
+        return _line_rows(name, text), True
     if '"' in text and "\t" not in sample[0]:
         text = _RECORD.sub(_on_one_line, text)
-    return rows_of_table(parse_table(name, text), columns)
+    return _table_rows(parse_table(name, text), columns)
+
+
+def _table_rows(table: Table, columns: Columns) -> tuple[list[Labelled], bool]:
+    header = find_header(table, columns)
+    return rows_of_table(table, header, columns), header is None
 
 
 def _on_one_line(record: re.Match[str]) -> str:
@@ -76,12 +82,13 @@ def _is_header(content: str) -> bool:
 
 
 def _line_rows(name: str, text: str) -> list[Labelled]:
-    rows = []
+    rows: list[Labelled] = []
     for line, content in _lines(text):
         label, sentence, *_ = *content.split(maxsplit=1), ""
         if sentence.startswith(_FASTTEXT):
             raise InputError(f"{name}, line {line}: a sentence has several labels. Keep one.")
-        rows.append(Labelled(line, label.removeprefix(_FASTTEXT), sentence))
+        if rows or not {label.lower(), sentence.lower()} <= Columns().names:  # else a header
+            rows.append(Labelled(line, label.removeprefix(_FASTTEXT), sentence))
     return rows
 
 

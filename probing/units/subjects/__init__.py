@@ -53,5 +53,5 @@ class Subject(ABC):
         """Of all n-grams, in batches of bounded size."""
 
     def pooled(self, sentences: Sequence[str]) -> Pooled | None:
-        """None where the model is no classifier of sentences."""
+        """None where the model cannot be run up to its answers."""
         return None

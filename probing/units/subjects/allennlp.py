@@ -26,7 +26,7 @@ from probing_data.corpus.words import WORD
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 
-ENCODER = "_seq2vec_encoder"
+ENCODER, OUTPUT = "_seq2vec_encoder", "_classification_layer"
 BATCH_TOKENS = 4096
 UNSPACED = re.compile(r"\S+")
 
@@ -77,14 +77,16 @@ class AllenNlpOnCorpus(Subject):
                     where = np.repeat(rows, places), np.tile(np.arange(places), len(rows))
                     yield Activations(units.name, values, *where)
 
-    def pooled(self, sentences: Sequence[str]) -> Pooled:
+    def pooled(self, sentences: Sequence[str]) -> Pooled | None:
+        if self.network.left_out or not self.network.root.has(f"{OUTPUT}.weight"):
+            return None
         width = sum(units.width for units in self.sets)
         maxima = replace(self.cnn, above=chain([], width))
         features = np.zeros((len(sentences), width), dtype=np.float32)
         for rows, inputs in self._inputs(self._tokenised(sentences)):
             features[rows] = maxima(inputs)[:, 0].numpy()
         above = self.network.steps[self.network.steps.index(self.step) :]
-        output = linear(self.network.root.at("_classification_layer"), above[-1].part.width)
+        output = linear(self.network.root.at(OUTPUT), above[-1].part.width)
 
         def classify(features: Floats) -> Floats:
             values = self.cnn.above.run(torch.from_numpy(features)[:, None])

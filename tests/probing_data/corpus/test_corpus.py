@@ -86,6 +86,11 @@ def test_known_labels_are_never_taken_for_a_header(tmp_path):
     assert rows == [("rare", "1"), ("a", "pos"), ("b", "pos")]
 
 
+def test_a_rare_label_below_a_header_is_kept(tmp_path):
+    rows = [("So-so", "neutral"), *ROWS]
+    assert read(tmp_path, table([("text", "label"), *rows])) == rows
+
+
 def test_columns_can_be_named(tmp_path):
     content = table([("q", "mood", "size"), *((t, y, len(t) % 2) for t, y in ROWS)])
     with pytest.raises(InputError, match="label's column is not clear"):
@@ -101,6 +106,7 @@ def test_columns_can_be_named(tmp_path):
         ("", "no rows"),
         (FORMS["lines"] + "pos\n", "line 13: the sentence is missing"),
         (FORMS["lines"] + "POS loud\n", "line 13: .* only in letter case"),
+        ("Pos. loud\n" + FORMS["lines"], "'pos' differs from 'Pos.'"),
         (FORMS["lines"] + "pos " + "long " * 10_001, "line 13: .* over 50,000"),
         (FORMS["csv"] + "no label,\n", "line 14: the label is missing"),
         (FORMS["csv"] + "a, bare comma,pos\n", "line 14: found 3 columns"),
@@ -110,7 +116,7 @@ def test_columns_can_be_named(tmp_path):
         ("NUM:date When ?\n" * 3 + "When ?\n", "line 4: expected a label"),
         ("".join(f"word{n} has no label\n" for n in range(30)), "30 different labels"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_faults_are_named(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
