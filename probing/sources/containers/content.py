@@ -1,6 +1,5 @@
 """One pass over a file's content, from its start to its end."""
 
-import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,9 +11,6 @@ from probing_data.errors import InputError
 
 BLOCK_BYTES = 1 << 20  # small enough to stay in the processor's cache
 BLOCKS_AHEAD = 3
-# A decoder needs the interpreter's lock many times a block. At the usual 5 ms between turns, it
-# would stand still for as long as the caller is parsing.
-SWITCH_SECONDS = 5e-5
 # Vectors and weights shrink to a fifth at best. Small files are let off, since they cost nothing.
 MAX_EXPANSION = 200
 HARMLESS_BYTES = 32 << 20
@@ -73,8 +69,6 @@ class Content:
 
     def blocks(self) -> Iterator[bytes]:
         """The rest of the content. Blocks are read ahead while the caller works on this one."""
-        self._end.callback(sys.setswitchinterval, sys.getswitchinterval())
-        sys.setswitchinterval(SWITCH_SECONDS)
         reader = self._end.enter_context(ThreadPoolExecutor(1))
         coming = deque(reader.submit(self._read, BLOCK_BYTES) for _ in range(BLOCKS_AHEAD))
         while block := coming.popleft().result():
