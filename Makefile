@@ -39,6 +39,10 @@ format: $(DEVELOPER) $(ASSETS)
 	$(BIN)/ruff format
 	npm run --silent format
 
+# Installs real AllenNLP with micromamba, and makes the test archives and their references again.
+oracle: $(DEVELOPER)
+	$(BIN)/python -m tests.oracle
+
 # Pins what pyproject.toml asks for, keeping the pins that still fit.
 lock: $(BIN)/python
 	$(BIN)/python scripts/lock.py

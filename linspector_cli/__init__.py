@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from linspector_cli import compare, embed, layers, probe, serve, tasks, textcnn, units
+from linspector_cli import compare, embed, example, layers, probe, serve, tasks, textcnn, units
 from linspector_cli.terminal import printable
 from probing.version import __version__
 from probing_data.errors import InputError
@@ -18,6 +18,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(probe.probe)
+app.command()(example.example)
 app.command()(layers.layers)
 app.command()(embed.embed)
 app.command()(compare.compare)

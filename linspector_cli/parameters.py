@@ -16,7 +16,7 @@ OptionalLanguage = Annotated[
 Tasks = Annotated[
     list[str] | None, Option("--tasks", metavar="ID,…", help="The tasks. Default: all.")
 ]
-Suite = Annotated[str, Option(help="The task suite: published, contextual or bundled.")]
+Suite = Annotated[str, Option(help="The task suite: published, contextual, bundled or local.")]
 Layers = Annotated[
     list[str] | None,
     Option("--layers", metavar="NAME,…", help="The layers. Default: all but the inner ones."),

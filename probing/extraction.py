@@ -80,7 +80,8 @@ def extract(
     source: Source, targets: Sequence[Target], names: Sequence[str], progress: Progress
 ) -> Extraction:
     extraction = source.extract(targets, names, progress)
-    if not extraction.found.any():
+    from_subwords = any(notice.kind == "subwords" for notice in extraction.notices)
+    if not (extraction.found.any() or from_subwords):
         raise InputError(
             f"{source.name} knows none of the {len(targets):,} words that were asked for. "
             "Check that it is a model of the language that you chose."

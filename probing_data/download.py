@@ -20,6 +20,8 @@ TIMEOUT_SECONDS = (3, 8)
 class DataUnavailableError(InputError):
     """The task data is not in the cache and could not be downloaded."""
 
+    only_this_file = False  # the origin answers, so other tasks may still be had
+
 
 @dataclass(frozen=True)
 class RemoteFile:
@@ -61,12 +63,15 @@ class RemoteFile:
                 address, self.sha256, self.cached.name, self.cached.parent, downloader=downloader
             )
         except (OSError, ValueError) as error:
-            raise DataUnavailableError(
-                f"Could not get the task data from {place}: {self._cause(error)}. "
+            cause = self._cause(error)
+            refusal = DataUnavailableError(
+                f"Could not get the task data from {place}: {cause}. "
                 "Check the connection and try again, or set LINSPECTOR_DATA_MIRROR to a URL or "
                 "folder with a copy of github.com/UKPLab/linspector, or use the bundled suite "
                 "(--suite bundled), which needs no network."
-            ) from error
+            )
+            refusal.only_this_file = self.path in cause
+            raise refusal from error
 
     def _cause(self, error: Exception) -> str:
         if not isinstance(error, OSError):

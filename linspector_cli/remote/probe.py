@@ -38,7 +38,8 @@ def probe_on_server(
             choice["task_uploads"] = sender.send_tasks(task_dirs, seed)
         else:  # so that nobody uploads gigabytes and then fails
             prepare = {name: choice[name] for name in ("language", "suite", "tasks")}
-            server.run({"kind": "prepare", **prepare}, progress)
+            if error := server.run({"kind": "prepare", **prepare}, progress)[1]["error"]:
+                raise InputError(error)
         local = [name for name in checkpoints if Path(name).exists() or Path(model).exists()]
         request = {
             "kind": "probe",

@@ -1,5 +1,6 @@
 """What the task browser shows: one language's tasks in one suite."""
 
+import time
 from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
@@ -23,6 +24,7 @@ def context(code: str, suite_id: str | None) -> dict[str, Any]:
     suite = next((each for each in suites if each.id == suite_id), suites[0])
     offered = suite.offers()[language.code]
     ready = all(suite.is_ready(language.code, task) for task in offered)
+    age = int(time.time() // 10) if suite.id == "local" else 0  # only an operator's tasks change
     kinds = [asdict(task_kind(task)) for task in offered]
     return {
         "languages": languages(),
@@ -31,10 +33,11 @@ def context(code: str, suite_id: str | None) -> dict[str, Any]:
         "suite": suite,
         "credit": suite.credit_for(language.code),
         "ready": ready,
-        "tasks": _summaries(suite.id, language, tuple(offered)) if ready else kinds,
+        "tasks": _summaries(suite.id, language, tuple(offered), age) if ready else kinds,
     }
 
 
 @lru_cache(maxsize=256)
-def _summaries(suite: str, language: Language, tasks: tuple[str, ...]) -> list[Any]:
+def _summaries(suite: str, language: Language, tasks: tuple[str, ...], age: int) -> list[Any]:
+    """`age` is a part of the cache's key."""
     return [asdict(summarise(task)) for task in SUITES[suite].load(language, tasks, silent)]

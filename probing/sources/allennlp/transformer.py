@@ -21,7 +21,7 @@ from probing.sources.allennlp.segments import segments
 from probing.sources.neural.batching import equal_length_batches
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.pieces import Tokenization
-from probing.sources.transformer.encoding import _max_length
+from probing.sources.transformer.encoding import max_length_of
 from probing.sources.transformer.tokenizer import study
 from probing.sources.transformer.weights import load_encoder
 
@@ -105,7 +105,7 @@ class _Transformer:
     def run(self, inputs: list[list[int]], spans: Sequence[range], pooling: Pooling) -> Tensor:
         """A vector for each span. Spans count the pieces of all inputs, one input after another."""
         wanted = [name for name in self._taps if name in self._site.taps.wanted]
-        longest = _max_length(self._pretrained.tokenizer, self._encoder)
+        longest = max_length_of(self._pretrained.tokenizer, self._encoder)
         folded = self._site.config.get("max_length", 0)
         parts, places = segments(inputs, self.frame, min(folded or longest, longest), bool(folded))
         starts = torch.tensor([0, *accumulate(map(len, parts))])

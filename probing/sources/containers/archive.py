@@ -20,6 +20,7 @@ MAX_FILES = 10_000
 MAX_UNPACKED_BYTES = 64 << 30
 MAX_STREAMED_FILES = 100  # the head of each is held in memory
 _ZIP = re.compile(rb"PK(\x03\x04|\x05\x06)")
+_SLOW_TO_UNPACK = re.compile(rb"BZh|\xfd7zXZ")
 # torch.save writes a zip, whose first member is the pickle.
 TORCH_ZIP = rb"PK\x03\x04.{26}[^\0]{0,300}/data\.pkl"
 
@@ -41,6 +42,7 @@ class Archive:
         self._cleanup = cleanup
         self._entries = self._bytes = 0
         self._is_zip = bool(_ZIP.match(file.head))
+        self._tar_file = file
         try:
             self._list_zip() if self._is_zip else self._list_tar()
         except InputError:
@@ -101,9 +103,14 @@ class Archive:
         with self.file.open_stored() as stored:
             if self.file.path and _ZIP.match(stored.read(4)):
                 return self.file.path
-        path = self._temporary_folder() / "archive.zip"
+        return self._written_out()
+
+    def _written_out(self) -> Path:
+        path = self._temporary_folder() / self.file.base_name
         with self.file.open() as content, path.open("wb") as copy:
-            copy.writelines(content.blocks())
+            for block in content.blocks():
+                self._check_size(copy.tell())
+                copy.write(block)
         return path
 
     def _open_in_zip(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Any:
@@ -113,6 +120,11 @@ class Archive:
             raise damaged(self.file.name, "the header of a file in it cannot be read") from error
 
     def _list_tar(self) -> None:
+        # A tar has no index, so it is read twice. That is cheaper than a copy, but for these two.
+        with reading(self.file.name), self.file.open_stored() as stored:
+            if _SLOW_TO_UNPACK.match(stored.read(6)):
+                self._tar_file = File(self._written_out())
+                self._tar_file.name = self.file.name
         with self._tar() as tar:
             for entry in tar:
                 if entry.issym() or entry.islnk():
@@ -133,7 +145,7 @@ class Archive:
     @contextmanager
     def _tar(self) -> Iterator[Any]:
         content: Any
-        with self.file.open() as content:
+        with self._tar_file.open() as content:
             try:
                 with tarfile.TarFile(fileobj=content, errors="replace") as tar:
                     yield tar
@@ -151,12 +163,7 @@ class Archive:
         path = self._safe_path(name)
         self._entries += 1
         self._bytes += max(size, 0)
-        if self._entries > MAX_FILES or self._bytes > MAX_UNPACKED_BYTES:
-            raise InputError(
-                f"{self.file.name} is too large when unpacked: the limit is {MAX_FILES:,} files "
-                f"and {MAX_UNPACKED_BYTES >> 30} GB. Pack only the model."
-            )
-        check_expansion(self._outermost.name, self._outermost.size, self._bytes)
+        self._check_size(self._bytes)
         if not is_file or any(map(is_litter, path.split("/"))):
             return None
         if path in self.members:
@@ -164,6 +171,14 @@ class Archive:
         beside = partial(self._beside, path)
         self.members[path] = Member(f"{self.file.name}/{path}", size, opener, beside)
         return self.members[path]
+
+    def _check_size(self, unpacked: int) -> None:
+        if self._entries > MAX_FILES or unpacked > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"{self.file.name} is too large when unpacked: the limit is {MAX_FILES:,} files "
+                f"and {MAX_UNPACKED_BYTES >> 30} GB. Pack only the model."
+            )
+        check_expansion(self._outermost.name, self._outermost.size, unpacked)
 
     def _beside(self, path: str) -> list[File]:
         folder = path.rpartition("/")[0]

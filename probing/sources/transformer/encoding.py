@@ -46,7 +46,7 @@ def encode(
         causal = tokenization.is_causal(network.sample_output)
         if causal and not tokenization.before:
             tokenization = replace(tokenization, before=_start_token(tokenizer, encoder.config))
-        length = _max_length(tokenizer, encoder)
+        length = max_length_of(tokenizer, encoder)
         inputs, found = plan_inputs(targets, tokenization, pooling, length, causal=causal)
         _check_vocabulary(name, inputs, encoder.config.vocab_size)
         tokens = BATCH_TOKENS.get(network.device.type, BATCH_TOKENS["cpu"])
@@ -88,7 +88,7 @@ def _start_token(tokenizer: Any, settings: Any) -> Ids:
     return tuple(t for t in tokens if isinstance(t, int) and t < settings.vocab_size)[:1]
 
 
-def _max_length(tokenizer: Any, encoder: Any) -> int:
+def max_length_of(tokenizer: Any, encoder: Any) -> int:
     limits = [tokenizer.model_max_length, getattr(encoder.config, "max_position_embeddings", None)]
     for name, part in encoder.named_modules():
         # RoBERTa and its kin count positions from behind their padding token.

@@ -7,17 +7,18 @@ const OFFLINE_SUITE = "bundled";
 
 export class LanguageStep {
   ready = false;
+  #some; // the tasks that could be had, where not all could
   #preparing = new LatestRun(byId("language-status"));
 
   constructor(catalogue, fields, onChange) {
     Object.assign(this, { catalogue, fields, onChange });
     const languages = Object.entries(catalogue.languages);
-    const group = (label, ids) =>
+    const group = (label, onWords) =>
       element(
         "optgroup",
         { label },
         languages
-          .filter(([code]) => this.#suitesOf(code).some((id) => id !== "contextual") === ids)
+          .filter(([code]) => this.#suitesOf(code).some((id) => id !== "contextual") === onWords)
           .map(([code, name]) => new Option(name, code)),
       );
     fields.language.append(group("With tasks on single words", true), group("With tasks in sentences only", false));
@@ -37,7 +38,8 @@ export class LanguageStep {
 
   /** The ids of the tasks on offer. */
   get tasks() {
-    return (this.ready && this.catalogue.suites[this.suite]?.tasks[this.language]) || [];
+    if (!this.ready) return [];
+    return this.#some ?? this.catalogue.suites[this.suite]?.tasks[this.language] ?? [];
   }
 
   async choose(wanted) {
@@ -48,6 +50,7 @@ export class LanguageStep {
     this.#showSuites(code, suite);
     tell(byId("language-notice"));
     this.#preparing.forget();
+    this.#some = undefined;
     this.ready = suite ? this.catalogue.suites[suite].ready.includes(code) : Boolean(this.language);
     this.onChange();
     if (suite && !this.ready) await this.#prepare(code, suite);
@@ -56,15 +59,21 @@ export class LanguageStep {
   async #prepare(language, suite) {
     const outcome = await this.#preparing.ask({ kind: "prepare", language, suite }, "Getting the tasks ready");
     if (!outcome) return;
-    if (outcome.report) this.catalogue.suites[suite].ready.push(language);
-    else {
+    const { report, error = report.error } = outcome;
+    const warn = (message) =>
+      byId("language-notice").replaceChildren(message, element("div.small.mt-1", error));
+    byId("language-notice").hidden = !error;
+    if (!error) this.catalogue.suites[suite].ready.push(language);
+    else if (report) {
+      this.#some = report.tasks;
+      warn(`Some of the ${suite} tasks cannot be reached. The others are listed below.`);
+    } else {
       const fallback = this.#suitesOf(language).includes(OFFLINE_SUITE);
       this.#showSuites(language, fallback ? OFFLINE_SUITE : undefined);
       const remedy = fallback
-        ? `The ${OFFLINE_SUITE} suite is selected instead. Its scores cannot be compared with ${suite} ones.`
+        ? `The ${OFFLINE_SUITE} suite is selected instead; its scores are not comparable.`
         : "You can still bring your own tasks.";
-      tell(byId("language-notice"), `The ${suite} tasks cannot be reached. ${remedy}`);
-      byId("language-notice").append(element("div.small.mt-1", outcome.error));
+      warn(`The ${suite} tasks cannot be reached. ${remedy}`);
     }
     this.ready = true;
     this.onChange();
