@@ -184,7 +184,8 @@ A claim holds if it is true for every seed. The tests in brackets are our readin
 
 A repeated n-gram has a label only if all its sentences agree. Short n-grams repeat more, so that
 rule could favour "other" in layer 1. The rows "by majority" give each n-gram its commonest label
-instead. With two labels, chance alone gives about a quarter of the kernels a label.
+instead. With two labels, chance alone gives about a quarter of the kernels a label. The labels are
+shuffled after training, so memorised training rows count towards a preference too.
 
 TREC's kernels by label and set:
 

@@ -10,7 +10,7 @@ TOP = 5  # entries listed for a unit
 GRAPH_PAIRS = 1200
 GRAPH_SLICES = 3
 TIE = 2e-6  # of the unit's highest activation: equal inputs can differ by rounding
-SLACK = 1 << 15  # n-grams gathered before those that cannot matter are dropped
+ROOM = 1 << 15  # n-grams held before those that cannot matter are dropped
 
 
 class Kept(NamedTuple):
@@ -48,7 +48,7 @@ class Strongest:
             values, rows, places = values[wanted], rows[wanted], places[wanted]
         self._parts.append(Kept(np.ascontiguousarray(values.T), rows, places))
         self._gathered += len(rows)
-        if self._gathered >= SLACK:
+        if self._gathered >= max(ROOM - len(self._parts[0].rows), ROOM // 4):
             self.settle()
 
     def settle(self) -> tuple[Kept, list[list[Indices]]]:

@@ -63,7 +63,8 @@ def read_corpus(
     spelled = {_plain(label): label for label in known}
     tidy = {label: _tidy_label(label) for label in {row.label for row in rows}}
     tidy = {raw: x if x in known else spelled.get(_plain(x), x) for raw, x in tidy.items()}
-    rows = [Labelled(line, tidy[label], _tidy(sentence)) for line, label, sentence in rows]
+    for at, (line, label, sentence) in enumerate(rows):  # in place, to hold the text only once
+        rows[at] = Labelled(line, tidy[label], _tidy(sentence))
     if may_have_heading:
         del rows[: _heading(rows, known)]
     _check_rows(file.name, rows)

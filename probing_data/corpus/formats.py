@@ -1,11 +1,11 @@
 """Telling the forms of a corpus apart: JSON Lines, lines that start with a label, and tables."""
 
-import io
 import json
 import re
 from collections.abc import Callable, Iterator
 from itertools import dropwhile, islice
 from pathlib import Path
+from sys import intern
 
 from probing_data.corpus.columns import Columns, Labelled, find_header, rows_of_table
 from probing_data.errors import InputError
@@ -55,8 +55,8 @@ def _on_one_line(record: re.Match[str]) -> str:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for line, raw in enumerate(io.StringIO(text), 1):
-        if content := raw.strip():
+    for line, raw in enumerate(re.finditer(r".*\n?", text), 1):
+        if content := raw[0].strip():
             yield line, content
 
 
@@ -102,7 +102,7 @@ def _trec_rows(name: str, text: str, fine: bool) -> list[Labelled]:
                 f"{name}, line {line}: expected a label such as NUM:date, then a question. "
                 "Correct the line, or remove it."
             )
-        rows.append(Labelled(line, label[0 if fine else 1], content[label.end() :]))
+        rows.append(Labelled(line, intern(label[0 if fine else 1]), content[label.end() :]))
     return rows
 
 

@@ -73,12 +73,16 @@ def test_training_in_the_page_and_following_its_links(page, browser, site, corpu
     expect(page.locator("#corpus-problem")).to_contain_text("faulty.txt, line 601")
     page.set_input_files("#corpus-file input", corpus)
     expect(page.locator("#corpus-preview")).to_contain_text("600 rows, 3 labels")
+    (vectors := tmp_path / "start.vec").write_text("quince 1 0 2 1\nbismuth 0 3 1 2\nw1 2 1 0 0\n")
+    page.set_input_files("#units-model input[type=file]", vectors)
+    expect(page.locator("#model-status")).to_contain_text("start.vec")
     page.click("#options summary")
-    for name, value in {"kernels": "8", "epochs": "4", "apart": "0.3", "linked": "0.2"}.items():
+    for name, value in {"kernels": "8", "epochs": "8", "apart": "0.3", "linked": "0.2"}.items():
         page.fill(f"[name={name}]", value)
     page.click("#start")
     expect(page.locator("#training-chart svg")).to_have_count(2)
     expect(page.locator("#removal-chart svg")).to_be_visible()
+    expect(page.locator(".facts")).to_contain_text("in 4 dimensions, starting from start.vec")
     with page.expect_download() as download:
         page.click("text=Download the model")
     assert download.value.suggested_filename == "things-textcnn.safetensors"

@@ -1,7 +1,6 @@
 // The form that starts a training or an explanation. Each mode uses some of its steps.
 import { call, startRun } from "../api.js";
 import { byId, onPress, tell } from "../dom.js";
-import { DropZone } from "../drop-zone.js";
 import { CorpusStep } from "./corpus.js";
 import { ModelStep } from "./model.js";
 import { TaskStep } from "./task.js";
@@ -24,18 +23,15 @@ let starting = false;
 const corpus = new CorpusStep(fields, refresh);
 const task = new TaskStep(catalogue, fields, refresh);
 const model = new ModelStep(catalogue, fields, refresh);
-const vectors = new DropZone(byId("textcnn-vectors"), {
-  role: (files) => (files.length > 1 ? "part" : "model"),
-  replaces: true,
-  onSettled: refresh,
-});
+// In training, the model's step takes pretrained vectors, and may stay empty.
+const [vectors] = model.zones;
 const training = {
   zones: [vectors],
   get ready() {
-    return vectors.done;
+    return model.ready || !vectors.uploads.length;
   },
   get request() {
-    return { vectors: vectors.ids, ...numbers("kernels", "epochs") };
+    return { vectors: vectors.ids, member: model.request.member, ...numbers("kernels", "epochs") };
   },
 };
 const MODES = {
@@ -81,7 +77,6 @@ form.addEventListener("submit", (event) => {
 });
 fields.mode.value = sessionStorage.getItem("textcnn-mode") ?? fields.mode.value;
 refresh();
-await Promise.all([corpus, task, model, training].flatMap((step) => step.zones).map((zone) => zone.recover()));
-byId("pretrained").open ||= vectors.uploads.length > 0;
+await Promise.all([corpus, task, model].flatMap((step) => step.zones).map((zone) => zone.recover()));
 byId("own").open ||= task.zones[0].uploads.length > 0;
 for (const step of [corpus, task, model]) step.refresh();

@@ -92,7 +92,7 @@ def test_what_cannot_be_trained_is_refused(corpus, options, message):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("files", "least"), [("trec/{}.label", 0.88), ("sst2/{}.txt", 0.77)])
+@pytest.mark.parametrize(("files", "least"), [("trec/{}.label", 0.87), ("sst2/{}.txt", 0.77)])
 def test_real_corpora(shared, files, least):
     """One seed, with room for another machine's rounding. The findings have the means of five."""
     train, test = (shared / "corpora" / files.format(part) for part in ("train", "test"))

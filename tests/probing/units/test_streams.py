@@ -66,7 +66,7 @@ def test_tops_and_graphs_are_those_of_a_full_sort(rows, fineness, seed):
     values[:, :3] = np.maximum(values[:, :3] - np.float32([0, 3 * fineness, 1e9]).round(), 0)
     values[:, 5] -= 10 * fineness + 50
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(strongest, "SLACK", 1000 + 700 * seed)
+        patch.setattr(strongest, "ROOM", 1000 + 700 * seed)
         kept, tops = streamed(values, 700)
     for unit, column in enumerate(values.T):
         distinct = [*sorted(set(column.tolist()), reverse=True)[:5], 0]
