@@ -60,6 +60,7 @@ def supervise(
         [sys.executable, "-P", "-m", "linspector_web.jobs"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        bufsize=1 << 16,  # eventlet's default is none, and lines would be read byte by byte
         env=environment,
         start_new_session=True,  # Ctrl-C is for the worker, which hands the run back
     )

@@ -5,23 +5,24 @@ import re
 from pathlib import Path
 
 from probing.options import Options
-from probing.sources.base import Source
 from probing.sources.containers.archive import is_archive
 from probing.sources.files import HEAD_BYTES, File
 from probing.sources.formats import FILE_FORMATS, first_source
 from probing.sources.vectors.keys import SAMPLE, WRAPPINGS
+from probing.sources.vectors.static import StaticSource
 from probing.sources.vectors.text import TextVectors
 from probing_data.errors import InputError
 
 
-def vectors_in(file: File) -> Source | None:
+def vectors_in(file: File) -> StaticSource | None:
     """The source, if the file's start shows it to be one table of static vectors."""
     try:
         if is_archive(file):
             return None
-        return first_source(FILE_FORMATS, "open_file", file, Options())
+        source = first_source(FILE_FORMATS, "open_file", file, Options())
     except InputError:
         return None
+    return source if isinstance(source, StaticSource) else None
 
 
 def can_be_sifted(sample: Path) -> bool:
