@@ -79,7 +79,14 @@ class Site:
 
     def __exit__(self, *error):
         self.stop()
-        print(self.log.read_text()[-6000:])
+        if "pytest" in sys.argv[0] or any(error):
+            print(self.log.read_text()[-6000:])
+
+    def shell(self, code):
+        """Runs code in Django's shell, which has imported the models."""
+        environment = {**self.environment, "DJANGO_SETTINGS_MODULE": "linspector_web.settings"}
+        command = [sys.executable, "-m", "django", "shell", "-v0", "-c", code]
+        subprocess.run(command, env=environment, check=True)
 
     def processes(self, word):
         """The site's processes with `word` as an argument."""
@@ -110,8 +117,8 @@ class Client:
         headers = {**self.headers, **(headers or {})}
         return requests.request(method, self.url + path, headers=headers, timeout=120, **more)
 
-    def announce(self, name, size, role="model"):
-        given = {"filename": name, "role": role}
+    def announce(self, name, size, role="model", **more):
+        given = {"filename": name, "role": role, **more}
         metadata = ",".join(
             f"{k} {base64.b64encode(v.encode()).decode()}" for k, v in given.items()
         )

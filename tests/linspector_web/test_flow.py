@@ -74,6 +74,14 @@ def test_with_no_network_the_bundled_suite_is_offered_and_the_example_runs(brows
         assert fits_a_phone(page)
 
 
+def test_a_mirror_that_lacks_some_tasks_offers_the_others(page, shared):
+    page.goto("/")
+    page.select_option("#language", "de")
+    page.check("[name=suite][value=contextual]")
+    expect(page.locator("#language-notice")).to_contain_text("Some of the contextual tasks")
+    expect(page.locator("#tasks input")).to_have_count(2)
+
+
 def test_an_upload_outlasts_a_dropped_connection_and_a_reload(page, site, task, tmp_path):
     large = write_vectors(tmp_path / "large.vec", filler=60_000)
     bring_own_task(page, task)

@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 import time
 from contextlib import suppress
 
@@ -65,13 +64,6 @@ class HeldRun:
         return self.site.log.read_text().count(f"Run {self.id} (probe) started")
 
 
-def in_site(site, code):
-    environment = {**site.environment, "DJANGO_SETTINGS_MODULE": "linspector_web.settings"}
-    subprocess.run(
-        [sys.executable, "-m", "django", "shell", "-c", code], env=environment, check=True
-    )
-
-
 @pytest.mark.parametrize(
     ("victim", "attempts"), [(JOB, 2), (WORKER, 2), ("granian", 1), ("beat", 1)]
 )
@@ -103,7 +95,7 @@ def test_a_run_that_is_asked_for_while_the_broker_is_down_is_done_later(composed
 
 def test_a_message_that_comes_twice_starts_nothing(setup, long_run, right_loss):
     run = HeldRun(setup, long_run)
-    in_site(setup, "from linspector_web.worker.tasks import wake; wake('vectors'); wake('vectors')")
+    setup.shell("from linspector_web.worker.tasks import wake; wake('vectors'); wake('vectors')")
     time.sleep(1)
     assert len(setup.processes(JOB)) == 1
     assert (run.end(), run.attempts()) == (right_loss, 1)
@@ -145,7 +137,7 @@ def test_a_long_model_run_does_not_hold_up_a_vector_run(setup, long_run, vectors
 def test_a_link_outlives_celerys_rows_and_a_restart(setup, vectors, task):
     owner = setup.client()
     report = owner.report(run := owner.start(**probe_request(owner, vectors, task)))
-    in_site(setup, "TaskResult.objects.all().delete()")
+    setup.shell("TaskResult.objects.all().delete()")
     setup.stop()
     setup.start().wait_until_healthy()
     assert owner.report(run) == report
