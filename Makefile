@@ -35,9 +35,9 @@ benchmarks: $(DEVELOPER) $(ASSETS)
 
 assets: $(ASSETS)
 
-format: $(DEVELOPER) $(ASSETS)
+format: $(DEVELOPER)
 	$(BIN)/ruff format
-	npm run --silent format
+	npx --yes prettier@3 --print-width 100 --write static/js static/css scripts/*.js
 
 # Installs real AllenNLP with micromamba, and makes the test archives and their references again.
 oracle: $(DEVELOPER)

@@ -22,7 +22,8 @@ from django.conf import settings
 from linspector_web.progress import RunProgress
 
 TICK_SECONDS = 0.1
-_SECRETS = ("DATABASE_URL", "CELERY_BROKER_URL", "LINSPECTOR_SECRET_KEY", "LINSPECTOR_ACCESS_KEY")
+_SECRETS = {"DATABASE_URL", "CELERY_BROKER_URL", "LINSPECTOR_SECRET_KEY", "LINSPECTOR_ACCESS_KEY"}
+_SECRETS |= {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}
 
 
 @dataclass(frozen=True)
