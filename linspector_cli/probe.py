@@ -7,9 +7,9 @@ from typer import Option
 
 import probing
 from linspector_cli import parameters
-from linspector_cli.output import check_destination, writing
+from linspector_cli.exports import Exports
 from linspector_cli.parameters import joined
-from linspector_cli.report_table import print_notices, print_report
+from linspector_cli.report_table import print_details, print_notices, print_report
 from linspector_cli.terminal import progress_bar
 from probing.options import Protocol
 
@@ -32,10 +32,26 @@ def probe(
     pooling: parameters.Pooling = "mean",
     precision: parameters.Precision = "auto",
     device: parameters.Device = "auto",
+    analyses: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME,…", help="random-weights, mdl, control, pair-features, erasure or all."
+        ),
+    ] = None,
+    details: Annotated[
+        bool, Option("--details", help="Also classes, confusions and errors; in JSON, maps too.")
+    ] = False,
     json: parameters.Json = None,
+    csv: parameters.Csv = None,
+    latex: parameters.Latex = None,
+    markdown: parameters.Markdown = None,
+    html: parameters.Html = None,
+    methods: parameters.Methods = None,
+    bibtex: parameters.Bibtex = None,
 ) -> None:
     """Score how well a linear probe recovers each task from MODEL."""
-    check_destination(json, model, *checkpoint or (), *task_dir or ())
+    exports = Exports(json, csv, latex, markdown, html, methods, bibtex)
+    exports.check(model, *checkpoint or (), *task_dir or ())
     with progress_bar() as progress:
         report = probing.probe(
             model,
@@ -46,6 +62,7 @@ def probe(
             suite=suite,
             task_dirs=task_dir or (),
             protocol=protocol,
+            analyses=joined(analyses),
             seed=seed,
             member=member,
             pooling=pooling,
@@ -54,8 +71,8 @@ def probe(
             progress=progress,
         )
     print_notices(report.notices)
-    if json != "-":
+    if not exports.use_stdout:
         print_report(report)
-    if json:
-        with writing(json) as file:
-            file.write(report.to_json().encode())
+        if details:
+            print_details(report)
+    exports.write(report, details=details)

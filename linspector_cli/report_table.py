@@ -1,10 +1,16 @@
-"""A report in the terminal."""
+"""A report or a comparison in the terminal."""
 
 import sys
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from linspector_cli.terminal import print_table, printable
-from probing.report import Notice, Report, Score
+from probing.exports.scores import ANALYSES, BASELINES, MORE, SCORES, erasure_table, score_table
+from probing.exports.table import Table, number
+from probing.report import Notice, Report
+
+if TYPE_CHECKING:
+    from probing.comparison import Comparison
 
 
 def print_notices(notices: Iterable[Notice]) -> None:
@@ -14,26 +20,15 @@ def print_notices(notices: Iterable[Notice]) -> None:
 
 
 def print_report(report: Report) -> None:
-    title = f"{report.model.name}: {report.language_name}, {report.suite} suite"
-    print(printable(f"{title}, {report.protocol} protocol\n"))
-    seen = {task.id: task.seen_sentences for task in report.tasks}
-    place = ["task"]
-    place += ["layer"] * (len(report.model.layers) > 1)
-    place += ["checkpoint"] * (len(report.checkpoints) > 1)
-    in_context = any(share is not None for share in seen.values())
-
-    def row(score: Score) -> list[str]:
-        low, high = score.interval
-        numbers = [score.loss, score.coverage, score.covered_accuracy, score.majority]
-        numbers += [seen[score.task], score.unseen_accuracy] * in_context
-        cells = [getattr(score, field) for field in place]
-        return [*cells, _number(score.accuracy), f"{low:.3f}–{high:.3f}", *map(_number, numbers)]
-
-    header = [*place, "accuracy", "95% interval", "loss", "coverage", "on known", "majority"]
-    header += ["seen sentences", "on unseen"] * in_context
-    order = list(seen)
+    order = [task.id for task in report.tasks]
     scores = sorted(report.scores, key=lambda score: order.index(score.task))
-    print_table(header, map(row, scores), text_columns=len(place))
+    table = score_table(report, scores, SCORES, ids=True)
+    print(printable("\n".join([table.caption, "", *report.summary()])))
+    _print(table)
+    for columns in ((*BASELINES, *MORE), ANALYSES):
+        _print(score_table(report, report.select().values(), columns, ids=True))
+    if report.erasure:
+        _print(erasure_table(report), captioned=True)
 
     if lookup := report.checkpoints[-1].lookup:
         steps = ", ".join(f"{count:,} {step}" for step, count in lookup.matched.items() if count)
@@ -43,5 +38,32 @@ def print_report(report: Report) -> None:
             print(printable(f"Unknown: {lookup.unknown:,}, such as {examples}."))
 
 
-def _number(value: float | None) -> str:
-    return "–" if value is None else f"{value:.3f}"
+def print_details(report: Report) -> None:
+    for task, details in report.details.items():
+        classes = [
+            [each.label, str(each.rows), *map(number, (each.precision, each.recall, each.f1))]
+            for each in details.classes
+        ]
+        confusions = [
+            [details.labels[label], details.labels[answer], str(rows)]
+            for label, answer, rows in details.confusion
+        ]
+        errors = [[e.text, e.label, e.answer, number(e.confidence)] for e in details.errors]
+        print(printable(f"\n{task}, at the layer {details.layer}"))
+        _print(Table("", ["label", "rows", "precision", "recall", "F1"], classes, 1))
+        _print(Table("", ["label", "answer", "rows"], confusions, 2))
+        _print(Table("", ["surest errors", "label", "answer", "confidence"], errors, 3))
+
+
+def print_comparison(comparison: "Comparison") -> None:
+    print(printable("\n".join(comparison.summary())))
+    _print(comparison.table(), captioned=True)
+    if comparison.vocabularies_matter:
+        _print(comparison.table(covered=True), captioned=True)
+
+
+def _print(table: Table, *, captioned: bool = False) -> None:
+    if table.rows and len(table.header) > table.text_columns:
+        print(printable(f"\n{table.caption}\n") if captioned else "")
+        header = table.header if captioned else [title.lower() for title in table.header]
+        print_table(header, table.rows, text_columns=table.text_columns)

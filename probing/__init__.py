@@ -7,16 +7,29 @@ from probing.version import __version__
 from probing_data.errors import InputError
 
 if TYPE_CHECKING:
+    from probing.comparison import Comparison, compare
     from probing.extraction import embed, layers
     from probing.pipeline import probe
     from probing.report import Report, Score
 
-__all__ = ["InputError", "Report", "Score", "__version__", "embed", "layers", "probe"]
+__all__ = [
+    "Comparison",
+    "InputError",
+    "Report",
+    "Score",
+    "__version__",
+    "compare",
+    "embed",
+    "layers",
+    "probe",
+]
 
 # Imported on first use, so that `linspector --help` and the web process do not wait for NumPy.
 _MODULES = {
+    "Comparison": "comparison",
     "Report": "report",
     "Score": "report",
+    "compare": "comparison",
     "embed": "extraction",
     "layers": "extraction",
     "probe": "pipeline",

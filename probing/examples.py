@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 
 import numpy as np
 
-from probing.arrays import Indices
-from probing_data.task import InSentence, Split, Target, Task
+from probing.arrays import Flags, Indices
+from probing_data.task import InSentence, Split, Target, Task, word_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,35 @@ class NumberedTask:
     train: Examples
     dev: Examples
     test: Examples
+
+    @property
+    def splits(self) -> tuple[Examples, Examples, Examples]:
+        return self.train, self.dev, self.test
+
+    @property
+    def is_contrastive(self) -> bool:
+        return len(self.train.targets) > 1
+
+    @cached_property
+    def gold(self) -> tuple[list[str], Indices]:
+        """The classes, then the test labels that training lacks; and each test row's position."""
+        labels = self.task.test.labels
+        names = self.classes + sorted(set(labels).difference(self.classes))
+        position = {name: number for number, name in enumerate(names)}
+        return names, np.array([position[label] for label in labels])
+
+    @cached_property
+    def new_words(self) -> Flags:
+        """The test rows none of whose words occurs in training."""
+        trained = set().union(*words_of(self.task.train))
+        return np.array(list(map(trained.isdisjoint, zip(*words_of(self.task.test), strict=True))))
+
+
+def words_of(split: Split) -> list[Sequence[Target]]:
+    """The split's columns, without their sentences."""
+    if isinstance(split.columns[0][0], InSentence):
+        return [list(map(word_of, column)) for column in split.columns]
+    return list(split.columns)
 
 
 def number_tasks(tasks: Sequence[Task]) -> tuple[list[Target], list[NumberedTask]]:
@@ -51,3 +81,10 @@ def number_tasks(tasks: Sequence[Task]) -> tuple[list[Target], list[NumberedTask
         train, dev, test = (examples(split, classes) for split in task.splits)
         numbered.append(NumberedTask(task, list(classes), train, dev, test))
     return list(targets), numbered
+
+
+def number_words(task: Task) -> tuple[list[Target], NumberedTask]:
+    """The task over its distinct words, as if it had no sentences. Training words come first."""
+    train, dev, test = (Split(tuple(words_of(split)), split.labels) for split in task.splits)
+    words, (numbered,) = number_tasks([replace(task, train=train, dev=dev, test=test)])
+    return words, numbered

@@ -1,8 +1,10 @@
-"""Fitting one probe for each layer and task, on all cores."""
+"""Fitting probes by a protocol, on all cores."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -11,41 +13,36 @@ from probing.arrays import Floats
 from probing.examples import NumberedTask
 from probing.options import Protocol
 from probing.probes import converged, paper
-from probing.report import Score
-from probing.scoring import score_probe
-from probing.sources.base import Extraction
+from probing.probes.linear import Probe, accuracy_on
 
 MAX_THREADS = 8  # each holds a task's features, and beyond this they wait for the interpreter
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
-def fit_probes(
-    extraction: Extraction,
-    pairs: Sequence[tuple[str, NumberedTask]],
-    *,
-    checkpoint: str,
-    protocol: Protocol,
-    seed: int,
-) -> Iterator[Score]:
-    """The score of each pair of layer and task, as soon as it is known."""
-    fit = {"converged": converged.fit, "paper": paper.fit}[protocol]
+@dataclass(frozen=True)
+class Trainer:
+    protocol: Protocol
+    seed: int
 
-    def work(layer: str, task: NumberedTask) -> Score:
-        vectors = extraction.vectors[layer]
-        probe = fit(vectors, task, seed)
-        return score_probe(
-            probe, vectors, extraction.found, task, layer=layer, checkpoint=checkpoint, seed=seed
-        )
+    def fit(self, vectors: Floats, task: NumberedTask) -> Probe:
+        fit = {"converged": converged.fit, "paper": paper.fit}[self.protocol]
+        return fit(vectors, task, self.seed)
 
-    # `paper` takes steps so small that threads would only fight over the interpreter.
-    pool = ThreadPoolExecutor(1 if protocol == "paper" else min(_cores(), MAX_THREADS))
-    # One BLAS thread a probe is quicker, and makes scores independent of the number of cores.
-    with threadpool_limits(1):
-        try:
-            longest_first = sorted(pairs, key=lambda pair: -_cost(pair[1]))
-            for future in as_completed([pool.submit(work, *pair) for pair in longest_first]):
-                yield future.result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+    def accuracy(self, vectors: Floats, task: NumberedTask) -> float:
+        return accuracy_on(task.test, self.fit(vectors, task), vectors)
+
+    def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The result of `work` for each item, as soon as it is known."""
+        # `paper` takes steps so small that threads would only fight over the interpreter.
+        pool = ThreadPoolExecutor(1 if self.protocol == "paper" else min(_cores(), MAX_THREADS))
+        # One BLAS thread a probe is quicker, and makes scores independent of the number of cores.
+        with threadpool_limits(1):
+            try:
+                for future in as_completed([pool.submit(work, item) for item in items]):
+                    yield future.result()
+            finally:
+                pool.shutdown(cancel_futures=True)
 
 
 def is_constant(vectors: Floats, task: NumberedTask) -> bool:
@@ -59,7 +56,7 @@ def is_constant(vectors: Floats, task: NumberedTask) -> bool:
     )
 
 
-def _cost(task: NumberedTask) -> int:
+def cost(task: NumberedTask) -> int:
     return task.train.targets.size * len(task.classes)
 
 

@@ -11,6 +11,7 @@ Protocol: TypeAlias = Literal["converged", "paper"]
 Pooling: TypeAlias = Literal["mean", "first", "last"]
 Precision: TypeAlias = Literal["auto", "float32", "bfloat16"]
 Device: TypeAlias = Literal["auto", "cpu", "cuda"]
+Analysis: TypeAlias = Literal["random-weights", "mdl", "control", "pair-features", "erasure"]
 
 
 @dataclass(frozen=True)

@@ -1,81 +1,31 @@
 """The result of a run, with everything needed to repeat it."""
 
-import json
 import os
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-FORMAT = 1
-FINAL = "final"  # the checkpoint that is the model itself
+from probing.exports import Exportable
+from probing.exports.table import Table
+from probing.records import (
+    FINAL,
+    FORMAT,
+    CheckpointRecord,
+    Details,
+    Erasure,
+    LookupSummary,
+    ModelRecord,
+    Notice,
+    Score,
+    TaskRecord,
+)
+
+__all__ = ["FINAL", "LookupSummary", "Notice", "Report", "Score"]
 
 
 @dataclass(frozen=True)
-class Score:
-    """How one probe did on the test rows of one task."""
-
-    task: str
-    layer: str
-    checkpoint: str
-    accuracy: float
-    loss: float  # mean cross-entropy, in nats
-    interval: tuple[float, float]  # 95%, of the accuracy
-    coverage: float  # share of test rows whose words the model all knew
-    covered_accuracy: float | None  # on those rows
-    majority: float  # accuracy of always answering the commonest training label
-    dev_accuracy: float
-    l2: float | None = None  # the strength that `converged` chose
-    epochs: int | None = None  # the epoch that `paper` tested
-    unseen_accuracy: float | None = None  # in context: on test sentences that training lacks
-
-
-@dataclass(frozen=True)
-class Notice:
-    """Something that a reader must know before trusting the scores."""
-
-    kind: str
-    text: str
-    examples: tuple[str, ...] = ()  # apart from the text, because they may be private words
-
-
-@dataclass(frozen=True)
-class LookupSummary:
-    """How the tasks' distinct words were found in static vectors."""
-
-    matched: dict[str, int]  # by step of the lookup
-    unknown: int
-    unknown_examples: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class CheckpointRecord:
-    name: str
-    fingerprint: str
-    lookup: LookupSummary | None = None
-
-
-@dataclass(frozen=True)
-class ModelRecord:
-    name: str
-    format: str
-    fingerprint: str
-    layers: dict[str, int]  # the width of each probed layer, from the lowest up
-    pooling: str | None = None
-
-
-@dataclass(frozen=True)
-class TaskRecord:
-    id: str
-    name: str
-    suite: str
-    checksum: str
-    classes: int
-    rows: dict[str, int]  # by split
-    seen_sentences: float | None = None  # in context: share of test rows with a training sentence
-
-
-@dataclass(frozen=True)
-class Report:
+class Report(Exportable):
     version: str
     language: str
     language_name: str
@@ -88,23 +38,63 @@ class Report:
     tasks: tuple[TaskRecord, ...]
     notices: tuple[Notice, ...]
     scores: tuple[Score, ...]
+    command: str  # repeats the run, in a folder that holds the files that it names
+    analyses: tuple[str, ...] = ()
+    erasure: tuple[Erasure, ...] = ()
+    details: dict[str, Details] = field(default_factory=dict, repr=False, compare=False)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Report":
+        from probing.loading import load_report
+
+        return load_report(path)
+
+    @classmethod
+    def from_dict(cls, content: Mapping[str, Any], name: str = "This") -> "Report":
+        from probing.loading import parse_report
+
+        return parse_report(content, name)
+
+    @cached_property
+    def layers(self) -> list[str]:
+        """Those with scores, from the lowest up. A database may reorder `model.layers`."""
+        return list(dict.fromkeys(score.layer for score in self.scores))
+
+    def select(self, layer: str | None = None, checkpoint: str = FINAL) -> dict[str, Score]:
+        """A score for each task; without a layer, that of its best on the development split."""
+        chosen: dict[str, Score] = {}
+        for score in self.scores:
+            matches = score.checkpoint == checkpoint and layer in (None, score.layer)
+            if matches and score.dev_accuracy > chosen.setdefault(score.task, score).dev_accuracy:
+                chosen[score.task] = score
+        return {task.id: chosen[task.id] for task in self.tasks if task.id in chosen}
 
     def score(self, task: str, layer: str | None = None, checkpoint: str = FINAL) -> Score:
-        """A task's score; without a layer, that of the best layer on the development split."""
-        matching = [
-            score
-            for score in self.scores
-            if (score.task, score.checkpoint) == (task, checkpoint) and layer in (None, score.layer)
-        ]
-        if not matching:
-            raise KeyError(f"no score for task {task!r}, layer {layer!r}, {checkpoint=}")
-        return max(matching, key=lambda score: score.dev_accuracy)
+        if score := self.select(layer, checkpoint).get(task):
+            return score
+        raise KeyError(f"no score for task {task!r}, layer {layer!r}, {checkpoint=}")
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, **asdict(self)}
+    def to_dict(self, *, details: bool = False) -> dict[str, Any]:
+        """The details are left out unless asked for, because they quote the tasks."""
+        content = asdict(self if details else replace(self, details={}))
+        return {"format": FORMAT, **content}
 
-    def to_json(self) -> str:
-        return json.dumps(self.to_dict(), ensure_ascii=False, indent=1, allow_nan=False) + "\n"
+    def summary(self) -> list[str]:
+        from probing.summary import summarise
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_text(self.to_json(), encoding="utf-8")
+        return summarise(self)
+
+    def methods(self) -> str:
+        from probing.exports.methods import probing_methods
+
+        return probing_methods(self)
+
+    def table(self) -> Table:
+        from probing.exports.scores import BASELINES, SCORES, score_table
+
+        return score_table(self, self.select().values(), (*SCORES, *BASELINES))
+
+    def records(self) -> list[dict[str, Any]]:
+        from probing.exports.scores import score_records
+
+        return score_records(self)

@@ -1,5 +1,6 @@
 """Probe a model."""
 
+from dataclasses import asdict, replace
 from typing import Any
 
 from linspector_web.jobs.job import Job
@@ -28,6 +29,12 @@ def run(job: Job) -> dict[str, Any]:
         task_dirs=[write_own_tasks(job)[1]] if given["task_uploads"] else [],
         progress=job.progress,
         on_score=show,
+        analyses=given["analyses"],
         **{name: given[name] for name in PASSED_ON},
     )
+    for number, task in enumerate(report.tasks):
+        if details := report.details.get(task.id):
+            # Not `asdict` for the map, whose thousands of values it would copy one by one.
+            content = {**asdict(replace(details, map=())), "map": details.map}
+            job.detail(f"task-{number}", content, private=task.is_private)
     return report.to_dict()

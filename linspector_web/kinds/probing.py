@@ -1,14 +1,17 @@
 """A probe, and the steps that lead up to it."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
+from uuid import UUID
 
 from pydantic import Field
 
-from linspector_web.kinds.base import Names, OnModel, OnOwnTasks, OnSuite
-from linspector_web.models import Upload
-from probing.options import Pooling, Precision, Protocol
+from linspector_web.kinds.base import Names, OnModel, OnOwnTasks, OnSuite, RunRequest
+from linspector_web.models import Run, Upload
+from probing.options import Analysis, Pooling, Precision, Protocol
 from probing_data.errors import InputError
+
+MAX_SIDES = 10
 
 
 class Prepare(OnSuite):
@@ -43,6 +46,7 @@ class Probe(OnModel, OnSuite, OnOwnTasks):
     kind: Literal["probe"]
     layers: Names = Field([], description="Default: all but those inside another.")
     protocol: Protocol = "converged"
+    analyses: Annotated[list[Analysis], Field(max_length=20)] = []
     pooling: Pooling = "mean"
     precision: Precision = "auto"
 
@@ -56,4 +60,24 @@ class Probe(OnModel, OnSuite, OnOwnTasks):
         return "vectors" if vectors or self.model.example else "models"
 
 
-Request = Prepare | Inspect | Tasks | Probe
+class Compare(RunRequest):
+    """Compare each side with the first. Each list has one entry for all sides, or one for each."""
+
+    lasting = True
+    kind: Literal["compare"]
+    runs: Annotated[list[UUID], Field(min_length=1, max_length=MAX_SIDES)]
+    layers: Annotated[Names, Field(max_length=MAX_SIDES)] = Field(
+        [], description="Empty: the best."
+    )
+    checkpoints: Annotated[Names, Field(max_length=MAX_SIDES)] = []
+
+    def run_ids(self) -> list[UUID]:
+        return self.runs
+
+    def title(self, uploads: Sequence[Upload]) -> str:
+        names = dict(Run.objects.filter(pk__in=self.runs).values_list("id", "name"))
+        title = " and ".join(names.get(run, "") for run in dict.fromkeys(self.runs))
+        return title if len(names) > 1 else f"Within {title}"
+
+
+Request = Prepare | Inspect | Tasks | Probe | Compare

@@ -1,5 +1,7 @@
 """The `converged` protocol: logistic regression on standardised features, with a tuned L2."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from probing.arrays import Floats
@@ -12,10 +14,11 @@ L2_PATH = (10.0, 1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-5)
 # How near the objective must be to its minimum: to compare two strengths, and to be tested.
 SEARCH_TOLERANCE = 2e-5
 FINAL_TOLERANCE = 1e-8
+PLATEAU = 1e-3
 
 
 def fit(vectors: Floats, task: NumberedTask, seed: int) -> Probe:
-    """Weaken the penalty until the development loss rises. The seed plays no part."""
+    """The seed plays no part."""
     columns = [whiten(vectors, targets) for targets in task.train.targets]
     solver = LogisticRegression(columns, task.train.labels, len(task.classes))
     centre = np.concatenate([column.centre for column in columns])
@@ -25,13 +28,31 @@ def fit(vectors: Floats, task: NumberedTask, seed: int) -> Probe:
         parts = zip(solver.spans, columns, strict=True)
         return np.hstack([solver.theta[:, span] @ column.basis.T for span, column in parts])
 
-    best_loss, best_l2, best_theta = np.inf, L2_PATH[0], solver.theta
-    for l2 in L2_PATH:
-        solver.solve(l2, SEARCH_TOLERANCE)
-        loss = cross_entropy(Probe(weights(), solver.theta[:, -1]).logits(dev), task.dev.labels)
-        if loss >= best_loss:
+    def dev_loss() -> float:
+        return cross_entropy(Probe(weights(), solver.theta[:, -1]).logits(dev), task.dev.labels)
+
+    l2 = tune(solver, dev_loss, L2_PATH, SEARCH_TOLERANCE)
+    solver.solve(l2, FINAL_TOLERANCE)
+    return Probe(weights(), solver.theta[:, -1], centre, l2=l2)
+
+
+def tune(
+    solver: LogisticRegression,
+    dev_loss: Callable[[], float],
+    path: Sequence[float],
+    tolerance: float,
+) -> float:
+    """Weaken the penalty until the development loss rises. Leaves the solver at the best one."""
+    losses: list[float] = []
+    best_l2, best_theta = path[0], solver.theta
+    for l2 in path:
+        solver.solve(l2, tolerance)
+        losses.append(dev_loss())
+        if np.argmin(losses) == len(losses) - 1:
+            best_l2, best_theta = l2, solver.theta.copy()
+        # Strong penalties hide what lies in directions of small variance, so a loss that has
+        # not moved yet has not passed its minimum.
+        elif np.ptp(losses) > PLATEAU:
             break
-        best_loss, best_l2, best_theta = loss, l2, solver.theta.copy()
     solver.theta = best_theta
-    solver.solve(best_l2, FINAL_TOLERANCE)
-    return Probe(weights(), solver.theta[:, -1], centre, l2=best_l2)
+    return best_l2

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from probing.arrays import Floats, Indices
 from probing.examples import Examples
@@ -32,6 +33,15 @@ def features_of(vectors: Floats, examples: Examples) -> Floats:
 def cross_entropy(logits: Floats, labels: Indices) -> float:
     """The mean loss, in nats, over the rows whose label occurs in training."""
     rows = np.flatnonzero(labels >= 0)
-    shifted = (logits - logits.max(axis=0))[:, rows].astype(np.float64)
-    losses = np.log(np.exp(shifted).sum(axis=0)) - shifted[labels[rows], np.arange(len(rows))]
+    losses = -log_probabilities(logits)[labels[rows], rows]
     return float(losses.sum() / max(len(rows), 1))
+
+
+def accuracy_on(examples: Examples, probe: Probe, vectors: Floats) -> float:
+    answers = probe.logits(features_of(vectors, examples)).argmax(axis=0)
+    return float(np.mean(answers == examples.labels))
+
+
+def log_probabilities(logits: Floats) -> NDArray[np.float64]:
+    shifted = (logits - logits.max(axis=0)).astype(np.float64)
+    return np.subtract(shifted, np.log(np.exp(shifted).sum(axis=0)), out=shifted)

@@ -2,16 +2,25 @@
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from probing.arrays import Floats, Indices
-from probing.probes.whitening import Column
 
 MEMORY = 10
 MAX_STEPS = 1000
 CURVATURE_EVERY = 8
 LOWEST_LOGIT = -30.0  # below it, probabilities would turn denormal, which is very slow
+
+
+@dataclass(frozen=True)
+class Column:
+    """The features of one column of targets. Each distinct vector is held once."""
+
+    table: Any  # distinct vectors × features: a float32 array, dense or sparse
+    rows: Indices  # each example's row of the table; every row is used
 
 
 class LogisticRegression:
@@ -24,16 +33,15 @@ class LogisticRegression:
         self.columns = columns
         self.count = len(labels)
         self.wanted = np.ascontiguousarray(np.eye(classes, dtype=np.float32)[labels].T)
-        self._squares = [np.square(column.table) for column in columns]
+        self._squares = [column.table * column.table for column in columns]
         ends = np.cumsum([column.table.shape[1] for column in columns])
         self.spans = [slice(*span) for span in zip([0, *ends], ends, strict=False)]
         self._cells = [
-            (np.arange(classes)[:, None] * len(column.table) + column.rows).ravel()
+            (np.arange(classes)[:, None] * column.table.shape[0] + column.rows).ravel()
             for column in columns
         ]
         self.theta = np.zeros((classes, ends[-1] + 1), dtype=np.float32)
         self.theta[:, -1] = np.log(self.wanted.mean(axis=1))
-        self.steps = 0
 
     def solve(self, l2: float, tolerance: float) -> None:
         """Step until the objective is estimated to be within `tolerance` of its minimum."""
@@ -50,7 +58,6 @@ class LogisticRegression:
             slope = float(np.vdot(gradient, direction))
             if -slope < 2 * tolerance:
                 break
-            self.steps += 1
             change = self._logits(direction)
             length, probabilities = self._search(logits, change, direction, penalty, slope)
             direction *= length

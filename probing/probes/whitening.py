@@ -5,27 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from probing.arrays import Floats, Indices
+from probing.probes.logistic import Column
 
 # A feature whose spread is this small beside its size varies only by rounding.
 ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
-class Column:
+class Whitened(Column):
     """One column of targets: standardised, then rotated into the eigenbasis of its covariance.
 
     A rotation leaves the L2 penalty as it is, so the solution is the same, but the features are
-    uncorrelated and a diagonal describes the curvature well. Each distinct vector is held once:
-    all unknown words share a row, and contrastive tasks reuse their words.
+    uncorrelated and a diagonal describes the curvature well. All unknown words share a row.
     """
 
-    table: Floats  # distinct vectors × features
-    rows: Indices  # each example's row of the table
     centre: Floats
     basis: Floats  # table = (vectors - centre) @ basis
 
 
-def whiten(vectors: Floats, targets: Indices) -> Column:
+def whiten(vectors: Floats, targets: Indices) -> Whitened:
     distinct, rows = np.unique(targets, return_inverse=True)
     table = np.asarray(vectors[distinct])
     zero = ~table.any(axis=1)
@@ -48,4 +46,4 @@ def whiten(vectors: Floats, targets: Indices) -> Column:
     scale = np.where(spread > ROUNDING, 1 / np.maximum(spread, ROUNDING), 0).astype(np.float32)
     _, rotation = np.linalg.eigh(covariance * scale * scale[:, None])
     basis = rotation * scale[:, None]
-    return Column(table @ basis, rows, centre * size, basis / size[:, None])
+    return Whitened(table @ basis, rows, centre * size, basis / size[:, None])

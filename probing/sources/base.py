@@ -51,6 +51,10 @@ class Source(ABC):
         """
         return None
 
+    def with_random_weights(self, seed: int) -> "Source | None":
+        """The same architecture, untrained. None for a model that has none."""
+        return None
+
     def differs_from(self, other: "Source") -> str | None:
         """Why `other` cannot be a checkpoint of this model, or None if it can."""
         if [layer.name for layer in other.layers] != [layer.name for layer in self.layers]:

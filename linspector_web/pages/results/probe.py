@@ -1,53 +1,94 @@
 """A probe's report, arranged for its page."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from probing.report import FINAL
+from probing.exports.scores import ANALYSES, BASELINES, MORE, SCORES, Column, score_table
+from probing.exports.table import number
+from probing.records import FINAL
+from probing.report import Report
+from probing.summary import LOW_COVERAGE
 
-LOW_COVERAGE = 0.9
+parse = Report.from_dict
 
 
 def context(report: dict[str, Any]) -> dict[str, Any]:
-    tasks = {task["id"]: task for task in report["tasks"]}
-    layers = list(report["model"]["layers"])
-    checkpoints = [checkpoint["name"] for checkpoint in report["checkpoints"]]
-    scores = {(each["task"], each["layer"], each["checkpoint"]): each for each in report["scores"]}
+    return arrange(parse(report))
 
-    rows = []
-    for task in tasks:
-        finals = [scores[key] for layer in layers if (key := (task, layer, FINAL)) in scores]
-        best = max(finals, key=lambda score: score["dev_accuracy"], default=None)
-        for score in finals:
-            earlier = [scores.get((task, score["layer"], name), {}) for name in checkpoints[:-1]]
-            rows.append(
-                {
-                    **score,
-                    "task": tasks[task],
-                    "best": score is best,
-                    "earlier": [each.get("accuracy") for each in earlier],
-                }
-            )
-    low = [row for row in rows if row["best"] and row["coverage"] < LOW_COVERAGE]
+
+def arrange(report: Report) -> dict[str, Any]:
+    best = report.select()
+    names = {task.id: task.name for task in report.tasks}
+    low = [score for score in best.values() if score.coverage < LOW_COVERAGE]
+    least = min(low, key=lambda score: score.coverage, default=None)
+    earlier = [checkpoint.name for checkpoint in report.checkpoints[:-1]]
     return {
         "report": report,
-        "rows": rows,
-        "layers": [layer for layer in layers if any(row["layer"] == layer for row in rows)],
-        "earlier": checkpoints[:-1],
-        "in_context": any(task["seen_sentences"] is not None for task in tasks.values()),
-        "lookup": report["checkpoints"][-1]["lookup"],
-        "least_covered": min(low, key=lambda row: row["coverage"], default=None),
+        "layers": report.layers,
+        "earlier": earlier,
+        "tables": {
+            "scores": _table(report, (*SCORES, *BASELINES), earlier),
+            "more": _table(report, MORE),
+            "analyses": _table(report, ANALYSES),
+        },
+        "lookup": report.checkpoints[-1].lookup,
+        "least_covered": least,
+        "least_covered_name": least and names[least.task],
         "low_coverage_tasks": len(low),
-        "chart_data": {
-            "tasks": [{"id": task["id"], "name": task["name"]} for task in tasks.values()],
-            "layers": layers,
-            "checkpoints": checkpoints,
-            "best": {row["task"]["id"]: row["layer"] for row in rows if row["best"]},
-            "scores": [
-                {
-                    name: each[name]
-                    for name in ("task", "layer", "checkpoint", "accuracy", "majority")
-                }
-                for each in report["scores"]
+        "has_private_text": any(task.is_private for task in report.tasks),
+        "detailed": [(place, task) for place, task in enumerate(report.tasks) if task.id in best],
+        "chart_data": _chart_data(report),
+    }
+
+
+def _table(
+    report: Report, columns: Sequence[Column], earlier: Sequence[str] = ()
+) -> dict[str, Any]:
+    """A row for each task and layer, of which the page shows one layer at a time."""
+    best, order = report.select(), {task.id: place for place, task in enumerate(report.tasks)}
+    scores = [score for score in report.scores if score.checkpoint == FINAL]
+    scores.sort(key=lambda score: order[score.task])
+    accuracies = {(s.task, s.layer, s.checkpoint): s.accuracy for s in report.scores}
+    table = score_table(report, scores, columns)
+    split = table.text_columns
+    table.header[split:split] = earlier
+    for score, row in zip(scores, table.rows, strict=True):
+        row[split:split] = [number(accuracies.get((score.task, score.layer, n))) for n in earlier]
+    marks = [{"layer": score.layer, "best": best[score.task] is score} for score in scores]
+    return {**vars(table), "marked_rows": list(zip(marks, table.rows, strict=True))}
+
+
+def _chart_data(report: Report) -> dict[str, Any]:
+    best = report.select()
+    tasks = [task for task in report.tasks if task.id in best]
+    after = {(cell.erased, cell.task): cell.accuracy for cell in report.erasure}
+    return {
+        "tasks": [
+            {
+                **{
+                    name: getattr(task, name)
+                    for name in ("id", "name", "random_vectors", "spelling")
+                },
+                **{name: getattr(best[task.id], name) for name in ("majority", "vocabulary")},
+            }
+            for task in tasks
+        ],
+        "layers": report.layers,
+        "checkpoints": [checkpoint.name for checkpoint in report.checkpoints],
+        "best": {task: score.layer for task, score in best.items()},
+        "scores": [
+            {name: getattr(score, name) for name in ("task", "layer", "checkpoint", "accuracy")}
+            for score in report.scores
+        ],
+        "curves": [
+            {"name": task.name, "points": mdl.curve} for task in tasks if (mdl := best[task.id].mdl)
+        ],
+        "erasure": {
+            "names": [task.name for task in tasks],
+            "drops": [
+                [score.accuracy - after[erased, task] for task, score in best.items()]
+                for erased in best
+                if after
             ],
         },
     }

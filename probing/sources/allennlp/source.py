@@ -27,6 +27,7 @@ MOST_SHARING = 4  # numbers for each byte of a file: tied weights are stored onc
 
 class AllenNlp(Source):
     format = "AllenNLP archive"
+    shuffle_seed: int | None = None
 
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
@@ -38,6 +39,8 @@ class AllenNlp(Source):
 
     def network(self, hardware: Hardware = CPU) -> Network:
         weights = _load(self.weights_file)
+        if self.shuffle_seed is not None:
+            weights = _shuffled(weights, self.shuffle_seed)
         return build_network(Site(self.archive, weights, hardware, self.archive.config))
 
     def extract(
@@ -56,6 +59,11 @@ class AllenNlp(Source):
         epoch.name, epoch.weights_file = path.name, path
         epoch.shapes = _shapes(_load(path))
         return epoch
+
+    def with_random_weights(self, seed: int) -> Source:
+        untrained = copy(self)
+        untrained.name, untrained.shuffle_seed = f"{self.name} with random weights", seed
+        return untrained
 
     def differs_from(self, other: Source) -> str | None:
         if not isinstance(other, AllenNlp):
@@ -80,6 +88,17 @@ def _load(path: Path) -> dict[str, torch.Tensor]:
             "Use the weights as AllenNLP wrote them."
         )
     return weights
+
+
+def _shuffled(weights: Mapping[str, torch.Tensor], seed: int) -> dict[str, torch.Tensor]:
+    """An archive does not say how its weights began, so each tensor's own values are dealt anew."""
+    generator = torch.Generator().manual_seed(seed)
+    return {
+        key: tensor.take(torch.randperm(tensor.numel(), generator=generator).view(tensor.shape))
+        if tensor.is_floating_point()
+        else tensor
+        for key, tensor in sorted(weights.items())
+    }
 
 
 def _shapes(weights: Mapping[str, torch.Tensor]) -> dict[str, list[int]]:

@@ -46,6 +46,11 @@ class Transformer(Source):
             vectors, found, fingerprint, hardware.precision, pooling, notices=self.config.notices
         )
 
+    def with_random_weights(self, seed: int) -> Source:
+        from probing.sources.transformer.untrained import Untrained
+
+        return Untrained(self, seed)
+
     def differs_from(self, other: Source) -> str | None:
         if not isinstance(other, Transformer):
             return f"it is no {self.format}"

@@ -1,6 +1,17 @@
 // Every call to Highcharts is in this module; those beside it only describe charts.
 
-export const SERIES = ["#0b8a93", "#d9730d", "#7b5fd0", "#3d9a50", "#d1495b", "#3b7dd8", "#a8861a", "#c257b5", "#6b8e9b", "#8c5a3c"];
+export const SERIES = [
+  "#0b8a93",
+  "#d9730d",
+  "#7b5fd0",
+  "#3d9a50",
+  "#d1495b",
+  "#3b7dd8",
+  "#a8861a",
+  "#c257b5",
+  "#6b8e9b",
+  "#8c5a3c",
+];
 const LOOKS = {
   light: { text: "#212529", faint: "#5c636a", grid: "#dee2e6", paper: "#ffffff" },
   dark: { text: "#dee2e6", faint: "#a7adb3", grid: "#495057", paper: "#212529" },
@@ -8,12 +19,21 @@ const LOOKS = {
 const drawn = new Map();
 
 // Highcharts reads tags in its labels, so users' text must be escaped.
-export const text = (value) => String(value).replace(/[&<>"']/g, (c) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#x27;" })[c]);
+export const text = (value) =>
+  String(value).replace(
+    /[&<>"']/g,
+    (c) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#x27;" })[c],
+  );
 
 /** The library may still be loading on a page that does not wait for it. */
 export const chartsReady = () => "Highcharts" in window;
 
-document.addEventListener("themechange", () => drawn.forEach(({ options }, node) => draw(node, options)));
+document.addEventListener("themechange", () =>
+  drawn.forEach(({ options }, node) => draw(node, options)),
+);
+
+/** A chart needs its width, so one in a closed panel waits until that is first opened. */
+export const whenOpened = (panel, show) => panel?.addEventListener("toggle", show, { once: true });
 
 /** `options(look)` describes the chart in a set of colours. Downloads are always on white. */
 export function draw(node, options) {
@@ -22,7 +42,10 @@ export function draw(node, options) {
   drawn.get(node)?.chart.destroy();
   const { series, exporting: _, ...onWhite } = inColours(LOOKS.light);
   const exporting = { chartOptions: onWhite };
-  drawn.set(node, { options, chart: Highcharts.chart(node, Highcharts.merge(inColours(look), { exporting })) });
+  drawn.set(node, {
+    options,
+    chart: Highcharts.chart(node, Highcharts.merge(inColours(look), { exporting })),
+  });
 }
 
 function common(look) {
@@ -36,7 +59,11 @@ function common(look) {
   return {
     palette: { injectCSS: false }, // the Content-Security-Policy allows no inline style
     colors: SERIES,
-    chart: { backgroundColor: look.paper, animation: false, style: { fontFamily: "system-ui, sans-serif" } },
+    chart: {
+      backgroundColor: look.paper,
+      animation: false,
+      style: { fontFamily: "system-ui, sans-serif" },
+    },
     title: { text: null },
     credits: { enabled: false },
     xAxis: axis,
@@ -57,7 +84,11 @@ function common(look) {
       filename: "linspector",
       sourceWidth: 900,
       buttons: {
-        contextButton: { menuItems: ["downloadSVG", "downloadPNG"], symbolStroke: look.faint, theme: { fill: look.paper } },
+        contextButton: {
+          menuItems: ["downloadSVG", "downloadPNG"],
+          symbolStroke: look.faint,
+          theme: { fill: look.paper },
+        },
       },
     },
     navigation: {

@@ -3,11 +3,17 @@ import { draw, SERIES, text } from "./draw.js";
 
 /** A series is `{name, values}`; a baseline is drawn dashed and grey. */
 function styled(series, look) {
-  return series.map(({ name, values, baseline, color }) => ({
+  return series.map(({ name, values, baseline, color, hidden }) => ({
     name: text(name),
     data: values.map((value) => value ?? null),
+    visible: !hidden,
     ...(color && { color }),
-    ...(baseline && { color: look.faint, dashStyle: "Dash", lineWidth: 1.5, marker: { enabled: false } }),
+    ...(baseline && {
+      color: color ?? look.faint,
+      dashStyle: "Dash",
+      lineWidth: 1.5,
+      marker: { enabled: false },
+    }),
   }));
 }
 
@@ -24,62 +30,133 @@ export function drawPolar(node, { categories, series }) {
   draw(node, (look) => ({
     chart: { polar: true, type: "line", height: Math.min(540, node.clientWidth + 30) },
     accessibility: { description: "Accuracy on each task. The table has the same numbers." },
-    pane: { size: node.clientWidth < 500 ? "70%" : "84%", background: { backgroundColor: "none", borderWidth: 0 } },
-    xAxis: { categories: categories.map(text), tickmarkPlacement: "on", lineWidth: 0, labels: { distance: 10, allowOverlap: true, style: { textOverflow: "none", fontSize: node.clientWidth < 500 ? "0.68rem" : "0.85rem" } } },
-    yAxis: { ...ACCURACY_AXIS, gridLineInterpolation: "polygon", showFirstLabel: false, showLastLabel: false, labels: { style: { color: look.faint, fontSize: "0.7rem" } } },
+    pane: {
+      size: node.clientWidth < 500 ? "70%" : "84%",
+      background: { backgroundColor: "none", borderWidth: 0 },
+    },
+    xAxis: {
+      categories: categories.map(text),
+      tickmarkPlacement: "on",
+      lineWidth: 0,
+      labels: {
+        distance: 10,
+        allowOverlap: true,
+        style: { textOverflow: "none", fontSize: node.clientWidth < 500 ? "0.68rem" : "0.85rem" },
+      },
+    },
+    yAxis: {
+      ...ACCURACY_AXIS,
+      gridLineInterpolation: "polygon",
+      showFirstLabel: false,
+      showLastLabel: false,
+      labels: { style: { color: look.faint, fontSize: "0.7rem" } },
+    },
     tooltip: { shared: true },
-    plotOptions: { series: { pointPlacement: "on", fillOpacity: 0.16, marker: { symbol: "circle", radius: 3.5 } } },
-    series: styled(series, look).map((each) => (filled && !each.dashStyle ? { ...each, type: "area" } : each)),
+    plotOptions: {
+      series: {
+        pointPlacement: "on",
+        fillOpacity: 0.16,
+        marker: { symbol: "circle", radius: 3.5 },
+      },
+    },
+    series: styled(series, look).map((each) =>
+      filled && !each.dashStyle ? { ...each, type: "area" } : each,
+    ),
   }));
 }
 
+/** The chart of tasks. Fewer than three make no polygon. */
+export const drawTasks = (node, chart) =>
+  (chart.categories.length < 3 ? drawBars : drawPolar)(node, chart);
+
 export function drawBars(node, { categories, series }) {
   draw(node, (look) => ({
-    chart: { type: "bar", height: 120 + categories.length * (14 + 22 * series.length), marginTop: 36 },
+    chart: {
+      type: "bar",
+      height: 120 + categories.length * (14 + 22 * series.filter((each) => !each.hidden).length),
+      marginTop: 36,
+    },
     xAxis: { categories: categories.map(text) },
     yAxis: ACCURACY_AXIS,
     legend: { enabled: series.length > 1 },
     tooltip: { shared: true },
     plotOptions: {
-      bar: { borderWidth: 0, groupPadding: 0.1, dataLabels: { enabled: true, format: "{y:.3f}", color: look.text, style: { textOutline: "none" } } },
+      bar: {
+        borderWidth: 0,
+        groupPadding: 0.1,
+        dataLabels: {
+          enabled: true,
+          format: "{y:.3f}",
+          color: look.text,
+          style: { textOutline: "none" },
+        },
+      },
     },
     series: styled(series, look),
   }));
 }
 
 /** `onPick` is given the index of the category that was clicked. */
-export function drawLines(node, { categories, series, title = "Accuracy", onPick }) {
+export function drawLines(node, { categories, series, title = "Accuracy", ceiling = 1, onPick }) {
   draw(node, (look) => ({
     chart: { type: "line", height: 420, marginTop: 36 },
     xAxis: { categories: categories.map(text) },
-    yAxis: { ceiling: 1, title: { text: title } },
-    plotOptions: { series: onPick ? { cursor: "pointer", point: { events: { click: ({ point }) => onPick(point.x) } } } : {} },
+    yAxis: { ceiling, title: { text: title } },
+    plotOptions: {
+      series: onPick
+        ? { cursor: "pointer", point: { events: { click: ({ point }) => onPick(point.x) } } }
+        : {},
+    },
     series: styled(series, look),
   }));
 }
 
 /** `values[row][column]`. `onPick` is given the row and column of the cell that was clicked. */
-export function drawHeatmap(node, { rows, columns, values, onPick }) {
+export function drawHeatmap(node, { rows, columns, values, onPick, ...scale }) {
+  const { name = "Accuracy", max = 1, decimals = 3, rowTitle, columnTitle } = scale;
   draw(node, (look) => ({
-    chart: { type: "heatmap", height: 130 + 26 * rows.length, marginTop: 36 },
-    xAxis: { categories: columns.map(text), lineWidth: 0 },
-    yAxis: { categories: rows.map(text), reversed: true, gridLineWidth: 0 },
-    colorAxis: { min: 0, max: 1, stops: [[0, "#f7fbf0"], [0.5, "#a8ddc0"], [0.75, "#3aa0a8"], [1, "#08404f"]] },
+    chart: { type: "heatmap", height: (columnTitle ? 170 : 130) + 26 * rows.length, marginTop: 36 },
+    xAxis: { categories: columns.map(text), lineWidth: 0, title: { text: columnTitle ?? null } },
+    yAxis: {
+      categories: rows.map(text),
+      reversed: true,
+      gridLineWidth: 0,
+      title: { text: rowTitle ?? null },
+    },
+    colorAxis: {
+      min: 0,
+      max,
+      startOnTick: false,
+      endOnTick: false,
+      stops: [
+        [0, "#f7fbf0"],
+        [0.5, "#a8ddc0"],
+        [0.75, "#3aa0a8"],
+        [1, "#08404f"],
+      ],
+    },
     legend: { enabled: false },
     tooltip: {
       formatter() {
-        return `${text(rows[this.y])}, ${text(columns[this.x])}: <b>${this.value.toFixed(3)}</b>`;
+        return `${text(rows[this.y])}, ${text(columns[this.x])}: <b>${this.value.toFixed(decimals)}</b>`;
       },
     },
     series: [
       {
-        name: "Accuracy",
+        name,
         borderWidth: 1,
         borderColor: look.paper,
         nullColor: look.paper,
         data: values.flatMap((row, y) => row.map((value, x) => [x, y, value ?? null])),
-        dataLabels: { enabled: node.clientWidth / columns.length > 50, format: "{point.value:.2f}", style: { textOutline: "none", fontWeight: "normal" } },
-        ...(onPick && { cursor: "pointer", point: { events: { click: ({ point }) => onPick(point.y, point.x) } } }),
+        dataLabels: {
+          enabled: node.clientWidth / columns.length > 50,
+          format: `{point.value:.${Math.min(decimals, 2)}f}`,
+          style: { textOutline: "none", fontWeight: "normal" },
+        },
+        ...(onPick && {
+          cursor: "pointer",
+          point: { events: { click: ({ point }) => onPick(point.y, point.x) } },
+        }),
       },
     ],
   }));

@@ -1,12 +1,13 @@
-// Copying a result's link, and for its owner, renaming and deleting it.
+// Copying a result's link, and for its owner, renaming, sharing and deleting it.
 import { call } from "../api.js";
-import { byId, onPress } from "../dom.js";
+import { byId, onPress, tell } from "../dom.js";
 
-const { id, name } = byId("actions").dataset;
+const { id, name } = byId("actions")?.dataset ?? {}; // a saved page has none
 
 onPress(byId("copy"), byId("problem"), async () => {
   // Browsers keep the clipboard from sites that are not on HTTPS.
-  if (!navigator.clipboard) return prompt("Anyone with this link can read the result.", location.href);
+  if (!navigator.clipboard)
+    return prompt("Anyone with this link can read the result.", location.href);
   await navigator.clipboard.writeText(location.href);
   byId("copy").textContent = "Link copied";
 });
@@ -22,4 +23,13 @@ onPress(byId("delete"), byId("problem"), async () => {
   if (!confirm("Delete this result for good? Its link will stop working for everyone.")) return;
   await call("DELETE", `/runs/${id}`);
   location.assign("/runs/");
+});
+
+byId("shares-text")?.addEventListener("change", async ({ target }) => {
+  try {
+    await call("PATCH", `/runs/${id}`, { shares_text: target.checked });
+  } catch (error) {
+    target.checked = !target.checked;
+    tell(byId("problem"), error.message);
+  }
 });

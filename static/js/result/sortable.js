@@ -3,6 +3,11 @@ import { element } from "../dom.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
 
+function number(text) {
+  const value = parseFloat(text.replace("−", "-").replace("<", "-"));
+  return isNaN(value) ? -1e9 : value;
+}
+
 export function makeSortable(table) {
   const headings = [...table.tHead.rows[0].cells];
   for (const heading of headings) {
@@ -13,8 +18,8 @@ export function makeSortable(table) {
       for (const other of headings) other.removeAttribute("aria-sort");
       heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
       const cell = (row) => row.cells[heading.cellIndex].textContent;
-      const number = (row) => (isNaN(parseFloat(cell(row))) ? -1e9 : parseFloat(cell(row)));
-      const compare = (a, b) => (isText ? collator.compare(cell(a), cell(b)) : number(a) - number(b));
+      const compare = (a, b) =>
+        isText ? collator.compare(cell(a), cell(b)) : number(cell(a)) - number(cell(b));
       const [body] = table.tBodies;
       body.append(...[...body.rows].sort((a, b) => (ascending ? compare(a, b) : compare(b, a))));
     };

@@ -1,0 +1,33 @@
+"""Control tasks and selectivity (Hewitt and Liang, 2019)."""
+
+from dataclasses import replace
+
+from probing.arrays import Floats
+from probing.examples import NumberedTask, number_tasks, words_of
+from probing.fitting import Trainer
+from probing.records import Score
+from probing_data.chance import lot
+from probing_data.task import Split, word_of
+
+
+def measure(score: Score, vectors: Floats, task: NumberedTask, trainer: Trainer) -> Score:
+    if not (task.is_contrastive or task.task.in_context):
+        return score
+    accuracy = trainer.accuracy(vectors, control_task(task, trainer.seed))
+    return replace(score, control_accuracy=accuracy, selectivity=score.accuracy - accuracy)
+
+
+def control_task(task: NumberedTask, seed: int) -> NumberedTask:
+    """Each word draws a label from the training rows for good. A pair goes by its first word."""
+    pool = task.task.train.labels
+
+    def relabel(split: Split) -> Split:
+        words = words_of(split)[0]
+        drawn = [pool[int(lot(f"control {word_of(word)}", seed) * len(pool))] for word in words]
+        return Split((words,), drawn)
+
+    train, dev, test = map(relabel, task.task.splits)
+    _, (control,) = number_tasks([replace(task.task, train=train, dev=dev, test=test)])
+    splits = zip(task.splits, control.splits, strict=True)
+    relabelled = (replace(real, labels=drawn.labels) for real, drawn in splits)
+    return NumberedTask(control.task, control.classes, *relabelled)

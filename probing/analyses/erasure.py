@@ -1,0 +1,73 @@
+"""Removing one task's concept with LEACE (Belrose et al., 2023), and probing every task again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from probing.arrays import Floats
+from probing.examples import NumberedTask
+from probing.fitting import Trainer
+from probing.records import Erasure
+from probing.sources.base import Extraction
+from probing_data.progress import Progress
+
+NEGLIGIBLE = 1e-10  # of a variance
+
+
+def erasure_map(
+    extraction: Extraction,
+    best: Sequence[tuple[str, NumberedTask]],
+    trainer: Trainer,
+    progress: Progress,
+) -> tuple[Erasure, ...]:
+    """`best` pairs each task with the layer at which it is probed."""
+
+    def work(item: tuple[str, NumberedTask]) -> list[Erasure]:
+        layer, erased = item
+        vectors = extraction.vectors[layer]
+        projection = eraser(vectors, erased)
+        return [
+            Erasure(erased.task.id, task.task.id, _after(projection, vectors, task, trainer))
+            for its_layer, task in best
+            if its_layer == layer
+        ]
+
+    items = [(layer, erased) for layer in dict(best) for _, erased in best]
+    cells: list[Erasure] = []
+    for done in trainer.each(work, items):
+        cells += done
+        progress(f"Erasing: {len(cells)} of {len(best) ** 2} probes", len(cells) / len(best) ** 2)
+    return tuple(sorted(cells, key=lambda cell: (cell.erased, cell.task)))
+
+
+def eraser(vectors: Floats, task: NumberedTask) -> Floats:
+    """The matrix that makes the class means of the training rows equal, with the least change.
+
+    For a pair it does so in both places. LEACE's shift is left out: a probe has a bias anyway.
+    """
+    columns = vectors[task.train.targets].astype(np.float64)
+    columns -= columns.mean(axis=1, keepdims=True)
+    spread = columns.std(axis=(0, 1))
+    spread[spread == 0] = 1
+    columns /= spread  # the result is the same, but small features are not lost to rounding
+    rows = columns.reshape(-1, len(spread))
+    covariance = rows.T @ rows / len(rows)
+    variances, directions = np.linalg.eigh(covariance)
+    kept = variances > NEGLIGIBLE * variances[-1]
+    roots, directions = np.sqrt(variances[kept]), directions[:, kept]
+    concept = np.eye(len(task.classes))[task.train.labels]
+    cross = np.hstack([column.T @ concept for column in columns]) / len(rows)
+    basis, sizes, _ = np.linalg.svd((directions / roots).T @ cross, full_matrices=False)
+    basis = basis[:, sizes**2 > NEGLIGIBLE]
+    projection = np.eye(len(spread)) - directions / roots @ basis @ (directions * roots @ basis).T
+    # What rounding leaves of a wholly erased feature would be standardised into view again.
+    projection[:, ((covariance @ projection) * projection).sum(axis=0) < NEGLIGIBLE] = 0
+    return np.asarray(projection * spread / spread[:, None], np.float32)
+
+
+def _after(projection: Floats, vectors: Floats, task: NumberedTask, trainer: Trainer) -> float:
+    used = np.unique(np.hstack([split.targets for split in task.splits]))
+    splits = (replace(each, targets=np.searchsorted(used, each.targets)) for each in task.splits)
+    compact = NumberedTask(task.task, task.classes, *splits)
+    return trainer.accuracy(vectors[used] @ projection, compact)

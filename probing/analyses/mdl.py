@@ -1,0 +1,49 @@
+"""Minimum description length by the online code (Voita and Titov, 2020)."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from probing.arrays import Floats, Indices
+from probing.examples import Examples, NumberedTask
+from probing.fitting import Trainer
+from probing.probes.linear import features_of, log_probabilities
+from probing.records import DescriptionLength, Score
+
+SHARES = (0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.0625, 0.125, 0.25, 0.5, 1)
+
+
+def measure(score: Score, vectors: Floats, task: NumberedTask, trainer: Trainer) -> Score:
+    order = np.random.default_rng(trainer.seed).permutation(len(task.train))
+    ends = sorted({max(1, int(share * len(order))) for share in SHARES})
+    uniform = math.log2(len(task.classes))
+    bits, curve = ends[0] * uniform, []
+    for sent, end in pairwise(ends):
+        costs = _costs(vectors, task, order[:sent], order[sent:end], trainer)
+        bits += float(costs.sum())
+        curve.append((sent, float(costs.mean())))
+    compression = len(order) * uniform / bits if bits else 1.0
+    return replace(score, mdl=DescriptionLength(bits / 1000, compression, tuple(curve)))
+
+
+def _costs(
+    vectors: Floats, task: NumberedTask, sent: Indices, block: Indices, trainer: Trainer
+) -> Floats:
+    """The bits for each label of the `block`, under a probe fitted to the rows `sent` before."""
+    present = np.unique(task.train.labels[sent])
+    position = np.full(len(task.classes) + 1, -1)  # the last is for -1 itself
+    position[present] = np.arange(len(present))
+
+    def part(examples: Examples, rows: Indices | slice) -> Examples:
+        return Examples(examples.targets[:, rows], position[examples.labels[rows]], None)
+
+    classes = [task.classes[label] for label in present]
+    train, dev, coded = part(task.train, sent), part(task.dev, slice(None)), part(task.train, block)
+    probe = trainer.fit(vectors, replace(task, classes=classes, train=train, dev=dev))
+    chances = np.exp(log_probabilities(probe.logits(features_of(vectors, coded))))
+    chance = np.where(coded.labels >= 0, chances[coded.labels, np.arange(len(block))], 0)
+    # Laplace's rule, so that a class that has not occurred yet has a code too.
+    costs: Floats = -np.log2((len(sent) * chance + 1) / (len(sent) + len(task.classes)))
+    return costs

@@ -1,0 +1,22 @@
+"""|a − b| and a ⊙ b beside a and b, because a linear probe cannot compare two halves."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from probing.arrays import Floats
+from probing.examples import NumberedTask
+from probing.fitting import Trainer
+from probing.records import Score
+
+
+def measure(score: Score, vectors: Floats, task: NumberedTask, trainer: Trainer) -> Score:
+    if not task.is_contrastive:
+        return score
+    a, b = vectors[np.hstack([split.targets for split in task.splits])]
+    features = np.vstack([a, b, np.abs(a - b), a * b])
+    ends = np.cumsum([len(split) for split in task.splits])
+    columns = np.split(np.arange(len(features)).reshape(4, -1), ends[:-1], axis=1)
+    splits = (replace(old, targets=new) for old, new in zip(task.splits, columns, strict=True))
+    widened = NumberedTask(task.task, task.classes, *splits)
+    return replace(score, pair_accuracy=trainer.accuracy(features, widened))

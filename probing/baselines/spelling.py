@@ -1,0 +1,54 @@
+"""What a word's letters give away: logistic regression on its counts of character n-grams."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from probing.arrays import Floats
+from probing.examples import Examples, NumberedTask
+from probing.probes.converged import tune
+from probing.probes.linear import cross_entropy
+from probing.probes.logistic import Column, LogisticRegression
+
+LONGEST = 4
+MOST_NGRAMS = 5000
+L2_PATH = (1e-2, 1e-3, 1e-4)
+TOLERANCE = 1e-4
+EDGE = "\n"  # no word holds one
+
+
+def spelling_accuracy(words: Sequence[str], task: NumberedTask) -> float:
+    """`task` is over the `words`, of which those in training come first."""
+    counts = ngram_counts(words, trained=int(task.train.targets.max()) + 1)
+    distinct = (np.unique(targets, return_inverse=True) for targets in task.train.targets)
+    columns = [Column(counts[used], rows) for used, rows in distinct]
+    solver = LogisticRegression(columns, task.train.labels, len(task.classes))
+
+    def logits(examples: Examples) -> Floats:
+        parts = zip(solver.spans, examples.targets, strict=True)
+        products = (solver.theta[:, span] @ counts[targets].T for span, targets in parts)
+        return sum(products, solver.theta[:, -1:])
+
+    tune(solver, lambda: cross_entropy(logits(task.dev), task.dev.labels), L2_PATH, TOLERANCE)
+    return float(np.mean(logits(task.test).argmax(axis=0) == task.test.labels))
+
+
+def ngram_counts(words: Sequence[str], trained: int) -> csr_array:
+    """Words × the n-grams that are commonest in the first `trained` words, edges included."""
+    text = "".join(f"{EDGE}{word}{EDGE}" for word in words)
+    _, letters = np.unique(np.frombuffer(text.encode("utf-32-le"), np.uint32), return_inverse=True)
+    word_at = np.repeat(np.arange(len(words)), [len(word) + 2 for word in words])
+    rows, ngrams, numbered, starting_at = [], [], 0, np.zeros_like(letters)
+    for n in range(LONGEST):
+        longer = starting_at[: len(letters) - n] * (letters.max() + 1) + letters[n:]
+        distinct, starting_at = np.unique(longer, return_inverse=True)
+        within = np.flatnonzero(word_at[: len(longer)] == word_at[n:])
+        rows.append(word_at[within])
+        ngrams.append(numbered + starting_at[within])
+        numbered += len(distinct)
+    cells = np.concatenate(rows), np.concatenate(ngrams)
+    counts = csr_array((np.ones(len(cells[0]), np.float32), cells), (len(words), numbered))
+    totals = counts[:trained].sum(axis=0)
+    commonest = np.argsort(-totals, kind="stable")[: min(MOST_NGRAMS, np.count_nonzero(totals))]
+    return counts[:, commonest]

@@ -1,0 +1,55 @@
+"""The methods paragraph of a paper, saying only what was used."""
+
+from probing.report import Report
+
+PROTOCOLS = {
+    "converged": "multinomial logistic regression on standardised features, solved to convergence, "
+    "with its L2 strength chosen on the development split",
+    "paper": "one linear layer on the raw vectors, trained with Adam in batches of 16 for at most "
+    "20 epochs, with early stopping on the development split",
+}
+SUITES = {
+    "published": "the LINSPECTOR tasks [@sahin2020linspector]",
+    "contextual": "the contextual LINSPECTOR tasks [@sahin2020linspector]",
+    "bundled": "the bundled tasks of Linspector, which follow LINSPECTOR [@sahin2020linspector]",
+}
+ANALYSES = {
+    "random-weights": "The same architecture with random weights is a further baseline.",
+    "mdl": "Description length is that of the online code [@voita2020mdl].",
+    "control": "Selectivity is the accuracy minus that on a control task [@hewitt2019control].",
+    "pair-features": "Contrastive tasks were also probed with the absolute difference and the "
+    "elementwise product of their two vectors.",
+    "erasure": "Concepts were erased with LEACE [@belrose2023leace], fitted on the training split.",
+}
+COMPARISON_METHODS = (
+    "We compared probing accuracies from Linspector, which builds on LINSPECTOR WEB "
+    "[@eichler2019linspector], on the same test rows with the exact McNemar test "
+    "[@mcnemar1947note], corrected across tasks by Holm's method [@holm1979simple]. Differences "
+    "have 95% score intervals [@tango1998equivalence], which are not corrected. Where rows share "
+    "sentences, we also ran a bootstrap over sentences and report the more cautious result."
+)
+
+
+def probing_methods(report: Report) -> str:
+    suites = dict.fromkeys(SUITES.get(task.suite, "tasks of our own") for task in report.tasks)
+    intervals = dict.fromkeys(
+        "a bootstrap over sentences" if task.sentences else "Wilson's method [@wilson1927probable]"
+        for task in report.tasks
+    )
+    pooled = f"A word's pieces were pooled ({report.model.pooling}), in {report.precision}."
+    sentences = [
+        f"We probed {report.model.name} in {report.language_name} on {' and '.join(suites)}, "
+        f"with Linspector {report.version}, which builds on LINSPECTOR WEB "
+        "[@eichler2019linspector].",
+        report.model.pooling and pooled,
+        f"The probe is {PROTOCOLS.get(report.protocol, report.protocol)}.",
+        len(report.layers) > 1 and "Each task's layer was chosen on the development split.",
+        f"We report test accuracy with 95% intervals by {' or '.join(intervals)}; they cover the "
+        "sampling of test rows, not the training of the model.",
+        any(score.coverage < 1 for score in report.scores)
+        and "Test rows with unknown words are included; coverage is the share without any.",
+        "The baselines are the majority class, whether each word is known, random vectors, and "
+        "character n-grams.",
+        *map(ANALYSES.get, report.analyses),
+    ]
+    return " ".join(sentence for sentence in sentences if sentence)

@@ -1,0 +1,35 @@
+"""A table of text, which the page, the terminal, LaTeX and Markdown all show."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+MISSING = "–"
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    text_columns: int  # these come first, and the rest are numbers
+    glossary: dict[str, str] = field(default_factory=dict)
+
+
+def number(value: float | None) -> str:
+    return MISSING if value is None else f"{value:.3f}"
+
+
+def signed(value: float) -> str:
+    return f"{value:+.3f}".replace("-", "−") if value else "0.000"
+
+
+def p_value(value: float) -> str:
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def flatten(record: dict[str, Any]) -> dict[str, Any]:
+    flat = {}
+    for name, value in record.items():
+        ends = name == "interval" and {"interval_low": value[0], "interval_high": value[1]}
+        flat |= ends or {name: value}
+    return flat

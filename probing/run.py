@@ -1,0 +1,150 @@
+"""A run in progress: it gathers the results of one checkpoint after another."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from probing.analyses import MEASURES, not_applicable
+from probing.analyses.erasure import erasure_map
+from probing.details import look_closer
+from probing.examples import NumberedTask
+from probing.fitting import Trainer, cost, is_constant
+from probing.outcomes import pack
+from probing.probes.linear import Probe
+from probing.records import FINAL, CheckpointRecord, Details, Erasure, ModelRecord, Notice, Score
+from probing.report import Report
+from probing.scoring import covered_rows, describe_task, score_probe
+from probing.sources.base import Extraction, Source
+from probing.version import __version__
+from probing_data import Language, task_kind
+from probing_data.progress import Progress, portion
+
+WRONG_LANGUAGE_COVERAGE = 0.1
+
+
+@dataclass
+class Run:
+    tasks: Sequence[NumberedTask]
+    trainer: Trainer
+    analyses: Sequence[str]
+    on_score: Callable[[Score], None]
+    scores: list[Score] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    checkpoints: list[CheckpointRecord] = field(default_factory=list)
+    untrained: dict[tuple[str, str], float] = field(default_factory=dict)
+    details: dict[str, Details] = field(default_factory=dict)
+    erasure: tuple[Erasure, ...] = ()
+
+    def add_untrained(self, extraction: Extraction, progress: Progress) -> None:
+        def work(pair: tuple[str, NumberedTask]) -> None:
+            layer, task = pair
+            accuracy = self.trainer.accuracy(extraction.vectors[layer], task)
+            self.untrained[layer, task.task.id] = accuracy
+
+        pairs = [(layer, task) for layer in extraction.vectors for task in self.tasks]
+        for done, _ in enumerate(self.trainer.each(work, pairs), 1):
+            progress(f"Probing random weights: {done} of {len(pairs)}", done / len(pairs))
+
+    def add(self, name: str, source: Source, extraction: Extraction, progress: Progress) -> None:
+        """The model itself comes last."""
+        widths = {layer: vectors.shape[1] for layer, vectors in extraction.vectors.items()}
+        self.model = ModelRecord(
+            source.name, source.format, extraction.fingerprint, widths, extraction.pooling
+        )
+        self.precision = extraction.precision
+        covered = {task.task.id: pack(covered_rows(task, extraction.found)) for task in self.tasks}
+        self.checkpoints.append(
+            CheckpointRecord(name, extraction.fingerprint, covered, extraction.lookup)
+        )
+        self.notices += extraction.notices
+
+        erases = name == FINAL and "erasure" in self.analyses
+        fitted = self._fit(name, extraction, portion(progress, 0, 0.2 if erases else 1))
+        self.scores += [score for score, _ in fitted]
+        if name != FINAL:
+            return
+        best = []
+        for task in self.tasks:
+            if own := [each for each in fitted if each[0].task == task.task.id]:
+                score, probe = max(own, key=lambda each: each[0].dev_accuracy)
+                self.details[score.task] = look_closer(probe, extraction, score.layer, task)
+                best.append((score.layer, task))
+        if erases:
+            self.erasure = erasure_map(extraction, best, self.trainer, portion(progress, 0.2, 1))
+
+    def _fit(
+        self, checkpoint: str, extraction: Extraction, progress: Progress
+    ) -> list[tuple[Score, Probe]]:
+        def work(pair: tuple[str, NumberedTask]) -> tuple[Score, Probe]:
+            (layer, task), seed = pair, self.trainer.seed
+            vectors, found = extraction.vectors[layer], extraction.found
+            probe = self.trainer.fit(vectors, task)
+            score = score_probe(
+                probe, vectors, found, task, layer=layer, checkpoint=checkpoint, seed=seed
+            )
+            if checkpoint == FINAL:
+                score = replace(score, random_weights=self.untrained.get((layer, score.task)))
+                for analysis in filter(MEASURES.__contains__, self.analyses):
+                    score = MEASURES[analysis](score, vectors, task, self.trainer)
+            return score, probe
+
+        pairs = [
+            pair for layer in extraction.vectors for pair in self._worth_probing(layer, extraction)
+        ]
+        done: dict[tuple[str, str], tuple[Score, Probe]] = {}
+        progress(f"Fitting {len(pairs)} probes", 0)
+        for score, probe in self.trainer.each(work, sorted(pairs, key=lambda pair: -cost(pair[1]))):
+            done[score.layer, score.task] = score, probe
+            self.on_score(score)
+            step = f"Probing: {task_kind(score.task).name} done ({len(done)} of {len(pairs)})"
+            progress(step, len(done) / len(pairs))
+        return [done[layer, task.task.id] for layer, task in pairs]
+
+    def _worth_probing(self, layer: str, extraction: Extraction) -> list[tuple[str, NumberedTask]]:
+        vectors = extraction.vectors[layer]
+        # Where no word is known the vectors are constant too, but coverage tells that story.
+        constant = [
+            task.task.id
+            for task in self.tasks
+            if extraction.found[task.train.targets].any() and is_constant(vectors, task)
+        ]
+        if constant:
+            text = (
+                f"The layer {layer} is constant: it gives every word the same vector, so it holds "
+                f"nothing to probe and has no score for {', '.join(constant)}."
+            )
+            self.notices.append(Notice("constant-layer", text))
+        return [(layer, task) for task in self.tasks if task.task.id not in constant]
+
+    def report(self, language: Language, command: str) -> Report:
+        records = {record.id: record for record in self.trainer.each(describe_task, self.tasks)}
+        skipped = not_applicable(self.analyses, self.scores)
+        notices = [*self._wrong_language(language), *self.notices, *skipped.values()]
+        suites = dict.fromkeys(task.task.suite for task in self.tasks)
+        return Report(
+            version=__version__,
+            language=language.code,
+            language_name=language.name,
+            suite="+".join(suites),
+            protocol=self.trainer.protocol,
+            seed=self.trainer.seed,
+            precision=self.precision,
+            model=self.model,
+            checkpoints=tuple(self.checkpoints),
+            tasks=tuple(records[task.task.id] for task in self.tasks),
+            notices=tuple(dict.fromkeys(notices)),
+            scores=tuple(self.scores),
+            command=command,
+            analyses=tuple(name for name in self.analyses if name not in skipped),
+            erasure=self.erasure,
+            details=self.details,
+        )
+
+    def _wrong_language(self, language: Language) -> list[Notice]:
+        coverage = sum(score.coverage for score in self.scores) / max(len(self.scores), 1)
+        if not self.scores or coverage >= WRONG_LANGUAGE_COVERAGE:
+            return []
+        text = (
+            f"The model knows the words of only {coverage:.1%} of the test rows. The language may "
+            f"be wrong: is this a model of {language.name}? These scores say little about it."
+        )
+        return [Notice("low-coverage", text)]

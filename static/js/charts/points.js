@@ -1,0 +1,71 @@
+// Charts of points: word maps, learning curves, and differences with their intervals.
+import { draw, SERIES, text } from "./draw.js";
+
+/** A group is `{name, points: [{x, y, word}]}`. */
+export function drawMap(node, groups) {
+  const bare = { visible: false, startOnTick: false, endOnTick: false };
+  draw(node, () => ({
+    chart: { type: "scatter", height: 460, marginTop: 36, zooming: { type: "xy" } },
+    xAxis: bare,
+    yAxis: bare,
+    tooltip: {
+      formatter() {
+        return `<b>${text(this.options.custom.word)}</b><br>${this.series.name}`;
+      },
+    },
+    plotOptions: { scatter: { marker: { radius: 3 }, opacity: 0.8 } },
+    series: groups.map(({ name, points }) => ({
+      name: text(name),
+      data: points.map(({ x, y, word }) => ({ x, y, custom: { word } })),
+    })),
+  }));
+}
+
+/** A curve is `{name, points: [[rows, bits]]}`. */
+export function drawCurves(node, curves) {
+  draw(node, () => ({
+    chart: { type: "line", height: 420, marginTop: 36 },
+    xAxis: { type: "logarithmic", title: { text: "Training rows" } },
+    yAxis: { min: 0, title: { text: "Bits a label" } },
+    series: curves.map(({ name, points }) => ({ name: text(name), data: points })),
+  }));
+}
+
+/** A series is `{name, values}`, and a value `{difference, interval}` or nothing. */
+export function drawDifferences(node, { categories, series, title }) {
+  draw(node, (look) => ({
+    chart: {
+      inverted: true,
+      marginTop: 36,
+      height: 150 + categories.length * (12 + 16 * series.length),
+    },
+    xAxis: { categories: categories.map(text) },
+    yAxis: {
+      title: { text: text(title) },
+      softMin: -0.01,
+      softMax: 0.01,
+      plotLines: [{ value: 0, color: look.text, width: 1, zIndex: 3 }],
+    },
+    series: series.flatMap(({ name, values }, index) => {
+      const shift = ((index + 0.5) / series.length - 0.5) * 0.7;
+      const common = { name: text(name), color: SERIES[(index + 1) % SERIES.length] };
+      const present = values.flatMap((value, x) => (value ? [{ ...value, x: x + shift }] : []));
+      return [
+        {
+          ...common,
+          type: "scatter",
+          marker: { symbol: "circle" },
+          tooltip: { pointFormat: "{point.y:.3f}" },
+          data: present.map(({ x, difference }) => [x, difference]),
+        },
+        {
+          ...common,
+          type: "errorbar",
+          whiskerLength: 8,
+          lineWidth: 2,
+          data: present.map(({ x, interval }) => [x, ...interval]),
+        },
+      ];
+    }),
+  }));
+}

@@ -1,0 +1,31 @@
+// The charts of a comparison.
+import { whenOpened } from "../charts/draw.js";
+import { drawDifferences } from "../charts/points.js";
+import { drawTasks } from "../charts/scores.js";
+import { byId, embedded } from "../dom.js";
+import "./actions.js";
+import { makeSortable } from "./sortable.js";
+
+const { names, task_names, differences, covered_differences } = embedded("chart-data");
+const [first, ...others] = names;
+const tasks = [...new Set(differences.map(({ task }) => task))];
+const categories = tasks.map((task) => task_names[task]);
+const of = (name, found) =>
+  tasks.map((id) => found.find(({ task, b }) => task === id && b === name));
+
+function showDifferences(node, found) {
+  const series = others.map((name) => ({ name, values: of(name, found) }));
+  drawDifferences(node, { categories, series, title: `Accuracy minus that of ${first}` });
+}
+
+const accuracies = (name, field) => of(name, differences).map((each) => each[field]);
+drawTasks(byId("task-chart"), {
+  categories,
+  series: [
+    { name: first, values: accuracies(others[0], "accuracy_a") },
+    ...others.map((name) => ({ name, values: accuracies(name, "accuracy_b") })),
+  ],
+});
+showDifferences(byId("difference-chart"), differences);
+whenOpened(byId("covered"), () => showDifferences(byId("covered-chart"), covered_differences));
+document.querySelectorAll("table.sortable").forEach(makeSortable);
