@@ -103,7 +103,7 @@ def compare(
     checkpoints: Sequence[str] = (),
     names: Sequence[str] = (),
 ) -> Comparison:
-    """Compare each side with the first. Reports, layers and checkpoints are one for all, or one each.
+    """Compare each side with the first. Give one report, layer and checkpoint for all, or one each.
 
     Without a layer, each task is taken at its best one on the development split.
     """

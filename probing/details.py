@@ -26,7 +26,7 @@ def look_closer(probe: Probe, extraction: Extraction, layer: str, task: Numbered
     wrong = np.flatnonzero(answers != gold)
     surest = wrong[np.argsort(-confidence[wrong], kind="stable")[:ERRORS]]
     # Unknown words may all share one vector, which would be one meaningless point.
-    known = np.flatnonzero(covered_rows(task, extraction.found))
+    known = np.flatnonzero(covered := covered_rows(task, extraction.found))
     shown = known[:: len(known) // (MAP_POINTS + 1) + 1]
     places = _places(logits[:, shown].T, features[shown]) if len(shown) > 1 else []
     cells = Counter(zip(gold.tolist(), answers.tolist(), strict=True))
@@ -37,7 +37,7 @@ def look_closer(probe: Probe, extraction: Extraction, layer: str, task: Numbered
         classes=tuple(class_scores(labels, gold, answers)),
         errors=tuple(
             Mistake(
-                " / ".join(map(_quote, targets[row])),
+                " / ".join(map(_quote, targets[row])) + " (unknown)" * (not covered[row]),
                 labels[gold[row]],
                 labels[answers[row]],
                 float(confidence[row]),
@@ -54,7 +54,7 @@ def look_closer(probe: Probe, extraction: Extraction, layer: str, task: Numbered
 
 
 def _places(logits: Floats, features: Floats) -> list[list[float]]:
-    """The two main directions of the logits. Two classes span one, so the features give the other."""
+    """The two main directions of the logits. Two classes span one, so the features add one."""
     logits = logits - logits.mean(axis=1, keepdims=True)
     left, _, _ = np.linalg.svd(logits - logits.mean(axis=0), full_matrices=False)
     axes = left[:, [0, min(1, left.shape[1] - 1)]].astype(np.float64)

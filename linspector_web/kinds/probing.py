@@ -46,7 +46,7 @@ class Probe(OnModel, OnSuite, OnOwnTasks):
     kind: Literal["probe"]
     layers: Names = Field([], description="Default: all but those inside another.")
     protocol: Protocol = "converged"
-    analyses: Annotated[list[Analysis], Field(max_length=20)] = []
+    analyses: Annotated[list[Analysis], Field(max_length=20)] = Field([])
     pooling: Pooling = "mean"
     precision: Precision = "auto"
 
@@ -69,7 +69,7 @@ class Compare(RunRequest):
     layers: Annotated[Names, Field(max_length=MAX_SIDES)] = Field(
         [], description="Empty: the best."
     )
-    checkpoints: Annotated[Names, Field(max_length=MAX_SIDES)] = []
+    checkpoints: Annotated[Names, Field(max_length=MAX_SIDES)] = Field([])
 
     def run_ids(self) -> list[UUID]:
         return self.runs

@@ -15,7 +15,7 @@ MEASURES = {"mdl": mdl.measure, "control": control.measure, "pair-features": pai
 _LIMITS = {
     "random-weights": (
         "random_weights",
-        "it needs a transformer or an AllenNLP model. For word vectors, see the random vectors",
+        "it needs a transformer or an AllenNLP model. For word vectors, see random vectors",
     ),
     "control": (
         "control_accuracy",

@@ -49,6 +49,6 @@ def ngram_counts(words: Sequence[str], trained: int) -> csr_array:
         numbered += len(distinct)
     cells = np.concatenate(rows), np.concatenate(ngrams)
     counts = csr_array((np.ones(len(cells[0]), np.float32), cells), (len(words), numbered))
-    totals = counts[:trained].sum(axis=0)
+    totals: Floats = counts[:trained].sum(axis=0)
     commonest = np.argsort(-totals, kind="stable")[: min(MOST_NGRAMS, np.count_nonzero(totals))]
     return counts[:, commonest]

@@ -29,7 +29,7 @@ def _character(character: str) -> str:
         return "{}"
     if character.isascii():
         return character
-    letter, *marks = normalize("NFD", character)
+    letter, *marks = list(normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and (accent := ACCENTS.get("".join(marks))):
         return f"\\{accent}{{{letter}}}"
     # pdfLaTeX stops at a letter that it has no font for; XeLaTeX and LuaLaTeX take any.

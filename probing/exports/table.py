@@ -30,6 +30,8 @@ def p_value(value: float) -> str:
 def flatten(record: dict[str, Any]) -> dict[str, Any]:
     flat = {}
     for name, value in record.items():
-        ends = name == "interval" and {"interval_low": value[0], "interval_high": value[1]}
-        flat |= ends or {name: value}
+        if name == "interval":
+            flat["interval_low"], flat["interval_high"] = value
+        else:
+            flat[name] = value
     return flat

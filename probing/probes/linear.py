@@ -44,4 +44,4 @@ def accuracy_on(examples: Examples, probe: Probe, vectors: Floats) -> float:
 
 def log_probabilities(logits: Floats) -> NDArray[np.float64]:
     shifted = (logits - logits.max(axis=0)).astype(np.float64)
-    return np.subtract(shifted, np.log(np.exp(shifted).sum(axis=0)), out=shifted)
+    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=0)))

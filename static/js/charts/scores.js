@@ -28,7 +28,11 @@ const ACCURACY_AXIS = { min: 0, max: 1, tickPositions: [0, 0.2, 0.4, 0.6, 0.8, 1
 export function drawPolar(node, { categories, series }) {
   const filled = series.filter((each) => !each.baseline).length === 1;
   draw(node, (look) => ({
-    chart: { polar: true, type: "line", height: Math.min(540, node.clientWidth + 30) },
+    chart: {
+      polar: true,
+      type: "line",
+      height: Math.min(540, node.clientWidth + 60 + 14 * series.length),
+    },
     accessibility: { description: "Accuracy on each task. The table has the same numbers." },
     pane: {
       size: node.clientWidth < 500 ? "70%" : "84%",
@@ -51,6 +55,7 @@ export function drawPolar(node, { categories, series }) {
       showLastLabel: false,
       labels: { style: { color: look.faint, fontSize: "0.7rem" } },
     },
+    legend: { maxHeight: 200, itemStyle: { fontSize: "0.8rem" }, alignColumns: false },
     tooltip: { shared: true },
     plotOptions: {
       series: {
@@ -116,7 +121,12 @@ export function drawHeatmap(node, { rows, columns, values, onPick, ...scale }) {
   const { name = "Accuracy", max = 1, decimals = 3, rowTitle, columnTitle } = scale;
   draw(node, (look) => ({
     chart: { type: "heatmap", height: (columnTitle ? 170 : 130) + 26 * rows.length, marginTop: 36 },
-    xAxis: { categories: columns.map(text), lineWidth: 0, title: { text: columnTitle ?? null } },
+    xAxis: {
+      categories: columns.map(text),
+      labels: { step: 1, autoRotation: [-45, -90] },
+      lineWidth: 0,
+      title: { text: columnTitle ?? null },
+    },
     yAxis: {
       categories: rows.map(text),
       reversed: true,

@@ -1,0 +1,73 @@
+"""The result page at 25 layers × 16 tasks × 4 checkpoints: `python -m benchmarks.results`."""
+
+import os
+import shutil
+import statistics
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+import probing
+from linspector_cli.terminal import print_table
+from linspector_web.standalone import standalone_page
+from probing_data.catalogue import task_kinds
+from probing_data.example import EXAMPLE_VECTORS
+
+LAYERS = [f"hidden.{number}" for number in range(25)]
+CHECKPOINTS = ("step1000", "step2000", "step4000", "final")
+CHARTS = 4
+REPEATS = 5
+PAINTED = "new Promise(r => requestAnimationFrame(() => setTimeout(() => r(performance.now()))))"
+
+
+def large_report() -> probing.Report:
+    """One real score, repeated with made-up accuracies."""
+    report = probing.probe(EXAMPLE_VECTORS, "de", suite="bundled", tasks="case")
+    (task,), (score,), (final,) = report.tasks, report.scores, report.checkpoints
+    tasks = [replace(task, id=kind.id, name=kind.name) for kind in task_kinds().values()][:16]
+    covered = {each.id: final.covered["case"] for each in tasks}
+    draw = np.random.default_rng(0).uniform
+    scores = [
+        replace(score, task=each.id, layer=layer, checkpoint=name, accuracy=a, dev_accuracy=a)
+        for step, name in enumerate(CHECKPOINTS)
+        for layer in LAYERS
+        for each in tasks
+        for a in [draw(0.5, 0.65) + 0.1 * step]
+    ]
+    return replace(
+        report,
+        model=replace(report.model, layers=dict.fromkeys(LAYERS, 1024)),
+        checkpoints=tuple(replace(final, name=name, covered=covered) for name in CHECKPOINTS),
+        tasks=tuple(tasks),
+        scores=tuple(scores),
+    )
+
+
+def main() -> None:
+    stored, rendering, drawing = large_report().to_dict(), [], []
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        executable = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        quiet = ["--disable-background-networking", "--disable-quic"]
+        browser = playwright.chromium.launch(executable_path=executable, args=quiet)
+        for _ in range(REPEATS):
+            started = time.perf_counter()
+            html = standalone_page(probing.Report.from_dict(stored))
+            rendering.append(time.perf_counter() - started)
+            (path := Path(folder, "result.html")).write_text(html, encoding="utf-8")
+            with browser.new_context() as context:  # so that nothing is cached
+                page = context.new_page()
+                page.goto(path.as_uri())
+                drawing.append(page.evaluate(PAINTED) / 1000)
+                if page.locator("svg.highcharts-root").count() != CHARTS:
+                    raise SystemExit("The page did not draw all its charts.")
+    steps = {"read the report and render": rendering, "load and draw in Chromium": drawing}
+    rows = [(step, f"{statistics.median(times):.2f}") for step, times in steps.items()]
+    print_table(("25 layers × 16 tasks × 4 checkpoints", "wall s"), rows, text_columns=1)
+
+
+if __name__ == "__main__":
+    main()

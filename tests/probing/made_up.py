@@ -1,0 +1,45 @@
+"""Small tasks and vectors whose answers are known."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from probing.examples import number_tasks
+from probing_data import Split, Task
+
+SIZES = (300, 100, 100)
+
+
+def numbered(labels, sizes=SIZES):
+    """A task whose row i has vector i."""
+    ends = np.cumsum([0, *sizes])
+    splits = [
+        Split(([f"w{row}" for row in range(a, b)],), [str(label) for label in labels[a:b]])
+        for a, b in pairwise(ends)
+    ]
+    return number_tasks([Task("made-up", "own", *splits, "")])[1][0]
+
+
+def blobs(dimensions=8, classes=3, seed=0):
+    generator = np.random.default_rng(seed)
+    labels = generator.integers(classes, size=sum(SIZES))
+    centres = generator.normal(size=(classes, dimensions)) * 2 / dimensions**0.5
+    return (centres[labels] + generator.normal(size=(len(labels), dimensions))).astype("f4"), labels
+
+
+def write_task(folder, labels, word="w{}"):
+    folder.mkdir(parents=True)
+    rows = iter(f"{word.format(row)}\t{label}\n" for row, label in enumerate(labels))
+    for split, size in zip(("train", "dev", "test"), SIZES, strict=True):
+        (folder / f"{split}.txt").write_text("".join(next(rows) for _ in range(size)))
+    return folder
+
+
+def table_of(vectors, word="w{}"):
+    return {word.format(row): vector for row, vector in enumerate(vectors)}
+
+
+def write_vectors(path, table):
+    lines = (f"{word} {' '.join(map(str, vector))}\n" for word, vector in table.items())
+    path.write_text("".join(lines))
+    return path
