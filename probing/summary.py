@@ -22,9 +22,11 @@ def listed(names: Iterable[str]) -> str:
 def summarise(report: Report) -> list[str]:
     tasks = {task.id: task for task in report.tasks}
     best = [(tasks[task], score) for task, score in report.select().items()]
+    partly_known = any(score.coverage < LOW_COVERAGE for _, score in best)
+    among = ", in the words that the model knows" * partly_known
     groups = defaultdict(list)
     for task, score in best:
-        groups[_verdict(task, score)].append(task.name)
+        groups[_verdict(task, score, among)].append(task.name)
     sentences = [f"{verdict}: {listed(names)}." for (_, verdict), names in sorted(groups.items())]
     if spelled := [task.name for task, score in best if task.spelling >= score.accuracy]:
         where = "every task" if len(spelled) == len(best) > 1 else listed(spelled)
@@ -32,7 +34,7 @@ def summarise(report: Report) -> list[str]:
     return [*sentences, *_best_layer(report), *_coverage(best)]
 
 
-def _verdict(task: TaskRecord, score: Score) -> tuple[int, str]:
+def _verdict(task: TaskRecord, score: Score, among: str) -> tuple[int, str]:
     baselines = {
         "majority": score.majority,
         "vocabulary": score.vocabulary,
@@ -48,8 +50,7 @@ def _verdict(task: TaskRecord, score: Score) -> tuple[int, str]:
     floor = max(score.covered_majority or 0, task.random_vectors, score.random_weights or 0)
     enough = score.coverage * task.rows["test"] >= FEWEST_ROWS
     if enough and floor < 1 and (score.covered_accuracy or 0) >= floor + WELL * (1 - floor):
-        known = ", in the words that the model knows" * (score.coverage < LOW_COVERAGE)
-        return 0, f"Encoded well{known}"
+        return 0, f"Encoded well{among}"
     return 1, "Encoded in part"
 
 

@@ -14,7 +14,7 @@ L2_PATH = (10.0, 1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-5)
 # How near the objective must be to its minimum: to compare two strengths, and to be tested.
 SEARCH_TOLERANCE = 2e-5
 FINAL_TOLERANCE = 1e-8
-PLATEAU = 1e-3
+PLATEAU = 0.05  # nats; a development loss moves this much by chance
 
 
 def fit(vectors: Floats, task: NumberedTask, seed: int) -> Probe:
@@ -51,7 +51,7 @@ def tune(
         if np.argmin(losses) == len(losses) - 1:
             best_l2, best_theta = l2, solver.theta.copy()
         # Strong penalties hide what lies in directions of small variance, so a loss that has
-        # not moved yet has not passed its minimum.
+        # hardly moved yet has not passed its minimum.
         elif np.ptp(losses) > PLATEAU:
             break
     solver.theta = best_theta

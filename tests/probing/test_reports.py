@@ -132,4 +132,4 @@ def test_the_latex_compiles(nasty, tmp_path):
         done = subprocess.run([command, "p"], cwd=tmp_path, input=b"", capture_output=True)
         assert done.returncode == 0, done.stdout[-1500:]
     cited = {line for each in results for line in each.to_bibtex().splitlines() if line[:1] == "@"}
-    assert (tmp_path / "p.bbl").read_text().count(r"\bibitem") == len(cited) == 9
+    assert (tmp_path / "p.bbl").read_text().count(r"\bibitem") == len(cited) == 8

@@ -31,11 +31,11 @@ export function drawPolar(node, { categories, series }) {
     chart: {
       polar: true,
       type: "line",
-      height: Math.min(540, node.clientWidth + 60 + 14 * series.length),
+      height: Math.min(540, node.clientWidth + 20 + 14 * series.length),
     },
     accessibility: { description: "Accuracy on each task. The table has the same numbers." },
     pane: {
-      size: node.clientWidth < 500 ? "70%" : "84%",
+      size: node.clientWidth < 500 ? "58%" : "84%",
       background: { backgroundColor: "none", borderWidth: 0 },
     },
     xAxis: {
@@ -78,12 +78,15 @@ export function drawBars(node, { categories, series }) {
   draw(node, (look) => ({
     chart: {
       type: "bar",
-      height: 120 + categories.length * (14 + 22 * series.filter((each) => !each.hidden).length),
+      height:
+        90 +
+        24 * series.length +
+        categories.length * (16 + 26 * series.filter((each) => !each.hidden).length),
       marginTop: 36,
     },
     xAxis: { categories: categories.map(text) },
     yAxis: ACCURACY_AXIS,
-    legend: { enabled: series.length > 1 },
+    legend: { enabled: series.length > 1, alignColumns: false },
     tooltip: { shared: true },
     plotOptions: {
       bar: {
@@ -92,7 +95,6 @@ export function drawBars(node, { categories, series }) {
         dataLabels: {
           enabled: true,
           format: "{y:.3f}",
-          color: look.text,
           style: { textOutline: "none" },
         },
       },
@@ -148,7 +150,8 @@ export function drawHeatmap(node, { rows, columns, values, onPick, ...scale }) {
     legend: { enabled: false },
     tooltip: {
       formatter() {
-        return `${text(rows[this.y])}, ${text(columns[this.x])}: <b>${this.value.toFixed(decimals)}</b>`;
+        const cell = text(`${rows[this.y]}, ${columns[this.x]}`);
+        return `${cell}: <b>${this.value.toFixed(decimals)}</b>`;
       },
     },
     series: [

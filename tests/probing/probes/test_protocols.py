@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
+from threadpoolctl import threadpool_limits
 
 import probing
 from probing.examples import number_tasks
@@ -21,6 +22,7 @@ AWKWARD = {
 }
 
 
+@threadpool_limits.wrap(1)
 def assert_agrees_with_scikit_learn(vectors, task):
     probe = converged.fit(vectors, task, 0)
     train, test = (features_of(vectors, split).astype(float) for split in (task.train, task.test))
@@ -40,7 +42,7 @@ def test_converged_agrees_with_scikit_learn(kind, classes):
     assert_agrees_with_scikit_learn(AWKWARD[kind](vectors).astype("f4"), numbered(labels))
 
 
-@pytest.mark.parametrize("task", ["case", "odd-feature"])
+@pytest.mark.parametrize("task", ["number", "odd-feature"])
 def test_converged_agrees_on_german(german_vectors, task):
     words, (task,) = number_tasks(load_tasks("de", task)[1])
     vectors = probing.embed(german_vectors, words, language="de")["vectors"]
