@@ -22,11 +22,11 @@ def print_notices(notices: Iterable[Notice]) -> None:
 def print_report(report: Report) -> None:
     order = [task.id for task in report.tasks]
     scores = sorted(report.scores, key=lambda score: order.index(score.task))
-    table = score_table(report, scores, SCORES, ids=True)
+    table = score_table(report, scores, SCORES, terse=True)
     print(printable("\n".join([table.caption, "", *report.summary()])))
     _print(table)
     for columns in ((*BASELINES, *MORE), ANALYSES):
-        _print(score_table(report, report.select().values(), columns, ids=True))
+        _print(score_table(report, report.select().values(), columns, terse=True))
     if report.erasure:
         _print(erasure_table(report), captioned=True)
 

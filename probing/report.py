@@ -21,7 +21,7 @@ from probing.records import (
     TaskRecord,
 )
 
-__all__ = ["FINAL", "LookupSummary", "Notice", "Report", "Score"]
+__all__ = ["FINAL", "FORMAT", "LookupSummary", "Notice", "Report", "Score"]
 
 
 @dataclass(frozen=True)

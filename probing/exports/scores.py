@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from probing.exports.table import Table, flatten, number
+from probing.exports.table import Table, flatten, number, percent
 from probing.records import Score, TaskRecord
 from probing.report import Report
 
@@ -44,6 +44,7 @@ ANALYSES = (
     Column("Selectivity", "selectivity", "is the accuracy minus that"),
     Column("Pair features", "pair_accuracy", "is the accuracy with |a − b| and a ⊙ b added"),
 )
+SHARES = ("coverage", "new_words", "seen_sentences")
 OF_THE_TASK = ("random_vectors", "spelling", "new_words", "seen_sentences")
 
 
@@ -63,9 +64,12 @@ def _record(score: Score, task: TaskRecord) -> dict[str, Any]:
 
 
 def score_table(
-    report: Report, scores: Iterable[Score], columns: Sequence[Column], *, ids: bool = False
+    report: Report, scores: Iterable[Score], columns: Sequence[Column], *, terse: bool = False
 ) -> Table:
-    """A row for each score. Columns that would be empty are left out."""
+    """A row for each score. Columns that would be empty are left out.
+
+    `terse` is for a terminal: tasks go by their ids, and shares are plain numbers.
+    """
     tasks = {task.id: task for task in report.tasks}
     records = [_record(score, tasks[score.task]) for score in scores]
     shown = [each for each in columns if any(row[each.field] is not None for row in records)]
@@ -73,9 +77,12 @@ def score_table(
     place += ["checkpoint"] * (len({record["checkpoint"] for record in records}) > 1)
     rows = [
         [
-            record["task"] if ids else tasks[record["task"]].name,
+            record["task"] if terse else tasks[record["task"]].name,
             *(record[name] for name in place),
-            *(_cell(record[column.field]) for column in shown),
+            *(
+                (percent if each.field in SHARES and not terse else _cell)(record[each.field])
+                for each in shown
+            ),
         ]
         for record in records
     ]

@@ -19,6 +19,13 @@ def number(value: float | None) -> str:
     return MISSING if value is None else f"{value:.3f}"
 
 
+def percent(value: float | None) -> str:
+    if value is None:
+        return MISSING
+    # Rounding must not turn "nearly all" into "all", nor "a few" into "none".
+    return f"{value:.1%}" if 0 < value < 0.01 or 0.99 < value < 1 else f"{value:.0%}"
+
+
 def signed(value: float) -> str:
     return f"{value:+.3f}".replace("-", "−") if value else "0.000"
 
