@@ -110,6 +110,8 @@ export function drawLines(node, { categories, series, title = "Accuracy", ceilin
     xAxis: { categories: categories.map(text) },
     yAxis: { ceiling, title: { text: title } },
     plotOptions: {
+      // Hundreds of markers are slow to draw and hide the lines. One still shows on hover.
+      line: { marker: { enabled: categories.length * series.length <= 200 } },
       series: onPick
         ? { cursor: "pointer", point: { events: { click: ({ point }) => onPick(point.x) } } }
         : {},
@@ -162,7 +164,7 @@ export function drawHeatmap(node, { rows, columns, values, onPick, ...scale }) {
         nullColor: look.paper,
         data: values.flatMap((row, y) => row.map((value, x) => [x, y, value ?? null])),
         dataLabels: {
-          enabled: node.clientWidth / columns.length > 50,
+          enabled: node.clientWidth / columns.length > 50 && rows.length * columns.length <= 300,
           format: `{point.value:.${Math.min(decimals, 2)}f}`,
           style: { textOutline: "none", fontWeight: "normal" },
         },
