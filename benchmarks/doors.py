@@ -35,7 +35,7 @@ def time_page(site: Site, vectors: Path, language: str, suite: str, megabits=0) 
         page.goto(site.url)
         page.select_option("#language", language)
         page.check(f"[name=suite][value={suite}]")
-        page.wait_for_selector("#model-step:enabled")
+        page.wait_for_selector("#model-step:not([disabled])")
         if megabits:
             rate = megabits * 1e6 / 8
             line = {"latency": 20, "uploadThroughput": rate, "downloadThroughput": rate}

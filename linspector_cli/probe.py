@@ -1,7 +1,8 @@
 """`linspector probe`"""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -10,7 +11,7 @@ from linspector_cli import parameters
 from linspector_cli.exports import Exports
 from linspector_cli.parameters import joined
 from linspector_cli.report_table import print_details, print_notices, print_report
-from linspector_cli.terminal import progress_bar
+from linspector_cli.terminal import printable, progress_bar
 from probing.options import Protocol
 
 
@@ -20,7 +21,7 @@ def probe(
     tasks: parameters.Tasks = None,
     layers: parameters.Layers = None,
     checkpoint: Annotated[
-        list[str] | None, Option(metavar="PATH", help="An earlier state of MODEL. Repeatable.")
+        list[str] | None, Option(metavar="PATH", help="An earlier state or revision. Repeatable.")
     ] = None,
     suite: parameters.Suite = "published",
     task_dir: Annotated[
@@ -41,6 +42,9 @@ def probe(
     details: Annotated[
         bool, Option("--details", help="Also classes, confusions and errors; in JSON, maps too.")
     ] = False,
+    server: Annotated[
+        str | None, Option(metavar="URL", help="Upload MODEL to this site, and run it there.")
+    ] = None,
     json: parameters.Json = None,
     csv: parameters.Csv = None,
     latex: parameters.Latex = None,
@@ -52,24 +56,28 @@ def probe(
     """Score how well a linear probe recovers each task from MODEL."""
     exports = Exports(json, csv, latex, markdown, html, methods, bibtex)
     exports.check(model, *checkpoint or (), *task_dir or ())
+    choices: dict[str, Any] = {
+        "tasks": joined(tasks),
+        "layers": joined(layers),
+        "checkpoints": checkpoint or (),
+        "suite": suite,
+        "task_dirs": task_dir or (),
+        "protocol": protocol,
+        "analyses": joined(analyses),
+        "seed": seed,
+        "member": member,
+        "pooling": pooling,
+        "precision": precision,
+    }
     with progress_bar() as progress:
-        report = probing.probe(
-            model,
-            language,
-            tasks=joined(tasks),
-            layers=joined(layers),
-            checkpoints=checkpoint or (),
-            suite=suite,
-            task_dirs=task_dir or (),
-            protocol=protocol,
-            analyses=joined(analyses),
-            seed=seed,
-            member=member,
-            pooling=pooling,
-            precision=precision,
-            device=device,
-            progress=progress,
-        )
+        if server:
+            from linspector_cli.remote.probe import probe_on_server
+
+            report, link = probe_on_server(server, model, language, progress, **choices)
+        else:
+            report = probing.probe(model, language, device=device, progress=progress, **choices)
+    if server:
+        print(printable(f"The result's page: {link}"), file=sys.stderr)
     print_notices(report.notices)
     if not exports.use_stdout:
         print_report(report)

@@ -1,22 +1,12 @@
-"""Numbers as the pages print them."""
+"""Numbers as the pages print them, which is as the exports do."""
 
 from django import template
 
+from probing.exports.table import number, percent
+
 register = template.Library()
-MISSING = "–"
-
-
-@register.filter
-def score(value: float | None) -> str:
-    return MISSING if value is None else f"{value:.3f}"
-
-
-@register.filter
-def percent(value: float | None) -> str:
-    if value is None:
-        return MISSING
-    # Rounding must not turn "nearly all" into "all", nor "a few" into "none".
-    return f"{value:.1%}" if 0 < value < 0.01 or 0.99 < value < 1 else f"{value:.0%}"
+register.filter("score", number)
+register.filter("percent", percent)
 
 
 @register.filter

@@ -1,12 +1,11 @@
 """Django's and Celery's settings, from the environment. docs/self-hosting.md lists each one."""
 
-from pathlib import Path
 from typing import Any
 
 import dj_database_url
 import psutil
 
-from linspector_web import environment
+from linspector_web import assets, environment
 from probing_data.home import home
 
 GB = 10**9
@@ -89,16 +88,13 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-# A wheel holds the templates and static files inside this package; a checkout, beside it.
-_PACKAGE = Path(__file__).parent
-_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        "DIRS": [assets.ROOT / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.static", "linspector_web.filters"],
+            "builtins": assets.TEMPLATE_BUILTINS,
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -108,7 +104,7 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [] if _ASSETS == _PACKAGE else [_ASSETS / "static"]
+STATICFILES_DIRS = [] if assets.IN_PACKAGE else [assets.ROOT / "static"]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 
 DATABASES: dict[str, Any] = {

@@ -5,19 +5,17 @@ import posixpath
 import re
 from base64 import b64encode
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.template import Context, Engine
 
+from linspector_web import assets
 from linspector_web.pages.results import compare, probe
 from probing.exports import Exportable
 from probing.report import Report
 from probing_data.errors import InputError
 
-_PACKAGE = Path(__file__).parent
-ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 STYLES = ("vendor/bootstrap.css", "vendor/highcharts.css", "css/site.css", "css/results.css")
 SCRIPTS = ("js/theme.js", "vendor/highcharts.js")
 IMPORT = re.compile(r'^((?:import|import [^;]*? from) ")(\.[^"]+)"', re.MULTILINE)
@@ -49,8 +47,7 @@ def standalone_page(
         "import_map": json.dumps({"imports": modules}),
         "entry": entry,
     }
-    builtins = ["django.templatetags.static", "linspector_web.filters"]
-    engine = Engine([str(ASSETS / "templates")], builtins=builtins)
+    engine = Engine([str(assets.ROOT / "templates")], builtins=assets.TEMPLATE_BUILTINS)
     return engine.get_template("result/standalone.html").render(Context(context))
 
 
@@ -69,7 +66,7 @@ def _gather(path: str, modules: dict[str, str]) -> None:
 
 def _read(path: str) -> str:
     try:
-        return (ASSETS / "static" / path).read_text(encoding="utf-8")
+        return (assets.ROOT / "static" / path).read_text(encoding="utf-8")
     except FileNotFoundError as error:
         raise InputError(f"The page's file {path} is missing. Run `make assets`.") from error
 

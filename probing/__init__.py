@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from probing.extraction import embed, layers
     from probing.pipeline import probe
     from probing.report import Report, Score
+    from probing.textcnn.training import train_textcnn
+    from probing.units.explain import explain_units
 
 __all__ = [
     "Comparison",
@@ -20,8 +22,10 @@ __all__ = [
     "__version__",
     "compare",
     "embed",
+    "explain_units",
     "layers",
     "probe",
+    "train_textcnn",
 ]
 
 # Imported on first use, so that `linspector --help` and the web process do not wait for NumPy.
@@ -31,8 +35,10 @@ _MODULES = {
     "Score": "report",
     "compare": "comparison",
     "embed": "extraction",
+    "explain_units": "units.explain",
     "layers": "extraction",
     "probe": "pipeline",
+    "train_textcnn": "textcnn.training",
 }
 
 

@@ -27,7 +27,9 @@ def open_checkpoints(
 
 
 def open_checkpoint(model: Source, checkpoint: Any, options: Options, cleanup: ExitStack) -> Source:
-    source = model.own_checkpoint(checkpoint) or open_source(checkpoint, options, cleanup)
+    if not (source := model.own_checkpoint(checkpoint)):
+        opened = open_source(checkpoint, options, cleanup)
+        source = model.own_checkpoint(opened) or opened  # an archive may lack its tokenizer
     if reason := model.differs_from(source):
         raise InputError(
             f"The checkpoint {source.name} belongs to another model: {reason}. "

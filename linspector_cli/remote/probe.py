@@ -10,6 +10,9 @@ from typing import Any
 
 from linspector_cli.remote.server import Server
 from linspector_cli.remote.sifting import sift
+from probing.analyses import choose_analyses
+from probing.records import FINAL
+from probing.report import Report
 from probing_data import InputError, read_own_tasks, require_tasks, write_tasks
 from probing_data.progress import Progress
 from probing_data.selection import names_in
@@ -19,6 +22,7 @@ def probe_on_server(
     url: str,
     model: str,
     language: str,
+    progress: Progress,
     *,
     tasks: str,
     layers: str,
@@ -26,10 +30,11 @@ def probe_on_server(
     seed: int,
     checkpoints: Sequence[str],
     task_dirs: Sequence[Path],
-    progress: Progress,
+    analyses: str,
     **settings: Any,
-) -> tuple[str, dict[str, Any]]:
-    """The link to the result, and its report. Arguments are those of `probing.probe`."""
+) -> tuple[Report, str]:
+    """The report, and the link to its page. Arguments are those of `probing.probe`."""
+    settings["analyses"] = choose_analyses(analyses)
     server = Server(url)
     with ExitStack() as cleanup:
         sender = _Sender(server, cleanup, progress)
@@ -51,7 +56,13 @@ def probe_on_server(
             "layers": names_in(layers),
         }
         run, report = server.run(request | choice | settings, progress)
-    return f"{server.url}/runs/{run}/", report
+    scored = {score["task"] for score in report["scores"] if score["checkpoint"] == FINAL}
+    report["details"] = {
+        task["id"]: server.call("GET", f"/runs/{run}/details/task-{number}").json()
+        for number, task in enumerate(report["tasks"])
+        if task["id"] in scored
+    }
+    return Report.from_dict(report, "The server's answer"), f"{server.url}/runs/{run}/"
 
 
 class _Sender:

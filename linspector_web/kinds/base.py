@@ -81,6 +81,7 @@ class OnModel(RunRequest):
         return [*self.model.uploads, *self.checkpoints, *super().upload_ids()]
 
     def check(self) -> None:
+        super().check()
         if self.model.hub and not Options().allows_hub(self.model.hub):
             raise InputError(
                 f"This server does not fetch '{self.model.hub}' from the Hub. Upload the model's "

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from linspector_web.kinds.base import Names, OnModel, OnOwnTasks, OnSuite, RunRequest
+from linspector_web.kinds.base import Names, OnModel, OnOwnTasks, OnSuite, RunRequest, TaskChoice
 from linspector_web.models import Run, Upload
 from probing.options import Analysis, Pooling, Precision, Protocol
 from probing_data.errors import InputError
@@ -39,7 +39,7 @@ class Tasks(OnOwnTasks):
             raise InputError("Give at least one upload in task_uploads.")
 
 
-class Probe(OnModel, OnSuite, OnOwnTasks):
+class Probe(OnModel, TaskChoice):
     """Probe a model. The uploads are deleted when the run ends."""
 
     lasting = True
@@ -50,14 +50,10 @@ class Probe(OnModel, OnSuite, OnOwnTasks):
     pooling: Pooling = "mean"
     precision: Precision = "auto"
 
-    def check(self) -> None:
-        super().check()
-        if not self.task_uploads:
-            self.check_suite()
-
     def lane(self, uploads: Sequence[Upload]) -> str:
         vectors = any(upload.is_vectors for upload in uploads if upload.id in self.model.uploads)
-        return "vectors" if vectors or self.model.example else "models"
+        quick = (vectors or self.model.example) and not self.analyses
+        return "vectors" if quick else "models"
 
 
 class Compare(RunRequest):

@@ -52,7 +52,8 @@ export class DropZone {
   /** Sends again each file that was sifted for other tasks than those now chosen. */
   followChoice() {
     const choice = this.choice(this.uploads);
-    const stale = ({ siftedFor, state }) => siftedFor && state !== "failed" && !covers(siftedFor, choice);
+    const stale = ({ siftedFor, state }) =>
+      siftedFor && state !== "failed" && !covers(siftedFor, choice);
     for (const upload of choice ? this.uploads.filter(stale) : []) {
       if (upload.file) this.#send(upload, upload.file);
       else upload.fail("These tasks need other rows of the file than were sent. Choose it again.");

@@ -51,7 +51,9 @@ function joined(parts) {
 function sifter({ letters, words, head_bytes, stand_in, accented_stand_in }) {
   const [table, wanted] = [new Map(Object.entries(letters)), new Set(words)];
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  const [plain, accented] = [stand_in, accented_stand_in].map((text) => new TextEncoder().encode(text));
+  const [plain, accented] = [stand_in, accented_stand_in].map((text) =>
+    new TextEncoder().encode(text),
+  );
 
   function sifted(line) {
     if (line.length > head_bytes) throw new Error("a line is too long");

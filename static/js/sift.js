@@ -5,7 +5,9 @@ const WORTHWHILE_BYTES = 8 << 20;
 
 /** Whether the rows that were picked for one choice of tasks are enough for another. */
 export function covers({ tasks: picked, ...before }, { tasks, ...now }) {
-  return JSON.stringify(before) === JSON.stringify(now) && tasks.every((task) => picked.includes(task));
+  return (
+    JSON.stringify(before) === JSON.stringify(now) && tasks.every((task) => picked.includes(task))
+  );
 }
 
 /** The file with only the rows that `choice` can need, as gzip; null if all of it must be sent. */

@@ -18,7 +18,10 @@ export function taskCard({ name, question, rows, classes, examples }) {
     element(
       "ul.list-unstyled.small.text-body-secondary.mt-2.mb-0",
       examples.map((row) =>
-        element("li", row.text ? [element("bdi", row.text), " → ", element("bdi", row.label)] : row),
+        element(
+          "li",
+          row.text ? [element("bdi", row.text), " → ", element("bdi", row.label)] : row,
+        ),
       ),
     ),
   );
@@ -28,7 +31,8 @@ function balance(classes) {
   const sum = (some) => some.reduce((total, [, size]) => total + size, 0);
   const rest = classes.slice(SHOWN_CLASSES);
   const shown = classes.slice(0, SHOWN_CLASSES);
-  if (rest.length) shown.push(rest.length === 1 ? rest[0] : [`${rest.length} more classes`, sum(rest)]);
+  if (rest.length)
+    shown.push(rest.length === 1 ? rest[0] : [`${rest.length} more classes`, sum(rest)]);
   return element(
     "div.balance.small",
     shown.flatMap(([label, size]) => [

@@ -65,7 +65,14 @@ export class Upload {
     this.siftedFor = sifted ? choice : undefined;
     const content = sifted || file;
     const tasks = sifted ? { sifted_for: JSON.stringify(choice) } : {};
-    const identity = [role, file.name, file.size, file.lastModified, content.size, tasks.sifted_for];
+    const identity = [
+      role,
+      file.name,
+      file.size,
+      file.lastModified,
+      content.size,
+      tasks.sifted_for,
+    ];
     Object.assign(this.bar, { max: content.size || 1, value: 0 });
     const transfer = (this.#transfer = new tus.Upload(content, {
       endpoint: `${API}/uploads`,
@@ -93,7 +100,9 @@ export class Upload {
   fail(message) {
     this.state = "failed";
     this.bar.hidden = true;
-    this.text.replaceChildren(element("div.alert.alert-danger.mt-1.mb-0", { role: "alert" }, message));
+    this.text.replaceChildren(
+      element("div.alert.alert-danger.mt-1.mb-0", { role: "alert" }, message),
+    );
     this.onChange();
   }
 
@@ -130,10 +139,12 @@ export class Upload {
     this.bar.value = sent;
     const now = performance.now();
     this.#samples.push({ sent, now });
-    while (this.#samples.length > 2 && now - this.#samples[1].now > SPEED_WINDOW) this.#samples.shift();
+    while (this.#samples.length > 2 && now - this.#samples[1].now > SPEED_WINDOW)
+      this.#samples.shift();
     const [first] = this.#samples;
     const speed = ((sent - first.sent) / (now - first.now)) * 1000;
-    const pace = speed > 0 ? ` · ${bytes(speed)}/s · ${duration((this.bar.max - sent) / speed)} left` : "";
+    const pace =
+      speed > 0 ? ` · ${bytes(speed)}/s · ${duration((this.bar.max - sent) / speed)} left` : "";
     this.#say(`${bytes(sent)} of ${bytes(this.bar.max)}${pace}${this.#saving()}`);
   }
 

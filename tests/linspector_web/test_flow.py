@@ -19,7 +19,7 @@ def bring_own_task(page, task, language="Toy"):
     page.select_option("#language", "other")
     page.fill("[name=other]", language)
     page.set_input_files(OWN, task)
-    expect(page.locator("#model-step")).to_be_enabled()
+    expect(page.locator(MODEL)).to_be_enabled()
 
 
 def finish(page):
@@ -40,7 +40,7 @@ def test_real_vectors_go_from_upload_to_a_link_that_others_can_read(
     page, browser, site, german_vectors
 ):
     page.goto("/")
-    expect(page.locator("#model-step")).to_be_disabled()
+    expect(page.locator(MODEL)).to_be_disabled()
     page.select_option("#language", "de")
     expect(page.locator("#tasks input:checked")).to_have_count(11)
     assert fits_a_phone(page)
@@ -65,7 +65,7 @@ def test_with_no_network_the_bundled_suite_is_offered_and_the_example_runs(brows
         page.select_option("#language", "de")
         expect(page.locator("#language-notice")).to_contain_text("cannot be reached")
         expect(page.locator("[name=suite][value=bundled]")).to_be_checked()
-        expect(page.locator("#model-step")).to_be_enabled()
+        expect(page.locator(MODEL)).to_be_enabled()
         page.click("#example")
         assert finish(page).count() >= 8
         expect(page.locator(".eyebrow").first).to_contain_text("bundled")
@@ -144,7 +144,7 @@ def test_a_task_with_a_wrong_row_is_refused_by_its_line(page, task):
     page.fill("[name=other]", "Toy")
     page.set_input_files(OWN, task)
     expect(page.locator("#own-problem")).to_contain_text("colour.tsv, line 8")
-    expect(page.locator("#model-step")).to_be_disabled()
+    expect(page.locator(MODEL)).to_be_disabled()
 
 
 def test_reloading_a_run_starts_nothing_and_cancelling_ends_it(page, site, long_run):

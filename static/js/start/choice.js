@@ -5,7 +5,11 @@ export const choice = (input, title, ...lines) =>
   element(
     "label.choice",
     element("input.form-check-input", input),
-    element("span", element("strong", title), lines.map((line) => line && element("small", line))),
+    element(
+      "span",
+      element("strong", title),
+      lines.map((line) => line && element("small", line)),
+    ),
   );
 
 export const ticked = (root) => [...root.querySelectorAll(":checked")].map((input) => input.value);

@@ -21,7 +21,10 @@ export class LanguageStep {
           .filter(([code]) => this.#suitesOf(code).some((id) => id !== "contextual") === onWords)
           .map(([code, name]) => new Option(name, code)),
       );
-    fields.language.append(group("With tasks on single words", true), group("With tasks in sentences only", false));
+    fields.language.append(
+      group("With tasks on single words", true),
+      group("With tasks in sentences only", false),
+    );
     fields.language.addEventListener("change", () => this.choose());
     fields.other.addEventListener("input", () => this.choose());
     byId("suites").addEventListener("change", () => this.choose(this.suite));
@@ -57,7 +60,10 @@ export class LanguageStep {
   }
 
   async #prepare(language, suite) {
-    const outcome = await this.#preparing.ask({ kind: "prepare", language, suite }, "Getting the tasks ready");
+    const outcome = await this.#preparing.ask(
+      { kind: "prepare", language, suite },
+      "Getting the tasks ready",
+    );
     if (!outcome) return;
     const { report, error = report.error } = outcome;
     const warn = (message) =>
@@ -80,7 +86,9 @@ export class LanguageStep {
   }
 
   #suitesOf(code) {
-    return Object.keys(this.catalogue.suites).filter((id) => code in this.catalogue.suites[id].tasks);
+    return Object.keys(this.catalogue.suites).filter(
+      (id) => code in this.catalogue.suites[id].tasks,
+    );
   }
 
   #showSuites(code, chosen) {

@@ -8,7 +8,9 @@ import { TasksStep } from "./tasks.js";
 const EXAMPLE = { kind: "probe", language: "de", suite: "bundled", model: { example: true } };
 const KEPT_FIELDS = ["language", "other", "protocol", "pooling", "precision"];
 
-onPress(byId("example"), byId("example-problem"), async () => location.assign((await startRun(EXAMPLE)).url));
+onPress(byId("example"), byId("example-problem"), async () =>
+  location.assign((await startRun(EXAMPLE)).url),
+);
 // A page that comes back from the browser's history would show uploads that a run has used.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
@@ -48,7 +50,11 @@ function refresh() {
   byId("model-step").disabled = !tasksReady && !model.files.uploads.length;
   byId("start").disabled = starting || !tasksReady || !model.ready;
   const values = Object.fromEntries(KEPT_FIELDS.map((name) => [name, fields[name].value]));
-  const choices = { suite: language.suite, tasks: tasks.chosen, contextual: fields.contextual.checked };
+  const choices = {
+    suite: language.suite,
+    tasks: tasks.chosen,
+    contextual: fields.contextual.checked,
+  };
   sessionStorage.setItem("draft", JSON.stringify({ values, ...choices }));
 }
 
@@ -62,7 +68,9 @@ async function start() {
       ...taskChoice(),
       ...model.request,
       layers: model.layers,
-      analyses: [...byId("flow").querySelectorAll("[name=analyses]:checked")].map((box) => box.value),
+      analyses: [...byId("flow").querySelectorAll("[name=analyses]:checked")].map(
+        (box) => box.value,
+      ),
       protocol: fields.protocol.value,
       pooling: fields.pooling.value,
       precision: fields.precision.value,

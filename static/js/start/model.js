@@ -25,7 +25,11 @@ export class ModelStep {
         settled(byRemoval);
       },
     });
-    this.checkpoints = new DropZone(byId("checkpoint-files"), { role: () => "part", choice, onSettled: () => this.inspect() });
+    this.checkpoints = new DropZone(byId("checkpoint-files"), {
+      role: () => "part",
+      choice,
+      onSettled: () => this.inspect(),
+    });
 
     byId("hub").hidden = !catalogue.hub_names;
     byId("look-up").addEventListener("click", () => this.#lookUp());
@@ -38,7 +42,10 @@ export class ModelStep {
     byId("members").addEventListener("change", () => this.inspect());
     byId("layers").addEventListener("change", onChange);
     // Whoever opens this has more to add before the run starts.
-    byId("checkpoints").addEventListener("toggle", ({ target }) => target.open && (fields.auto.checked = false));
+    byId("checkpoints").addEventListener(
+      "toggle",
+      ({ target }) => target.open && (fields.auto.checked = false),
+    );
   }
 
   get ready() {
@@ -70,7 +77,10 @@ export class ModelStep {
     if (!(this.#hub || uploads.length) || !this.files.done || !this.checkpoints.done) return false;
     if (uploads[0]?.isVectors && !this.checkpoints.uploads.length) return this.#setKnown(true);
 
-    const outcome = await this.#inspecting.ask({ kind: "inspect", ...this.request }, "Looking inside the model");
+    const outcome = await this.#inspecting.ask(
+      { kind: "inspect", ...this.request },
+      "Looking inside the model",
+    );
     if (outcome?.error) tell(byId("problem"), outcome.error);
     else if (outcome?.report.members) this.#showMembers(outcome.report.members);
     else if (outcome) return this.#showModel(outcome.report);
@@ -92,7 +102,9 @@ export class ModelStep {
   }
 
   #showMembers(members) {
-    byId("member-list").replaceChildren(...members.map((value) => option({ type: "radio", name: "member", value })));
+    byId("member-list").replaceChildren(
+      ...members.map((value) => option({ type: "radio", name: "member", value })),
+    );
     byId("members").hidden = false;
   }
 

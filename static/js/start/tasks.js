@@ -12,7 +12,10 @@ export class TasksStep {
 
   constructor(catalogue, fields, onChange) {
     Object.assign(this, { catalogue, fields, onChange });
-    this.files = new DropZone(byId("own-files"), { role: () => "data", onSettled: () => this.preview() });
+    this.files = new DropZone(byId("own-files"), {
+      role: () => "data",
+      onSettled: () => this.preview(),
+    });
     fields.contextual.addEventListener("change", () => this.preview());
     byId("all-tasks").addEventListener("click", () => this.tick(() => true));
     byId("no-tasks").addEventListener("click", () => this.tick(() => false));
@@ -28,7 +31,11 @@ export class TasksStep {
   }
 
   get request() {
-    return { tasks: this.chosen, task_uploads: this.files.ids, contextual: this.fields.contextual.checked };
+    return {
+      tasks: this.chosen,
+      task_uploads: this.files.ids,
+      contextual: this.fields.contextual.checked,
+    };
   }
 
   offer(ids) {
@@ -43,7 +50,8 @@ export class TasksStep {
   }
 
   tick(wanted) {
-    for (const input of byId("tasks").querySelectorAll("input")) input.checked = wanted(input.value);
+    for (const input of byId("tasks").querySelectorAll("input"))
+      input.checked = wanted(input.value);
     this.onChange();
   }
 
@@ -63,12 +71,17 @@ export class TasksStep {
     byId("own-tasks").replaceChildren(...tasks.map(taskCard));
     const notes = Object.entries(skipped).map(([task, why]) => element("li", `${task}: ${why}`));
     byId("own-notes").replaceChildren(
-      notes.length ? element("details", element("summary", `Not built: ${notes.length}`), element("ul", notes)) : "",
-      tasks.length ? element("a", { href: `${API}/runs/${id}/artifact` }, "Download these tasks") : "",
+      notes.length
+        ? element("details", element("summary", `Not built: ${notes.length}`), element("ul", notes))
+        : "",
+      tasks.length
+        ? element("a", { href: `${API}/runs/${id}/artifact` }, "Download these tasks")
+        : "",
     );
     // A task of the user's takes the place of the suite's task with the same id.
     const chosen = this.chosen;
-    for (const input of byId("tasks").querySelectorAll("input")) input.disabled = this.#own.includes(input.value);
+    for (const input of byId("tasks").querySelectorAll("input"))
+      input.disabled = this.#own.includes(input.value);
     this.tick((task) => chosen.includes(task) && !this.#own.includes(task));
   }
 }

@@ -18,17 +18,29 @@ export class CorpusStep {
   get request() {
     const [corpus, test] = this.zones.map((zone) => zone.ids[0] ?? null);
     const { text_column: text, label_column: label, fine_labels: fine } = this.fields;
-    return { corpus, test, text_column: text.value || null, label_column: label.value || null, fine_labels: fine.checked };
+    return {
+      corpus,
+      test,
+      text_column: text.value || null,
+      label_column: label.value || null,
+      fine_labels: fine.checked,
+    };
   }
 
   async refresh() {
     this.#reading.forget();
     this.#show([]);
     if (this.zones.some((zone) => zone.uploads.length > 1)) {
-      return tell(byId("corpus-problem"), "Give one file as the corpus, and at most one of test rows.");
+      return tell(
+        byId("corpus-problem"),
+        "Give one file as the corpus, and at most one of test rows.",
+      );
     }
     if (!this.request.corpus || !this.zones.every((zone) => zone.done)) return;
-    const outcome = await this.#reading.ask({ kind: "corpus", ...this.request }, "Reading the corpus");
+    const outcome = await this.#reading.ask(
+      { kind: "corpus", ...this.request },
+      "Reading the corpus",
+    );
     if (outcome?.report) this.#show(outcome.report.corpora);
     else if (outcome) tell(byId("corpus-problem"), outcome.error);
   }
@@ -47,7 +59,9 @@ function card({ name, rows, labels, commonest, first }, isTest) {
     element("progress", { max: rows, value, ariaLabel: `Share of ${label}` }),
     element("span.text-end", count(value)),
   ]);
-  const samples = first.map(([label, sentence]) => element("div.text-truncate", element("strong", label), ` ${sentence}`));
+  const samples = first.map(([label, sentence]) =>
+    element("div.text-truncate", element("strong", label), ` ${sentence}`),
+  );
   return element(
     isTest ? "div.col-md-5" : "div.col-md-7",
     element(

@@ -17,7 +17,8 @@ const catalogue = await call("GET", "/catalogue").catch((error) => {
 });
 const form = byId("flow");
 const fields = form.elements;
-const numbers = (...names) => Object.fromEntries(names.map((name) => [name, fields[name].valueAsNumber]));
+const numbers = (...names) =>
+  Object.fromEntries(names.map((name) => [name, fields[name].valueAsNumber]));
 let starting = false;
 
 const corpus = new CorpusStep(fields, refresh);
@@ -42,7 +43,8 @@ const MODES = {
 
 function refresh() {
   const mode = fields.mode.value;
-  for (const part of form.querySelectorAll("[data-modes]")) part.hidden = !part.dataset.modes.split(" ").includes(mode);
+  for (const part of form.querySelectorAll("[data-modes]"))
+    part.hidden = !part.dataset.modes.split(" ").includes(mode);
   byId("start").textContent = mode === "train" ? "Train and explain" : "Explain";
   byId("start").disabled = starting || !MODES[mode].steps.every((step) => step.ready);
   sessionStorage.setItem("textcnn-mode", mode);
@@ -60,7 +62,9 @@ async function start() {
   refresh();
   try {
     const parts = steps.map((step) => step.request);
-    const run = await startRun(Object.assign(request(), numbers("seed", "apart", "linked"), ...parts));
+    const run = await startRun(
+      Object.assign(request(), numbers("seed", "apart", "linked"), ...parts),
+    );
     for (const zone of steps.flatMap((step) => step.zones)) zone.handOver();
     location.assign(run.url);
   } catch (error) {
@@ -77,6 +81,8 @@ form.addEventListener("submit", (event) => {
 });
 fields.mode.value = sessionStorage.getItem("textcnn-mode") ?? fields.mode.value;
 refresh();
-await Promise.all([corpus, task, model].flatMap((step) => step.zones).map((zone) => zone.recover()));
+await Promise.all(
+  [corpus, task, model].flatMap((step) => step.zones).map((zone) => zone.recover()),
+);
 byId("own").open ||= task.zones[0].uploads.length > 0;
 for (const step of [corpus, task, model]) step.refresh();

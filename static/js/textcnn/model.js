@@ -12,7 +12,13 @@ export class ModelStep {
   constructor(catalogue, fields, onChange) {
     Object.assign(this, { fields, onChange });
     const role = (files) => (files.length > 1 ? "part" : "model");
-    this.zones = [new DropZone(byId("units-model"), { role, replaces: true, onSettled: () => this.#choose("") })];
+    this.zones = [
+      new DropZone(byId("units-model"), {
+        role,
+        replaces: true,
+        onSettled: () => this.#choose(""),
+      }),
+    ];
     byId("hub").hidden = !catalogue.hub_names;
     byId("look-up").addEventListener("click", () => {
       if (!fields.hub.value.trim()) return fields.hub.focus();
@@ -28,7 +34,10 @@ export class ModelStep {
   }
 
   get request() {
-    return { model: this.#hub ? { hub: this.#hub } : { uploads: this.zones[0].ids }, member: this.fields.member.value || null };
+    return {
+      model: this.#hub ? { hub: this.#hub } : { uploads: this.zones[0].ids },
+      member: this.fields.member.value || null,
+    };
   }
 
   async refresh() {
@@ -36,10 +45,17 @@ export class ModelStep {
     this.#inspecting.forget();
     this.#show([]);
     if (!(this.#hub || files.uploads.length) || !files.done) return;
-    const outcome = await this.#inspecting.ask({ kind: "inspect", ...this.request }, "Looking inside the model");
+    const outcome = await this.#inspecting.ask(
+      { kind: "inspect", ...this.request },
+      "Looking inside the model",
+    );
     if (!outcome?.report) return outcome && tell(byId("model-problem"), outcome.error);
     const { name, format, layers, members } = outcome.report;
-    if (members) return this.#offer([new Option("Choose a file…", ""), ...members.map((each) => new Option(each))]);
+    if (members)
+      return this.#offer([
+        new Option("Choose a file…", ""),
+        ...members.map((each) => new Option(each)),
+      ]);
     byId("model-status").textContent = `${name}: ${format}.`;
     this.#show(layers);
   }
@@ -57,7 +73,9 @@ export class ModelStep {
 
   #show(layers) {
     tell(byId("model-problem"));
-    this.fields.layer.replaceChildren(...layers.map(({ name, width }) => new Option(`${name} (${count(width)} wide)`, name)));
+    this.fields.layer.replaceChildren(
+      ...layers.map(({ name, width }) => new Option(`${name} (${count(width)} wide)`, name)),
+    );
     byId("layers").hidden = layers.length < 2;
     this.ready = layers.length > 0;
     this.onChange();

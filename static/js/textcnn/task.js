@@ -12,8 +12,12 @@ export class TaskStep {
 
   constructor(catalogue, fields, onChange) {
     Object.assign(this, { catalogue, fields, onChange });
-    this.zones = [new DropZone(byId("units-task"), { role: () => "data", onSettled: () => this.refresh() })];
-    fields.language.append(...Object.entries(catalogue.languages).map(([code, name]) => new Option(name, code)));
+    this.zones = [
+      new DropZone(byId("units-task"), { role: () => "data", onSettled: () => this.refresh() }),
+    ];
+    fields.language.append(
+      ...Object.entries(catalogue.languages).map(([code, name]) => new Option(name, code)),
+    );
     fields.language.addEventListener("change", () => this.#offer());
     fields.task.addEventListener("change", () => this.refresh());
   }
@@ -33,17 +37,29 @@ export class TaskStep {
     this.#settle(false);
     if (!language || !this.zones[0].done || !(own || task)) return;
     if (!own && this.catalogue.suites[suite].ready.includes(language)) return this.#settle(true);
-    const request = own ? { kind: "tasks", task_uploads: own } : { kind: "prepare", language, suite, tasks: [task] };
+    const request = own
+      ? { kind: "tasks", task_uploads: own }
+      : { kind: "prepare", language, suite, tasks: [task] };
     const outcome = await this.#preparing.ask(request, "Getting the task ready");
-    if (outcome?.report?.tasks.length > 1) this.#settle(false, "These files hold several tasks. Give only one.");
+    if (outcome?.report?.tasks.length > 1)
+      this.#settle(false, "These files hold several tasks. Give only one.");
     else if (outcome) this.#settle(!outcome.error, outcome.error);
   }
 
   #offer() {
-    const option = (suite, id) => new Option(`${this.catalogue.tasks[id].name} (${suite})`, `${suite}/${id}`);
+    const option = (suite, id) =>
+      new Option(`${this.catalogue.tasks[id].name} (${suite})`, `${suite}/${id}`);
     const groups = Object.entries(this.catalogue.suites).map(([suite, { tasks }]) => {
-      const ids = (tasks[this.fields.language.value] ?? []).filter((id) => !CONTRASTIVE.includes(id));
-      return ids.length ? element("optgroup", { label: `The ${suite} suite` }, ids.map((id) => option(suite, id))) : "";
+      const ids = (tasks[this.fields.language.value] ?? []).filter(
+        (id) => !CONTRASTIVE.includes(id),
+      );
+      return ids.length
+        ? element(
+            "optgroup",
+            { label: `The ${suite} suite` },
+            ids.map((id) => option(suite, id)),
+          )
+        : "";
     });
     this.fields.task.replaceChildren(...groups);
     this.refresh();

@@ -12,9 +12,14 @@ const showBridge = view(loadSet, (set, _, wanted) => {
   const number = Math.max(1, Math.min(listed, Math.round(wanted) || 1));
   const [i, j, k] = set.bridge_list[number - 1];
   Object.assign(form.elements.number, { value: number, max: listed });
-  byId("bridge-count").textContent = `of ${listed < set.bridges ? "the first " : ""}${count(listed)}`;
+  byId("bridge-count").textContent =
+    `of ${listed < set.bridges ? "the first " : ""}${count(listed)}`;
   const link = (a, b) => {
-    const properties = { type: "button", title: "Open this pair's graph", onclick: () => openPair(set.number, a, b) };
+    const properties = {
+      type: "button",
+      title: "Open this pair's graph",
+      onclick: () => openPair(set.number, a, b),
+    };
     return element("button", properties, `r(${a}, ${b}) = ${set.r(a, b).toFixed(3)}`);
   };
   byId("bridge-links").replaceChildren(link(i, j), link(i, k), link(k, j));

@@ -7,12 +7,19 @@ const SHOWN_LABELS = 4;
 
 function entry({ activation, sentences }, quote) {
   const holders = Object.entries(sentences).sort(([, a], [, b]) => b - a);
-  const labels = holders.slice(0, SHOWN_LABELS).map(([label, rows]) => (rows > 1 ? `${label} × ${count(rows)}` : label));
+  const labels = holders
+    .slice(0, SHOWN_LABELS)
+    .map(([label, rows]) => (rows > 1 ? `${label} × ${count(rows)}` : label));
   if (holders.length > SHOWN_LABELS) labels.push("…");
   return element(
     "li",
-    quote && element("div.quote", { dir: "auto" }, quote.before, element("mark", quote.text), quote.after),
-    element("div.measure", element("span", labels.join(", ")), element("span.text-nowrap", activation.toPrecision(3))),
+    quote &&
+      element("div.quote", { dir: "auto" }, quote.before, element("mark", quote.text), quote.after),
+    element(
+      "div.measure",
+      element("span", labels.join(", ")),
+      element("span.text-nowrap", activation.toPrecision(3)),
+    ),
   );
 }
 
@@ -24,7 +31,18 @@ export function unitCard(set, index, onTwin) {
   return element(
     "article.unit",
     element("header", element("h4", unitName(index)), tag),
-    dead ? element("p.hint.mt-2.mb-0", "It never fires on this text.") : element("ol", top.map((each, place) => entry(each, set.quotes?.[index][place]))),
-    onTwin && twin && element("button.btn.btn-link", link, `Most like ${page.noun} ${twin.index}: r = ${twin.r.toFixed(3)}`),
+    dead
+      ? element("p.hint.mt-2.mb-0", "It never fires on this text.")
+      : element(
+          "ol",
+          top.map((each, place) => entry(each, set.quotes?.[index][place])),
+        ),
+    onTwin &&
+      twin &&
+      element(
+        "button.btn.btn-link",
+        link,
+        `Most like ${page.noun} ${twin.index}: r = ${twin.r.toFixed(3)}`,
+      ),
   );
 }

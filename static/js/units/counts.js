@@ -17,7 +17,9 @@ const showCell = view(
     byId("chosen-title").textContent = `${labelOf(cell)} in ${set.name}: ${waiting.length} ${noun}`;
     for (const other of cells) other.ariaPressed = other === cell;
     const add = (most) => {
-      byId("chosen-units").append(...waiting.splice(0, most).map((unit) => unitCard(set, unit.index, openPair)));
+      byId("chosen-units").append(
+        ...waiting.splice(0, most).map((unit) => unitCard(set, unit.index, openPair)),
+      );
       byId("more-units").hidden = !waiting.length;
       byId("more-units").textContent = `Show ${Math.min(MORE, waiting.length)} more`;
     };

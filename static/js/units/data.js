@@ -39,9 +39,14 @@ export async function loadSet(number) {
 export async function loadGraph(set, ...pair) {
   const unpack = async ({ low, step, values, ranking }) => {
     const steps = await inflate(values, Uint8Array);
-    return { at: (ngram) => low + step * steps[ngram], ranking: [...(await inflate(ranking, Uint32Array))] };
+    return {
+      at: (ngram) => low + step * steps[ngram],
+      ranking: [...(await inflate(ranking, Uint32Array))],
+    };
   };
-  const [first, second] = await Promise.all(pair.map((unit) => detail(`unit-${set}-${unit}`, unpack)));
+  const [first, second] = await Promise.all(
+    pair.map((unit) => detail(`unit-${set}-${unit}`, unpack)),
+  );
   const order = [];
   const cuts = [];
   for (let left = SLICES; left > 0; left--) {

@@ -9,19 +9,29 @@ export class Heatmap {
   /** `onPick` is given the units of a cell's row and column. */
   constructor(root, onPick) {
     this.root = root;
-    const unitsAt = (cell) => cell.map((place) => this.#set.order[Math.max(0, Math.min(this.#size - 1, place))]);
+    const unitsAt = (cell) =>
+      cell.map((place) => this.#set.order[Math.max(0, Math.min(this.#size - 1, place))]);
     const under = ({ clientX, clientY }) => {
       const { top, left, width } = root.firstElementChild.getBoundingClientRect();
-      return unitsAt([clientY - top, clientX - left].map((offset) => Math.floor((offset / width) * this.#size)));
+      return unitsAt(
+        [clientY - top, clientX - left].map((offset) => Math.floor((offset / width) * this.#size)),
+      );
     };
     root.addEventListener("click", (event) => this.#set && onPick(...under(event)));
     root.addEventListener("mousemove", (event) => {
-      if (this.#set) root.title = `${under(event).join(" and ")}: r = ${this.#set.r(...under(event)).toFixed(3)}`;
+      if (this.#set)
+        root.title = `${under(event).join(" and ")}: r = ${this.#set.r(...under(event)).toFixed(3)}`;
     });
     root.addEventListener("keydown", (event) => {
       if (!this.#set || !(event.key in MOVES)) return;
       event.preventDefault();
-      onPick(...unitsAt(this.#cell.map((place, axis) => place + MOVES[event.key][axis] * (event.shiftKey ? 10 : 1))));
+      onPick(
+        ...unitsAt(
+          this.#cell.map(
+            (place, axis) => place + MOVES[event.key][axis] * (event.shiftKey ? 10 : 1),
+          ),
+        ),
+      );
     });
     document.addEventListener("themechange", () => this.#set && this.#paint());
   }
@@ -42,7 +52,8 @@ export class Heatmap {
   /** The colour gives the sign of r, and the opacity its size. */
   #paint() {
     const { order, r } = this.#set;
-    const colour = (name) => getComputedStyle(this.root).getPropertyValue(name).split(",").map(Number);
+    const colour = (name) =>
+      getComputedStyle(this.root).getPropertyValue(name).split(",").map(Number);
     const [positive, negative] = [colour("--accent"), colour("--negative")];
     const image = new ImageData(order.length, order.length);
     let at = 0;
@@ -53,7 +64,10 @@ export class Heatmap {
         at += 4;
       }
     }
-    const canvas = Object.assign(this.root.firstElementChild, { width: order.length, height: order.length });
+    const canvas = Object.assign(this.root.firstElementChild, {
+      width: order.length,
+      height: order.length,
+    });
     canvas.getContext("2d").putImageData(image, 0, 0);
   }
 }

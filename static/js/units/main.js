@@ -10,5 +10,6 @@ import { startPairs } from "./pairs.js";
 startCounts();
 startPairs();
 startBridges();
-if (page.training) drawTraining(byId("training-chart"), page.training.curve, page.training.best_epoch);
+if (page.training)
+  drawTraining(byId("training-chart"), page.training.curve, page.training.best_epoch);
 if (page.pruning) drawRemoval(byId("removal-chart"), page.pruning);

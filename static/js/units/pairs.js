@@ -8,29 +8,41 @@ import { Heatmap } from "./heatmap.js";
 const PAUSE = 120; // before a graph is fetched, so that a held arrow key does not fetch them all
 const form = byId("pair");
 const fields = form.elements;
-const heatmap = new Heatmap(byId("heatmap"), (...pair) => choose(Number(fields.set.value), ...pair));
+const heatmap = new Heatmap(byId("heatmap"), (...pair) =>
+  choose(Number(fields.set.value), ...pair),
+);
 let pending;
 
 const showGraph = view(loadGraph, ({ values, cuts }, set, ...pair) => {
-  drawActivations(byId("graph"), pair.map((unit, side) => ({ name: unitName(unit), values: values[side] })), cuts);
+  drawActivations(
+    byId("graph"),
+    pair.map((unit, side) => ({ name: unitName(unit), values: values[side] })),
+    cuts,
+  );
   byId("graph").dataset.pair = pair;
 });
 
 function closestPair(units) {
-  const closest = units.reduce((best, unit) => ((unit.twin?.r ?? -2) > (best.twin?.r ?? -2) ? unit : best));
+  const closest = units.reduce((best, unit) =>
+    (unit.twin?.r ?? -2) > (best.twin?.r ?? -2) ? unit : best,
+  );
   return [closest.index, closest.twin?.index ?? closest.index];
 }
 
 /** Without a pair, the set's most correlated one. */
 const showPair = view(loadSet, (set, number, ...wanted) => {
-  const pair = wanted.length && wanted.every((unit) => set.units[unit]) ? wanted : closestPair(set.units);
+  const pair =
+    wanted.length && wanted.every((unit) => set.units[unit]) ? wanted : closestPair(set.units);
   const [first, second] = pair;
   fields.set.value = number;
   Object.assign(fields.first, { value: first, max: set.units.length - 1 });
   Object.assign(fields.second, { value: second, max: set.units.length - 1 });
   heatmap.show(set, first, second);
-  const r = pair.every((unit) => set.units[unit].twin) ? `r = ${set.r(first, second).toFixed(3)}` : "r is undefined";
-  byId("pair-title").textContent = `${unitName(first)} and ${page.noun} ${second} of ${set.name}: ${r}`;
+  const r = pair.every((unit) => set.units[unit].twin)
+    ? `r = ${set.r(first, second).toFixed(3)}`
+    : "r is undefined";
+  byId("pair-title").textContent =
+    `${unitName(first)} and ${page.noun} ${second} of ${set.name}: ${r}`;
   byId("pair-units").replaceChildren(...pair.map((unit) => unitCard(set, unit)));
   clearTimeout(pending);
   pending = setTimeout(showGraph, PAUSE, number, first, second);
@@ -51,7 +63,9 @@ export async function openPair(...choice) {
 export function startPairs() {
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("change", ({ target }) => {
-    const [set, ...pair] = [fields.set, fields.first, fields.second].map((field) => Number(field.value));
+    const [set, ...pair] = [fields.set, fields.first, fields.second].map((field) =>
+      Number(field.value),
+    );
     if (target === fields.set) choose(set);
     else if (form.reportValidity()) choose(set, ...pair);
   });

@@ -1,0 +1,9 @@
+"""Where the templates and static files are, for the site and for the HTML export alike."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds them inside this package; a checkout, beside it.
+IN_PACKAGE = (_PACKAGE / "templates").is_dir()
+ROOT = _PACKAGE if IN_PACKAGE else _PACKAGE.parent
+TEMPLATE_BUILTINS = ["django.templatetags.static", "linspector_web.filters"]

@@ -1,0 +1,67 @@
+"""The manual's examples run, its links lead somewhere, and it lists every setting and option."""
+
+import lzma
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from linspector_cli import app
+from probing_data.example import EXAMPLE_VECTORS
+from tests.conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Where the examples find their `de.vec`."""
+    (tmp_path / "de.vec").write_bytes(lzma.decompress(EXAMPLE_VECTORS.read_bytes()))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize("page", ["first-probe.md", "command.md"])
+def test_the_shell_examples(folder, page):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(
+        ["sh", "-ec", "".join(blocks(page, "sh"))], env=os.environ | {"PATH": path}, check=True
+    )
+    assert (folder / "result.json").exists()
+
+
+@pytest.mark.parametrize("page", ["library.md", "api.md"])
+def test_the_python_examples(folder, site, page, capsys):
+    exec("".join(blocks(page, "python")), {"SITE": site.url})
+    assert "0.9" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_options_exist(page):
+    text = page.read_text()
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+    for line in re.findall(r"^linspector (.*)", text, re.MULTILINE):
+        command, words = typer.main.get_command(app), line.partition("#")[0].split()
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        known = {name for parameter in command.params for name in parameter.opts}
+        assert set(re.findall(r"(?<![\w-])--[a-z-]+", " ".join(words))) <= known, line
+
+
+def test_every_setting_is_documented():
+    sources = [*ROOT.glob("linspector_*/**/*.py"), *ROOT.glob("probing*/**/*.py")]
+    used = {
+        name for path in sources for name in re.findall(r"LINSPECTOR_[A-Z_]+", path.read_text())
+    }
+    manual = "".join(page.read_text() for page in PAGES)
+    assert len(used) > 15
+    assert {name for name in used if name not in manual} == set()
