@@ -35,12 +35,18 @@ def check_new_upload(visitor: str, size: int, role: str) -> None:
             "limit. Use or remove some first; unused ones are deleted after a day.",
         )
     arriving = Upload.objects.filter(touched__gt=Now() - STALLED)
-    if size > (room := spare_disk() - sum(each.size - each.received for each in arriving)):
+    if size > (room := spare_disk() - sum(_held(each, visitor) for each in arriving)):
         raise HttpError(
             507,
             f"The file has {_gb(size)}, but the server's disk has room for {_gb(max(room, 0))} "
             "above its reserve. Compress the file, try again later, or tell the site's operator.",
         )
+
+
+def _held(upload: Upload, visitor: str) -> int:
+    """The room for its missing part. A mere announcement must not shut other visitors out."""
+    missing = upload.size - upload.received
+    return missing if upload.visitor == visitor else min(missing, 10 * upload.received)
 
 
 def check_new_run(visitor: str) -> None:

@@ -13,6 +13,7 @@ from linspector_web import limits
 from linspector_web.kinds.base import RunRequest, TaskChoice
 from linspector_web.models import Run, Status, Upload
 from linspector_web.owners import owner_of
+from linspector_web.uploads import GONE
 from linspector_web.worker.tasks import wake
 
 
@@ -63,7 +64,7 @@ def _complete_uploads(ids: set[uuid.UUID], owner: str) -> list[Upload]:
     rows: QuerySet[Upload] = Upload.objects.filter(owner=owner, pk__in=ids)
     rows.update(touched=Now())  # which also locks them
     if len(uploads := list(rows)) < len(ids):
-        raise HttpError(404, "An upload is gone: it was used, or waited over a day. Send it again.")
+        raise HttpError(404, GONE)
     for upload in uploads:
         if upload.received < upload.size:
             sent = f"{upload.received:,} of {upload.size:,} bytes"

@@ -20,6 +20,7 @@ CHECK_BYTES = 1 << 20  # the start of a model is looked at as soon as this much 
 CHECK_SECONDS = 60
 RESERVE_EVERY = 64  # reads
 MAX_NAME_BYTES = 120
+GONE = "An upload is gone: it was used or removed, or waited over a day. Send it again."
 
 
 def begin(owner: str, visitor: str, name: str, size: int, role: str, sifted_for: Any) -> Upload:
@@ -55,7 +56,7 @@ def receive(upload: Upload, offset: int, read: Callable[[int], bytes]) -> None:
                 if file.tell() >= min(CHECK_BYTES, upload.size):
                     _check_once(upload)
     except FileNotFoundError:
-        raise HttpError(404, "This upload was deleted.") from None
+        raise HttpError(404, GONE) from None
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise HttpError(507, limits.DISK_FULL) from error

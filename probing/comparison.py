@@ -55,7 +55,7 @@ class Comparison(Exportable):
         for name in self.names[1:]:
             overall, known = self._verdict(name, False), self._verdict(name, True)
             sentences.append(f"Against {self.names[0]}, {name} {overall}.")
-            if self.vocabularies_matter and self.covered_differences:
+            if self.vocabularies_matter and any(d.b == name for d in self.covered_differences):
                 sentences.append(f"On the rows whose words both know, it {known}.")
         return sentences
 

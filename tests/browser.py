@@ -19,7 +19,7 @@ def browser():
         pytest.skip("needs the pages' libraries: run `make assets`")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-quic"]
         yield playwright.chromium.launch(executable_path=executable, args=quiet)
@@ -30,7 +30,7 @@ def visit(browser, url, **options):
     """A page in a new browser profile, so a new owner."""
     faults = []
     context = browser.new_context(base_url=url, **options)
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(30_000)
     local = (url, "blob:", "data:", "file:")
     context.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
     context.on("weberror", lambda error: faults.append(error.error))

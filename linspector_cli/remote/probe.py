@@ -11,8 +11,10 @@ from typing import Any
 from linspector_cli.remote.server import Server
 from linspector_cli.remote.sifting import sift
 from probing.analyses import choose_analyses
+from probing.exports.command import repeated
 from probing.records import FINAL
 from probing.report import Report
+from probing.sources.hub.names import NAME, looks_like_path
 from probing_data import InputError, read_own_tasks, require_tasks, write_tasks
 from probing_data.progress import Progress
 from probing_data.selection import names_in
@@ -35,6 +37,8 @@ def probe_on_server(
 ) -> tuple[Report, str]:
     """The report, and the link to its page. Arguments are those of `probing.probe`."""
     settings["analyses"] = choose_analyses(analyses)
+    if not Path(model).exists() and (looks_like_path(model) or not NAME.fullmatch(model)):
+        raise InputError(f"There is no file or folder {model}. Check the path.")
     server = Server(url)
     with ExitStack() as cleanup:
         sender = _Sender(server, cleanup, progress)
@@ -56,6 +60,9 @@ def probe_on_server(
             "layers": names_in(layers),
         }
         run, report = server.run(request | choice | settings, progress)
+    # The server saw the tasks only as the folder that they were sent as.
+    own = repeated("--task-dir", task_dirs)
+    report["command"] = report["command"].removesuffix(" --task-dir tasks") + own
     scored = {score["task"] for score in report["scores"] if score["checkpoint"] == FINAL}
     report["details"] = {
         task["id"]: server.call("GET", f"/runs/{run}/details/task-{number}").json()

@@ -1,13 +1,13 @@
 """A client of the HTTP API that waits out dropped connections and restarts."""
 
 import base64
-import hashlib
 import os
 import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import requests
 
@@ -30,12 +30,13 @@ class Server:
             {
                 "Authorization": f"Bearer {_token(self.url)}",
                 "Tus-Resumable": "1.0.0",
-                "X-Access-Key": os.environ.get("LINSPECTOR_ACCESS_KEY", ""),
+                "X-Access-Key": _secret("LINSPECTOR_ACCESS_KEY"),
             }
         )
         self._session.auth = lambda request: request  # or .netrc would replace the token
         self._patience = 0  # a wrong address must fail at once
-        self.call("OPTIONS", "/uploads")
+        if "Tus-Version" not in (answer := self.call("OPTIONS", "/uploads")).headers:
+            raise InputError(self._reason(answer))
         self._patience = PATIENCE_SECONDS
 
     def call(self, method: str, path: str, *, allow: int = 0, **more: Any) -> requests.Response:
@@ -145,7 +146,16 @@ def _step(state: dict[str, Any]) -> str:
 
 def _token(url: str) -> str:
     """One for each server, so that no server learns a secret that another accepts."""
-    if token := os.environ.get("LINSPECTOR_TOKEN"):
+    if token := _secret("LINSPECTOR_TOKEN"):
+        if len(token) < 32:
+            raise InputError("LINSPECTOR_TOKEN is too short. Get one from POST /api/v1/tokens.")
         return token
-    home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    return hashlib.sha256(f"{stored_secret(home() / 'client-secret')} {url}".encode()).hexdigest()
+    (folder := home() / "tokens").mkdir(mode=0o700, parents=True, exist_ok=True)
+    return stored_secret(folder / quote(url, safe=""))
+
+
+def _secret(variable: str) -> str:
+    value = os.environ.get(variable, "").strip()
+    if not (value.isascii() and value.isprintable()):
+        raise InputError(f"{variable} goes into an HTTP header, so it can hold only plain ASCII.")
+    return value

@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from ninja import Header, Router
 from ninja.errors import HttpError
 
@@ -98,7 +97,9 @@ def delete_upload(request: OwnedRequest, upload_id: UUID, version: Version = "")
 
 def _owned(request: OwnedRequest, upload_id: UUID, version: str) -> Upload:
     _require(version)
-    return get_object_or_404(Upload, pk=upload_id, owner=request.auth)
+    if upload := Upload.objects.filter(pk=upload_id, owner=request.auth).first():
+        return upload
+    raise HttpError(404, uploads.GONE)
 
 
 def _require(version: str) -> None:

@@ -1,6 +1,7 @@
 """Probe a model."""
 
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from linspector_web.jobs.job import Job
@@ -10,6 +11,7 @@ from probing.options import Options
 from probing.pipeline import probe
 from probing.report import Score
 
+EXAMPLE_PATH = '"$(linspector example --path)"'
 PASSED_ON = ("tasks", "layers", "suite", "protocol", "seed", "member", "pooling", "precision")
 
 
@@ -26,7 +28,7 @@ def run(job: Job) -> dict[str, Any]:
         model_of(job, options),
         given["language"],
         checkpoints=checkpoints_of(job),
-        task_dirs=[write_own_tasks(job)[1]] if given["task_uploads"] else [],
+        task_dirs=_task_dirs(job),
         progress=job.progress,
         on_score=show,
         analyses=given["analyses"],
@@ -37,4 +39,14 @@ def run(job: Job) -> dict[str, Any]:
             # Not `asdict` for the map, whose thousands of values it would copy one by one.
             content = {**asdict(replace(details, map=())), "map": details.map}
             job.detail(f"task-{number}", content, private=task.is_private)
-    return report.to_dict()
+    content = report.to_dict()
+    if given["model"]["example"]:  # its file is inside the package, and not in the user's folder
+        content["command"] = content["command"].replace(report.model.name, EXAMPLE_PATH, 1)
+    return content
+
+
+def _task_dirs(job: Job) -> list[Path]:
+    uploads = job.parameters["task_uploads"]
+    if len(uploads) == 1 and not job.parameters["contextual"]:
+        return [job.file(uploads[0])]  # so that the command in the report names it
+    return [write_own_tasks(job)[1]] if uploads else []

@@ -15,9 +15,15 @@ def probe_command(
     for option, value in options.items():
         if value and value != DEFAULTS.get(option):
             words += [f"--{option}", str(value)]
-    for option, values in (("--checkpoint", checkpoints), ("--task-dir", task_dirs)):
-        words += [word for value in values for word in (option, _name(value))]
-    return shlex.join(words)
+    return (
+        shlex.join(words)
+        + repeated("--checkpoint", checkpoints)
+        + repeated("--task-dir", task_dirs)
+    )
+
+
+def repeated(option: str, values: Iterable[Any]) -> str:
+    return "".join(f" {option} {shlex.quote(_name(value))}" for value in values)
 
 
 def _name(given: Any) -> str:

@@ -8,7 +8,7 @@ export const csrfHeader = () => ({
 /** A failure that may pass by itself: no connection, a restart, or too many requests. */
 class Unreachable extends Error {}
 
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export async function call(method, path, body, headers = {}) {
   const response = await fetch(API + path, {

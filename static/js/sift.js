@@ -5,9 +5,10 @@ const WORTHWHILE_BYTES = 8 << 20;
 
 /** Whether the rows that were picked for one choice of tasks are enough for another. */
 export function covers({ tasks: picked, ...before }, { tasks, ...now }) {
-  return (
-    JSON.stringify(before) === JSON.stringify(now) && tasks.every((task) => picked.includes(task))
-  );
+  // As the server decides it: beside own tasks, the suite's must be the very same.
+  const fewer = now.task_uploads.length > 0 && tasks.length < picked.length;
+  const same = JSON.stringify(before) === JSON.stringify(now);
+  return same && !fewer && tasks.every((task) => picked.includes(task));
 }
 
 /** The file with only the rows that `choice` can need, as gzip; null if all of it must be sent. */

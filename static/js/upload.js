@@ -1,5 +1,5 @@
 // One file on its way to the server, by the tus protocol, and its row in the page.
-import { API, callUpload, csrfHeader } from "./api.js";
+import { API, callUpload, csrfHeader, pause } from "./api.js";
 import { element } from "./dom.js";
 import { bytes, duration } from "./format.js";
 import { sift } from "./sift.js";
@@ -40,8 +40,13 @@ export class Upload {
 
   /** After a reload: finds out how much has arrived. False if the server no longer has it. */
   async recover() {
-    const response = this.id && (await callUpload("HEAD", this.id).catch(() => null));
-    if (!response?.ok) return false;
+    if (!this.id) return false;
+    const response = await callUpload("HEAD", this.id).catch(() => null);
+    if ([401, 403, 404].includes(response?.status)) return false;
+    if (!response?.ok) {
+      this.#say("The server cannot be reached. Trying again…");
+      return pause(2000).then(() => this.recover());
+    }
     this.bar.max = Number(response.headers.get("Upload-Length"));
     this.bar.value = Number(response.headers.get("Upload-Offset"));
     if (this.bar.value === this.bar.max) this.#finish(response.headers.get("Upload-Content"));
@@ -92,7 +97,11 @@ export class Upload {
         this.onChange();
       },
     }));
-    const [earlier] = await transfer.findPreviousUploads();
+    // An earlier upload of this file may be another tab's, whose run would delete it.
+    const taken = (await navigator.locks?.query())?.held.map((lock) => lock.name);
+    const isFree = (id) => id === this.id || (taken && !taken.includes(id));
+    const previous = await transfer.findPreviousUploads();
+    const earlier = previous.find(({ uploadUrl }) => isFree(uploadUrl.split("/").pop()));
     if (earlier) transfer.resumeFromPreviousUpload(earlier);
     if (!signal.aborted) transfer.start();
   }
@@ -122,6 +131,7 @@ export class Upload {
   #identify(id) {
     // The file has changed since the paused upload began, so that one is of no use.
     if (this.id && this.id !== id) callUpload("DELETE", this.id);
+    navigator.locks?.request(id, { ifAvailable: true }, () => new Promise(() => {}));
     this.id = id;
     this.onChange();
   }

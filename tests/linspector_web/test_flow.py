@@ -1,6 +1,7 @@
 """The guided flow, in real Chromium."""
 
 import re
+import shutil
 import zipfile
 
 import pytest
@@ -23,7 +24,7 @@ def bring_own_task(page, task, language="Toy"):
 
 
 def finish(page):
-    expect(page.locator("#task-chart svg.highcharts-root")).to_be_visible(timeout=180_000)
+    expect(page.locator("#task-chart svg.highcharts-root")).to_be_visible(timeout=90_000)
     return page.locator("#scores tbody tr:visible")
 
 
@@ -109,6 +110,24 @@ def test_an_upload_outlasts_a_dropped_connection_and_a_reload(page, site, task, 
     page.set_input_files(MODEL, large)
     expect(finish(page)).to_contain_text("100%")
     assert offsets.count("0") == 1
+
+
+def test_a_reload_during_an_outage_keeps_the_uploads(page, task):
+    bring_own_task(page, task)
+    page.route("**/uploads/*", lambda route: route.fulfill(status=503), times=1)
+    page.reload()
+    expect(page.locator("#own-tasks")).to_contain_text("colour")
+
+
+def test_selecting_all_tasks_keeps_all_of_the_users_own(page, task, tmp_path):
+    page.goto("/")
+    page.select_option("#language", "de")
+    page.check("[name=suite][value=bundled]")
+    page.click("#own summary")
+    page.set_input_files(OWN, [task, shutil.copy(task, tmp_path / "case.tsv")])
+    expect(page.locator("#own-tasks article")).to_have_count(2)
+    page.click("#all-tasks")
+    expect(page.locator("#tasks [value=case]")).not_to_be_checked()
 
 
 def test_a_wrong_file_is_refused_and_a_dropped_one_takes_its_place(page, task, vectors):

@@ -37,11 +37,13 @@ def test_a_new_token_or_a_forged_address_does_not_lift_the_limit_on_uploads(clie
     assert announce(client, **{"X-Forwarded-For": "192.0.2.1"}).status_code == 201
 
 
-def test_uploads_on_their_way_hold_their_room(client, settings):
+def test_uploads_on_their_way_hold_room_but_shut_nobody_else_out(client, settings):
     settings.DISK_RESERVE_BYTES = shutil.disk_usage(settings.HOME).free - 15 * 10**9
     assert announce(client, 10 * 10**9).status_code == 201
     refused = announce(client, 10 * 10**9)
     assert (refused.status_code, "reserve" in refused.json()["detail"]) == (507, True)
+    settings.PROXIES = 1
+    assert announce(client, 10 * 10**9, **{"X-Forwarded-For": "192.0.2.1"}).status_code == 201
 
 
 def test_a_queued_run_knows_its_place_and_that_no_worker_is_alive(client, settings):

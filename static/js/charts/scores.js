@@ -25,6 +25,12 @@ export const shades = (count) =>
 
 const ACCURACY_AXIS = { min: 0, max: 1, tickPositions: [0, 0.2, 0.4, 0.6, 0.8, 1] };
 
+/** Layers' paths differ at their ends, so it is the start of a long name that gives way. */
+const shortened = (node) => (name) => {
+  const most = node.clientWidth < 500 ? 14 : 24;
+  return text(String(name).length > most ? `…${name.slice(1 - most)}` : name);
+};
+
 export function drawPolar(node, { categories, series }) {
   const filled = series.filter((each) => !each.baseline).length === 1;
   draw(node, (look) => ({
@@ -107,7 +113,7 @@ export function drawBars(node, { categories, series }) {
 export function drawLines(node, { categories, series, title = "Accuracy", ceiling = 1, onPick }) {
   draw(node, (look) => ({
     chart: { type: "line", height: 420, marginTop: 36 },
-    xAxis: { categories: categories.map(text) },
+    xAxis: { categories: categories.map(shortened(node)) },
     yAxis: { ceiling, title: { text: title } },
     plotOptions: {
       // Hundreds of markers are slow to draw and hide the lines. One still shows on hover.
@@ -132,7 +138,7 @@ export function drawHeatmap(node, { rows, columns, values, onPick, ...scale }) {
       title: { text: columnTitle ?? null },
     },
     yAxis: {
-      categories: rows.map(text),
+      categories: rows.map(shortened(node)),
       reversed: true,
       gridLineWidth: 0,
       title: { text: rowTitle ?? null },

@@ -51,7 +51,7 @@ export class TasksStep {
 
   tick(wanted) {
     for (const input of byId("tasks").querySelectorAll("input"))
-      input.checked = wanted(input.value);
+      input.checked = !input.disabled && wanted(input.value);
     this.onChange();
   }
 
@@ -82,6 +82,6 @@ export class TasksStep {
     const chosen = this.chosen;
     for (const input of byId("tasks").querySelectorAll("input"))
       input.disabled = this.#own.includes(input.value);
-    this.tick((task) => chosen.includes(task) && !this.#own.includes(task));
+    this.tick((task) => chosen.includes(task));
   }
 }
