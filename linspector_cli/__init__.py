@@ -1,5 +1,7 @@
 """The `linspector` command. A subcommand imports its heavy parts only when it runs."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -44,6 +46,9 @@ def linspector(
 
 
 def main() -> None:
+    # Imports and tasks make many objects and no garbage, so the collector would work in vain.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="linspector")
     except InputError as error:

@@ -1,6 +1,7 @@
 """The child's side of the conversation with child.py."""
 
 import errno
+import gc
 import json
 import os
 import re
@@ -17,6 +18,7 @@ from probing_data.home import home
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # as the command does
     # Libraries print, so messages get a channel of their own.
     channel = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

@@ -3,20 +3,55 @@
 
 const SAMPLE_BYTES = 1 << 20;
 const BLOCK_BYTES = 8 << 20;
+const PIECE_BYTES = 2 << 20;
 const [TAB, NEWLINE, SPACE] = [9, 10, 32];
 const isSpace = (byte) => byte === SPACE || (byte >= TAB && byte <= 13);
 
-onmessage = async ({ data: { file, sieve } }) => {
+onmessage = async ({ data: { file, sieve, piece } }) => {
   try {
-    const content = (await contentOf(file)).pipeThrough(sieve ? sifter(sieve) : sampler());
-    const pieces = [];
-    const packed = content.pipeThrough(new CompressionStream("gzip"));
-    await packed.pipeTo(new WritableStream({ write: (piece) => void pieces.push(piece) }));
-    postMessage({ content: new Blob(pieces) });
+    if (piece) return postMessage(await gzip(piece.stream()));
+    const content = await contentOf(file);
+    postMessage({
+      content: await (sieve
+        ? gzipOnAllCores(content.pipeThrough(sifter(sieve)))
+        : gzip(content.pipeThrough(sampler()))),
+    });
   } catch {
-    postMessage({ content: null });
+    postMessage(piece ? null : { content: null });
   }
 };
+
+async function gzip(stream) {
+  const packed = new Response(stream.pipeThrough(new CompressionStream("gzip")));
+  return new Blob([await packed.arrayBuffer()]);
+}
+
+/** Pieces of one size, so that the same file always gives the same bytes and can be resumed. */
+async function gzipOnAllCores(stream) {
+  const length = Math.min(navigator.hardwareConcurrency || 2, 4);
+  const helpers = Array.from({ length }, () => ({ worker: new Worker(location.href) }));
+  const members = [];
+  const pack = async (piece) => {
+    const helper = helpers[members.length % length];
+    await helper.member;
+    helper.member = new Promise((resolve, reject) => {
+      helper.worker.onmessage = ({ data }) => (data ? resolve(data) : reject());
+      helper.worker.onerror = reject;
+      helper.worker.postMessage({ piece });
+    });
+    members.push(helper.member);
+  };
+  let rest = new Blob();
+  const write = async (block) => {
+    rest = new Blob([rest, block]);
+    for (; rest.size > PIECE_BYTES; rest = rest.slice(PIECE_BYTES)) {
+      await pack(rest.slice(0, PIECE_BYTES));
+    }
+  };
+  await stream.pipeTo(new WritableStream({ write }));
+  await pack(rest);
+  return new Blob(await Promise.all(members));
+}
 
 async function contentOf(file) {
   let read = 0;

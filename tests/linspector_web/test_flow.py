@@ -51,7 +51,7 @@ def test_real_vectors_go_from_upload_to_a_link_that_others_can_read(
     expect(rows.first).to_contain_text(re.compile(r"Case\s*0\.80\d"))
     expect(page.locator("#task-chart")).to_contain_text("Majority")
     assert fits_a_phone(page)
-    page.get_by_role("button", name="Accuracy").first.press("Enter")
+    page.locator("#scores").get_by_role("button", name="Accuracy").press("Enter")
     expect(rows.first).to_contain_text("Pseudoword")
     with visit(browser, site.url) as visitor:
         visitor.goto(page.url)
