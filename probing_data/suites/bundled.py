@@ -1,5 +1,6 @@
-"""The suite that ships in the package: lexicons, which the builder turns into tasks on use."""
+"""The suite that ships in the package: lexicons, built into tasks on first use."""
 
+import hashlib
 import lzma
 import tomllib
 from collections.abc import Sequence
@@ -15,8 +16,10 @@ from probing_data.building.unimorph import parse_tags
 from probing_data.building.word_tasks import build_word_task
 from probing_data.bulk import in_bulk
 from probing_data.catalogue import Language, in_task_order, read_table
+from probing_data.home import home
 from probing_data.progress import Progress
 from probing_data.suites.base import Suite
+from probing_data.suites.cache import keep, kept
 from probing_data.task import Task
 
 FOLDER = Path(__file__).parent.parent / "bundled"
@@ -55,14 +58,18 @@ class BundledSuite(Suite):
     @in_bulk()
     def load(self, language: Language, tasks: Sequence[str], progress: Progress) -> list[Task]:
         lexicon = cache(read_lexicon)
-        loaded = []
-        for number, task in enumerate(tasks):
+        folder = home() / "bundled" / _recipe(language.code)
+
+        def build(number: int, task: str) -> Task:
             progress(f"Building the bundled {language.name} tasks", number / len(tasks))
             if task == IN_SENTENCE:
-                loaded.append(self._in_sentence())
-            else:
-                loaded.append(build_word_task(lexicon(language.code), task, self.id, SEED))
-        return loaded
+                return keep(self._in_sentence(), folder)
+            return keep(build_word_task(lexicon(language.code), task, self.id, SEED), folder)
+
+        return [
+            kept(task, self.id, folder, in_context=task == IN_SENTENCE) or build(number, task)
+            for number, task in enumerate(tasks)
+        ]
 
     def credit_for(self, language: str) -> str:
         sources = [entry for entry in credits().values() if language in entry["languages"]]
@@ -71,6 +78,12 @@ class BundledSuite(Suite):
     def _in_sentence(self) -> Task:
         tokens = deal_tokens(read_conllu(SENTENCES.name, _unpack(SENTENCES)), SEED)
         return replace(build_sentence_task(tokens, "pos", self.id, SEED), id=IN_SENTENCE)
+
+
+def _recipe(language: str) -> str:
+    """Changes with the data and with the code, so that an upgrade never meets stale tasks."""
+    files = [lexicon_file(language), SENTENCES, *sorted(FOLDER.parent.rglob("*.py"))]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:16]
 
 
 def _unpack(path: Path) -> str:
