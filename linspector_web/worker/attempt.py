@@ -18,7 +18,7 @@ from linspector_web.progress import RunProgress, forget_progress, store_progress
 
 logger = logging.getLogger(__name__)
 stopping = threading.Event()
-REPORT_SECONDS = 0.2
+REPORT_SECONDS = 0.4
 
 
 def perform(run: Run) -> None:
@@ -47,7 +47,8 @@ class _Watch:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.reported = 0.0
+        self.reported = time.monotonic()
+        self.stored: object = None
 
     def __call__(self, progress: RunProgress) -> bool:
         if stopping.is_set():
@@ -56,7 +57,9 @@ class _Watch:
             return True
         self.reported = time.monotonic()
         try:
-            store_progress(self.run, progress)
+            if (state := (progress.step, progress.done, len(progress.partial))) != self.stored:
+                store_progress(self.run, progress)
+                self.stored = state
             return self.run.renew_lease()
         except DatabaseError:  # the job needs no database, so it outlasts a restart of it
             connection.close()
