@@ -199,7 +199,7 @@ def test_a_full_disk_is_named_and_the_site_recovers(setup, small_disk, long_run,
     owner.call("DELETE", f"/uploads/{upload}")
     (small_disk / "filler").unlink()
 
-    run = HeldRun(setup, long_run)
+    run = HeldRun(setup, {**long_run, "contextual": True})  # such a job writes its tasks out
     fill()
     run.job.resume()
     assert "disk" in (error := run.owner.wait(run.id)["error"]) or "space" in error
