@@ -1,12 +1,11 @@
 """Probe a model."""
 
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any
 
 from linspector_web.jobs.job import Job
 from linspector_web.jobs.model import checkpoints_of, model_of
-from linspector_web.jobs.tasks import write_own_tasks
+from linspector_web.jobs.tasks import task_dirs_of
 from probing.options import Options
 from probing.pipeline import probe
 from probing.report import Score
@@ -28,7 +27,7 @@ def run(job: Job) -> dict[str, Any]:
         model_of(job, options),
         given["language"],
         checkpoints=checkpoints_of(job),
-        task_dirs=_task_dirs(job),
+        task_dirs=task_dirs_of(job),
         progress=job.progress,
         on_score=show,
         analyses=given["analyses"],
@@ -43,10 +42,3 @@ def run(job: Job) -> dict[str, Any]:
     if given["model"]["example"]:  # its file is inside the package, and not in the user's folder
         content["command"] = content["command"].replace(report.model.name, EXAMPLE_PATH, 1)
     return content
-
-
-def _task_dirs(job: Job) -> list[Path]:
-    uploads = job.parameters["task_uploads"]
-    if len(uploads) == 1 and not job.parameters["contextual"]:
-        return [job.file(uploads[0])]  # so that the command in the report names it
-    return [write_own_tasks(job)[1]] if uploads else []

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from linspector_web.jobs.job import Job
-from linspector_web.jobs.tasks import write_own_tasks
+from linspector_web.jobs.tasks import task_dirs_of
 from probing.sieve import make_sieve
 from probing.sources.files import HEAD_BYTES
 from probing.sources.sample import can_be_sifted
@@ -16,7 +16,9 @@ def run(job: Job) -> dict[str, Any]:
     given = job.parameters
     if not can_be_sifted(job.file(given["sample"])):
         return {"sieve": None}
-    own = [write_own_tasks(job)[1]] if given["task_uploads"] else []
-    _, tasks = load_tasks(given["language"], given["tasks"], suite=given["suite"], task_dirs=own)
+    own = task_dirs_of(job)
+    _, tasks = load_tasks(
+        given["language"], given["tasks"], suite=given["suite"], task_dirs=own, seed=given["seed"]
+    )
     columns = (column for task in tasks for split in task.splits for column in split.columns)
     return {"sieve": asdict(make_sieve(map(word_of, set().union(*columns)), HEAD_BYTES))}

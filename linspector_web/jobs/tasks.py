@@ -26,3 +26,11 @@ def write_own_tasks(job: Job) -> tuple[BuiltTasks, Path]:
     built = read_own_tasks([uploaded], seed=given["seed"], contextual=given["contextual"])
     write_tasks(require_tasks(built), written)
     return built, written
+
+
+def task_dirs_of(job: Job) -> list[Path]:
+    """The job's own tasks. A sieve and its probe must see the same ones."""
+    uploads = job.parameters["task_uploads"]
+    if len(uploads) == 1 and not job.parameters["contextual"]:
+        return [job.file(uploads[0])]  # so that the command in the report names it
+    return [write_own_tasks(job)[1]] if uploads else []
