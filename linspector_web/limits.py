@@ -17,7 +17,6 @@ from linspector_web.owners import visitor_of
 
 # An upload that has stood still for this long no longer holds room for its missing part.
 STALLED = timedelta(minutes=10)
-DISK_FULL = "The server's disk is full. Try again later, or tell the site's operator."
 
 
 def check_new_upload(visitor: str, size: int, role: str) -> None:

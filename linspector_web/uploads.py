@@ -1,6 +1,5 @@
 """Receiving a file, piece by piece."""
 
-import errno
 import re
 import tempfile
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from django.db.models.functions import Now
 from ninja.errors import HttpError
 
 from linspector_web import child, limits
+from linspector_web.disk import DISK_FULL, is_disk_full
 from linspector_web.models import Role, Upload
 
 READ_BYTES = 1 << 20
@@ -49,7 +49,7 @@ def receive(upload: Upload, offset: int, read: Callable[[int], bytes]) -> None:
             reads = 0
             while block := read(min(READ_BYTES, upload.size - file.tell())):
                 if reads % RESERVE_EVERY == 0 and limits.spare_disk() < 0:
-                    raise HttpError(507, limits.DISK_FULL)
+                    raise HttpError(507, DISK_FULL)
                 reads += 1
                 file.write(block)
                 file.flush()
@@ -58,8 +58,8 @@ def receive(upload: Upload, offset: int, read: Callable[[int], bytes]) -> None:
     except FileNotFoundError:
         raise HttpError(404, GONE) from None
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise HttpError(507, limits.DISK_FULL) from error
+        if is_disk_full(error):
+            raise HttpError(507, DISK_FULL) from error
         raise HttpError(400, "The connection dropped. Resume the upload.") from error
     Upload.objects.filter(pk=upload.pk).update(touched=Now())
 

@@ -1,6 +1,5 @@
 """The child's side of the conversation with child.py."""
 
-import errno
 import gc
 import json
 import os
@@ -12,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from linspector_web.disk import DISK_FULL, is_disk_full
 from linspector_web.jobs.job import Job, UploadedFile
 from probing_data.errors import InputError
 from probing_data.home import home
@@ -56,8 +56,8 @@ def _explain(error: Exception) -> str:
         # A message may quote a library's, with paths in it or bytes that no database stores.
         message = re.sub(re.escape(str(home())) + r"(/[^/\s]+)*/", "", str(error))
         return re.sub("[\0\ud800-\udfff]", "\ufffd", message)
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return "The server's disk is full. Try again later, or tell the site's operator."
+    if is_disk_full(error):
+        return DISK_FULL
     traceback.print_exception(error)
     return (
         f"Linspector failed unexpectedly ({type(error).__name__}). That is our fault, not your "
