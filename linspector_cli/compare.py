@@ -6,12 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 import probing
-from linspector_cli import parameters
-from linspector_cli.exports import Exports
+from linspector_cli.exports import Exports, with_export_options
 from linspector_cli.parameters import joined
 from linspector_cli.report_table import print_comparison, print_notices
 
 
+@with_export_options
 def compare(
     reports: Annotated[
         list[Path], Argument(metavar="A.json B.json…", help="Reports; each is tested against A.")
@@ -27,17 +27,10 @@ def compare(
     names: Annotated[
         list[str] | None, Option(metavar="NAME,…", help="What to call the sides.")
     ] = None,
-    json: parameters.Json = None,
-    csv: parameters.Csv = None,
-    latex: parameters.Latex = None,
-    markdown: parameters.Markdown = None,
-    html: parameters.Html = None,
-    methods: parameters.Methods = None,
-    bibtex: parameters.Bibtex = None,
+    **destinations: str | None,
 ) -> None:
     """Test which of several runs, layers or checkpoints is better on each task."""
-    exports = Exports(json, csv, latex, markdown, html, methods, bibtex)
-    exports.check(*reports)
+    exports = Exports(destinations, *reports)
     comparison = probing.compare(
         *reports, layers=_each(layers), checkpoints=_each(checkpoints), names=_each(names)
     )

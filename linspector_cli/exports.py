@@ -1,46 +1,48 @@
-"""The files that `probe` and `compare` write."""
+"""The files that `probe` and `compare` write: one option for each form of export."""
 
+import inspect
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, Any, TypeVar
+
+from typer import Option
 
 from linspector_cli.output import check_destination, writing
+from linspector_web.exports import FORMS
 from probing.exports import Exportable
 from probing_data.errors import InputError
 
+Command = TypeVar("Command", bound=Callable[..., None])
 
-class Exports(NamedTuple):
-    """The destination of each form, if it is wanted."""
 
-    json: str | None
-    csv: str | None
-    latex: str | None
-    markdown: str | None
-    html: str | None
-    methods: str | None
-    bibtex: str | None
+def with_export_options(command: Command) -> Command:
+    """Typer reads the signature, so its `**destinations` becomes `--json`, `--csv` and so on."""
+    *named, _ = inspect.signature(command).parameters.values()
+    for name, form in FORMS.items():
+        option: Any = Annotated[str | None, Option(metavar="FILE|-", help=f"Write {form.content}.")]
+        named.append(
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
+        )
+    command.__signature__ = inspect.Signature(named)  # type: ignore[attr-defined]
+    return command
 
-    @property
-    def use_stdout(self) -> bool:
-        return "-" in self
 
-    def check(self, *inputs: str | Path) -> None:
+class Exports:
+    """The wanted forms. A destination that cannot be used is refused before any work is done."""
+
+    def __init__(self, destinations: Mapping[str, str | None], *inputs: str | Path) -> None:
+        self.destinations = {form: place for form, place in destinations.items() if place}
+        self.use_stdout = "-" in self.destinations.values()
         taken = set()
-        for destination in filter(None, self):
+        for destination in self.destinations.values():
             check_destination(destination, *inputs)
             if (path := Path(destination).resolve()) in taken:
                 raise InputError(f"Two outputs would go to {destination}. Give each its own file.")
             taken.add(path)
 
     def write(self, result: Exportable, *, details: bool = False) -> None:
-        for form, destination in self._asdict().items():
-            if not destination:
-                continue
-            if form == "html":
-                from linspector_web.standalone import standalone_page
-
-                text = standalone_page(result)
-            else:
-                detailed = details and form == "json"
-                text = result.to_json(details=True) if detailed else result.export(form)
+        for form, destination in self.destinations.items():
+            detailed = details and form == "json"
+            text = result.to_json(details=True) if detailed else FORMS[form].write(result)
             with writing(destination) as file:
                 file.write(text.encode())

@@ -32,12 +32,6 @@ Device = Annotated[options.Device, Option(help="auto is CUDA where it is there."
 Json = Annotated[
     str | None, Option("--json", metavar="FILE|-", help="Write JSON to FILE, or to stdout for -.")
 ]
-Csv = Annotated[str | None, Option(metavar="FILE|-", help="Write every number as CSV.")]
-Latex = Annotated[str | None, Option(metavar="FILE|-", help="Write a booktabs table.")]
-Markdown = Annotated[str | None, Option(metavar="FILE|-", help="Write the summary and table.")]
-Html = Annotated[str | None, Option(metavar="FILE|-", help="Write the result page as one file.")]
-Methods = Annotated[str | None, Option(metavar="FILE|-", help="Write a methods paragraph.")]
-Bibtex = Annotated[str | None, Option(metavar="FILE|-", help="Write the references of that.")]
 
 
 def joined(values: list[str] | None) -> str:

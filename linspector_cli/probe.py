@@ -8,13 +8,14 @@ from typer import Option
 
 import probing
 from linspector_cli import parameters
-from linspector_cli.exports import Exports
+from linspector_cli.exports import Exports, with_export_options
 from linspector_cli.parameters import joined
 from linspector_cli.report_table import print_details, print_notices, print_report
 from linspector_cli.terminal import printable, progress_bar
 from probing.options import Protocol
 
 
+@with_export_options
 def probe(
     model: parameters.Model,
     language: parameters.Language,
@@ -45,17 +46,10 @@ def probe(
     server: Annotated[
         str | None, Option(metavar="URL", help="Upload MODEL to this site, and run it there.")
     ] = None,
-    json: parameters.Json = None,
-    csv: parameters.Csv = None,
-    latex: parameters.Latex = None,
-    markdown: parameters.Markdown = None,
-    html: parameters.Html = None,
-    methods: parameters.Methods = None,
-    bibtex: parameters.Bibtex = None,
+    **destinations: str | None,
 ) -> None:
     """Score how well a linear probe recovers each task from MODEL."""
-    exports = Exports(json, csv, latex, markdown, html, methods, bibtex)
-    exports.check(model, *checkpoint or (), *task_dir or ())
+    exports = Exports(destinations, model, *checkpoint or (), *task_dir or ())
     choices: dict[str, Any] = {
         "tasks": joined(tasks),
         "layers": joined(layers),

@@ -11,7 +11,7 @@ from ninja.errors import HttpError
 
 from linspector_web import limits
 from linspector_web.kinds.base import RunRequest, TaskChoice
-from linspector_web.models import Run, Status, Upload
+from linspector_web.models import Detail, Run, Status, Upload
 from linspector_web.owners import owner_of
 from linspector_web.uploads import GONE
 from linspector_web.worker.tasks import wake
@@ -107,6 +107,10 @@ def report_for(run: Run, owned: bool) -> dict[str, Any]:
             for each in report["checkpoints"]
         ],
     }
+
+
+def details_for(run: Run, owned: bool) -> QuerySet[Detail]:
+    return run.details.all() if owned or run.shares_text else run.details.filter(private=False)
 
 
 def detail_for(run: Run, owned: bool, name: str) -> str:

@@ -1,8 +1,8 @@
 """A probe or a comparison as a file."""
 
 import json
+from enum import StrEnum
 from importlib import import_module
-from typing import Literal
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -11,44 +11,30 @@ from ninja.errors import HttpError
 
 from linspector_web import runs
 from linspector_web.api.answers import refusals
+from linspector_web.exports import FORMS, PAGE
 from linspector_web.models import Status
-from linspector_web.standalone import standalone_page
 
 router = Router()
-Form = Literal["json", "csv", "latex", "markdown", "html", "methods", "bibtex"]
-FILES = {
-    "json": ("report.json", "application/json"),
-    "csv": ("scores.csv", "text/csv"),
-    "latex": ("table.tex", "application/x-tex"),
-    "markdown": ("result.md", "text/markdown"),
-    "html": ("result.html", "text/html"),
-    "methods": ("methods.tex", "application/x-tex"),
-    "bibtex": ("references.bib", "application/x-bibtex"),
-}
+FormName = StrEnum("FormName", list(FORMS))  # type: ignore[misc]
 
 
 @router.get(
     "/runs/{uuid:run_id}/exports/{form}", auth=None, response={200: None, **refusals(404, 409, 422)}
 )
-def get_export(request: HttpRequest, run_id: UUID, form: Form) -> HttpResponse:
+def get_export(request: HttpRequest, run_id: UUID, form: FormName) -> HttpResponse:
     """The result of a probe or a comparison, to download."""
     run, owned = runs.readable(request, run_id)
     if run.status != Status.DONE or run.kind not in ("probe", "compare"):
         raise HttpError(409, "Only a probe or a comparison that is done can be exported.")
     page = import_module(f"linspector_web.pages.results.{run.kind}")
     result = page.parse(runs.report_for(run, owned))
-    if form == "html":
-        readable = (
-            run.details.all() if owned or run.shares_text else run.details.filter(private=False)
-        )
-        text = standalone_page(
-            result, run.name, {each.name: json.loads(each.json) for each in readable}
-        )
+    if (chosen := FORMS[form]) is PAGE:
+        details = {each.name: json.loads(each.json) for each in runs.details_for(run, owned)}
+        text = PAGE.write(result, name=run.name, details=details)
     else:
-        text = result.export(form)
-    name, content_type = FILES[form]
+        text = chosen.write(result)
     headers = {
-        "Content-Disposition": f'attachment; filename="linspector-{name}"',
+        "Content-Disposition": f'attachment; filename="linspector-{chosen.file_name}"',
         "Cache-Control": "private, no-store",
     }
-    return HttpResponse(text, content_type=f"{content_type}; charset=utf-8", headers=headers)
+    return HttpResponse(text, content_type=f"{chosen.media_type}; charset=utf-8", headers=headers)

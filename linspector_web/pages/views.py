@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from linspector_web import runs
+from linspector_web.exports import FORMS
 from linspector_web.models import Run, Status
 from linspector_web.owners import owner_of, remember_owner
 from linspector_web.pages import browser
@@ -28,7 +29,7 @@ def run(request: HttpRequest, run_id: UUID) -> HttpResponse:
     context = {"run": run, "owned": owned, "error": runs.error_for(run, owned)}
     if run.status == Status.DONE:
         page = import_module(f"linspector_web.pages.results.{run.kind}")
-        context |= page.context(runs.report_for(run, owned))
+        context |= page.context(runs.report_for(run, owned)) | {"export_forms": FORMS.items()}
         response = render(request, f"result/{run.kind}.html", context)
     else:
         response = render(request, "progress.html" if run.is_open else "ended.html", context)

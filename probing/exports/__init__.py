@@ -1,14 +1,42 @@
-"""The forms in which a report or a comparison is taken away. Light to import."""
+"""The forms in which a report or a comparison is taken away. Light to import.
+
+A method that is marked with `@form` is in `FORMS`, and so in the command, the API and the page.
+"""
 
 import json
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from probing.exports import citations, latex, plain
 from probing.exports.table import Table
 from probing.records import Notice
+
+Writer = TypeVar("Writer", bound=Callable[..., str])
+
+
+class Form(NamedTuple):
+    title: str  # in the page's menu
+    content: str  # in the command's help
+    file_name: str
+    media_type: str
+    write: Callable[..., str]  # given the result
+
+
+FORMS: dict[str, Form] = {}
+
+
+def form(title: str, content: str, file_name: str, media_type: str) -> Callable[[Writer], Writer]:
+    """Enters the method `to_NAME` in `FORMS`, as NAME."""
+
+    def enter(write: Writer) -> Writer:
+        name = write.__name__.removeprefix("to_")
+        FORMS[name] = Form(title, content, file_name, media_type, write)
+        return write
+
+    return enter
 
 
 class Exportable(ABC):
@@ -33,39 +61,39 @@ class Exportable(ABC):
     def records(self) -> list[dict[str, Any]]:
         """Every result as a flat row, unrounded."""
 
+    @form("JSON", "the whole result as JSON", "report.json", "application/json")
     def to_json(self, **options: bool) -> str:
         content = self.to_dict(**options)
         return json.dumps(content, ensure_ascii=False, indent=1, allow_nan=False) + "\n"
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).expanduser().write_text(self.to_json(), encoding="utf-8")
-
+    @form("CSV", "every number as CSV", "scores.csv", "text/csv")
     def to_csv(self) -> str:
         return plain.csv_text(self.records())
 
-    def to_markdown(self) -> str:
-        return plain.markdown(self._remarks(), self.table())
-
+    @form("LaTeX table", "a booktabs table", "table.tex", "application/x-tex")
     def to_latex(self) -> str:
         return latex.booktabs(self.table())
 
+    @form("Markdown", "the summary and the table", "result.md", "text/markdown")
+    def to_markdown(self) -> str:
+        return plain.markdown(self._remarks(), self.table())
+
+    @form("Methods", "a methods paragraph in LaTeX", "methods.tex", "application/x-tex")
     def to_methods(self) -> str:
-        """The methods paragraph, as LaTeX."""
         return citations.with_cite(self.methods()) + "\n"
 
+    @form("BibTeX", "that paragraph's references", "references.bib", "application/x-bibtex")
     def to_bibtex(self) -> str:
         return citations.bibtex(self.methods())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        Path(path).expanduser().write_text(self.to_json(), encoding="utf-8")
 
     def to_frame(self) -> Any:
         """The records as a data frame. Needs pandas."""
         import pandas
 
         return pandas.DataFrame(self.records())
-
-    def export(self, form: str) -> str:
-        """Calls `to_FORM`."""
-        text: str = getattr(self, f"to_{form}")()
-        return text
 
     def _repr_html_(self) -> str:
         return plain.html(self._remarks(), self.table())

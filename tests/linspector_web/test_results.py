@@ -5,10 +5,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from linspector_web.exports import FORMS
 from tests.browser import fits_a_phone
 from tests.probing.made_up import blobs, table_of, write_task, write_vectors
 
-FORMS = ("json", "csv", "latex", "markdown", "html", "methods", "bibtex")
 LABELS = ["<img src=x>secret", "<b>secret</b>", "secret"]
 
 
