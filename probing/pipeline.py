@@ -9,7 +9,7 @@ from typing import Any
 from probing.analyses import choose_analyses
 from probing.checkpoints import open_checkpoints
 from probing.examples import number_tasks
-from probing.exports.command import probe_command
+from probing.exports.command import with_command
 from probing.extraction import choose_layers, extract
 from probing.fitting import Trainer
 from probing.options import Device, Options, Pooling, Precision, Protocol, check_choice
@@ -84,22 +84,19 @@ def probe(
                 extract(version, targets, names, portion(part, 0, 0.55)),
                 portion(part, 0.55, 1),
             )
-    command = probe_command(
+    return with_command(
+        run.report(found),
         model,
-        checkpoints,
-        task_dirs,
-        language=found.code,
+        checkpoints=checkpoints,
+        task_dirs=task_dirs,
         suite=suite,
-        tasks=",".join(tasks),
-        layers=",".join(layers),
-        protocol=protocol,
-        analyses=",".join(asked),
-        seed=seed,
+        tasks=tasks,
+        layers=layers,
+        analyses=asked,
         member=member,
         pooling=pooling,
-        precision=run.precision if run.model.pooling else precision,
+        precision=precision,
     )
-    return run.report(found, command)
 
 
 def _several(values: Iterable[Any]) -> list[Any]:

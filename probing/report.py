@@ -38,7 +38,7 @@ class Report(Exportable):
     tasks: tuple[TaskRecord, ...]
     notices: tuple[Notice, ...]
     scores: tuple[Score, ...]
-    command: str  # repeats the run, in a folder that holds the files that it names
+    command: str = ""  # repeats the run, in a folder that holds the files that it names
     analyses: tuple[str, ...] = ()
     erasure: tuple[Erasure, ...] = ()
     details: dict[str, Details] = field(default_factory=dict, repr=False, compare=False)

@@ -115,7 +115,7 @@ class Run:
             self.notices.append(Notice("constant-layer", text))
         return [(layer, task) for task in self.tasks if task.task.id not in constant]
 
-    def report(self, language: Language, command: str) -> Report:
+    def report(self, language: Language) -> Report:
         records = {record.id: record for record in self.trainer.each(describe_task, self.tasks)}
         skipped = not_applicable(self.analyses, self.scores)
         notices = [*self._wrong_language(language), *self.notices, *skipped.values()]
@@ -133,7 +133,6 @@ class Run:
             tasks=tuple(records[task.task.id] for task in self.tasks),
             notices=tuple(dict.fromkeys(notices)),
             scores=tuple(self.scores),
-            command=command,
             analyses=tuple(name for name in self.analyses if name not in skipped),
             erasure=self.erasure,
             details=self.details,

@@ -11,7 +11,7 @@ from typing import Any
 from linspector_cli.remote.server import Server
 from linspector_cli.remote.sifting import sift
 from probing.analyses import choose_analyses
-from probing.exports.command import repeated
+from probing.exports.command import with_command
 from probing.records import FINAL
 from probing.report import Report
 from probing.sources.hub.names import NAME, looks_like_path
@@ -30,12 +30,14 @@ def probe_on_server(
     layers: str,
     suite: str,
     seed: int,
+    protocol: str,
     checkpoints: Sequence[str],
     task_dirs: Sequence[Path],
     analyses: str,
     **settings: Any,
 ) -> tuple[Report, str]:
     """The report, and the link to its page. Arguments are those of `probing.probe`."""
+    settings |= {"tasks": names_in(tasks), "layers": names_in(layers), "suite": suite}
     settings["analyses"] = choose_analyses(analyses)
     if not Path(model).exists() and (looks_like_path(model) or not NAME.fullmatch(model)):
         raise InputError(f"There is no file or folder {model}. Check the path.")
@@ -57,19 +59,28 @@ def probe_on_server(
             else {"hub": model},
             "checkpoints": [sender.send_model(Path(name), "part", choice) for name in local],
             "revisions": [name for name in checkpoints if name not in local],
-            "layers": names_in(layers),
+            "protocol": protocol,
         }
-        run, report = server.run(request | choice | settings, progress)
-    # The server saw the tasks only as the folder that they were sent as.
-    own = repeated("--task-dir", task_dirs)
-    report["command"] = report["command"].removesuffix(" --task-dir tasks") + own
-    scored = {score["task"] for score in report["scores"] if score["checkpoint"] == FINAL}
-    report["details"] = {
+        run, content = server.run(request | choice | settings, progress)
+    # The server saw the files only as they were sent, so its command names other ones.
+    report = with_command(
+        _with_details(content, server, run),
+        model,
+        checkpoints=checkpoints,
+        task_dirs=task_dirs,
+        **settings,
+    )
+    return report, f"{server.url}/runs/{run}/"
+
+
+def _with_details(content: dict[str, Any], server: Server, run: str) -> Report:
+    scored = {score["task"] for score in content["scores"] if score["checkpoint"] == FINAL}
+    details = {
         task["id"]: server.call("GET", f"/runs/{run}/details/task-{number}").json()
-        for number, task in enumerate(report["tasks"])
+        for number, task in enumerate(content["tasks"])
         if task["id"] in scored
     }
-    return Report.from_dict(report, "The server's answer"), f"{server.url}/runs/{run}/"
+    return Report.from_dict(content | {"details": details}, "The server's answer")
 
 
 class _Sender:

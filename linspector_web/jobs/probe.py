@@ -10,7 +10,6 @@ from probing.options import Options
 from probing.pipeline import probe
 from probing.report import Score
 
-EXAMPLE_PATH = '"$(linspector example --path)"'
 PASSED_ON = ("tasks", "layers", "suite", "protocol", "seed", "member", "pooling", "precision")
 
 
@@ -38,7 +37,4 @@ def run(job: Job) -> dict[str, Any]:
             # Not `asdict` for the map, whose thousands of values it would copy one by one.
             content = {**asdict(replace(details, map=())), "map": details.map}
             job.detail(f"task-{number}", content, private=task.is_private)
-    content = report.to_dict()
-    if given["model"]["example"]:  # its file is inside the package, and not in the user's folder
-        content["command"] = content["command"].replace(report.model.name, EXAMPLE_PATH, 1)
-    return content
+    return report.to_dict()

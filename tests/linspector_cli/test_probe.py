@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -116,3 +118,12 @@ def test_a_servers_refusal_reads_like_a_local_one(linspector, site, toy):
     assert (remote.returncode, str(local.value) in remote.stderr) == (2, True)
     assert set(site.files()) <= before
     assert "cannot be reached" in linspector("probe", *toy, "--server", "127.0.0.1:1").stderr
+
+
+def test_the_examples_command_repeats_it_from_any_folder(linspector, tmp_path):
+    first = json.loads(linspector("example", "--json", "-").stdout)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    again = subprocess.check_output(
+        f"{first['command']} --json -", shell=True, cwd=tmp_path, env=os.environ | {"PATH": path}
+    )
+    assert json.loads(again) == first
