@@ -3,16 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
+from probing_data.building.analysis import SENTENCE_TASKS, WORD_TASKS, Entries
 from probing_data.building.conllu import entries_of
-from probing_data.building.frequencies import read_ranks
-from probing_data.building.lexicon import Lexicon, make_lexicon, rank
+from probing_data.building.frequencies import rank, read_ranks
 from probing_data.building.sampling import TooLittleDataError
-from probing_data.building.sentence_tasks import SENTENCE_TASKS, build_sentence_task, deal_tokens
-from probing_data.building.unimorph import read_unimorph
-from probing_data.building.word_tasks import WORD_TASKS, build_word_task
+from probing_data.building.sentence_tasks import build_sentence_task, deal_tokens
 from probing_data.bulk import in_bulk
 from probing_data.errors import InputError
 from probing_data.inputs import Inputs, read_inputs
@@ -50,11 +47,10 @@ def build_from(
     if not inputs.unimorph and not inputs.sentences:
         return BuiltTasks()
     if not contextual:
-        lexicon = _lexicon(inputs, frequencies, seed)
-        return _attempt(WORD_TASKS, partial(build_word_task, lexicon), seed, progress)
+        return _word_tasks(inputs, frequencies, seed, progress)
     if inputs.unimorph:
         raise InputError(
-            f"{inputs.unimorph[0].name} is a UniMorph file, which has no sentences. "
+            f"{inputs.unimorph[0][0]} is a UniMorph file, which has no sentences. "
             "In-sentence tasks are built from CoNLL-U treebanks."
         )
     if frequencies:
@@ -63,13 +59,22 @@ def build_from(
     return _attempt(SENTENCE_TASKS, partial(build_sentence_task, tokens), seed, progress)
 
 
-def _lexicon(inputs: Inputs, frequencies: Path | None, seed: int) -> Lexicon:
+def _word_tasks(
+    inputs: Inputs, frequencies: Path | None, seed: int, progress: Progress
+) -> BuiltTasks:
+    from probing_data.building.lexicon import make_lexicon  # imports NumPy
+    from probing_data.building.word_tasks import build_word_task
+
     counted = Counter(entries_of(inputs.sentences))
     if frequencies:
         ranks = read_ranks(frequencies)
     else:
         ranks = rank(form for (_, form, _), count in counted.most_common() if count > 1)
-    return make_lexicon(chain(counted, *map(read_unimorph, inputs.unimorph)), ranks, seed)
+    entries = Entries.of(counted)
+    for _, more in inputs.unimorph:
+        entries.extend(more)
+    lexicon = make_lexicon(entries, ranks, seed)
+    return _attempt(WORD_TASKS, partial(build_word_task, lexicon), seed, progress)
 
 
 def _attempt(

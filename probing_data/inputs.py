@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from probing_data.building.analysis import Entries
 from probing_data.building.conllu import Sentence, is_conllu, read_conllu
-from probing_data.building.unimorph import is_unimorph
+from probing_data.building.unimorph import read_plain_unimorph, read_unimorph
 from probing_data.errors import InputError
 from probing_data.tables import Table, parse_table, read_table
 from probing_data.text import read_text
@@ -25,7 +26,7 @@ _NOT_DATA = re.compile(
 @dataclass(frozen=True)
 class Inputs:
     tables: dict[Path, Table] = field(default_factory=dict)
-    unimorph: list[Table] = field(default_factory=list)
+    unimorph: list[tuple[str, Entries]] = field(default_factory=list)  # with each file's name
     sentences: list[Sentence] = field(default_factory=list)
 
 
@@ -37,10 +38,13 @@ def read_inputs(paths: Iterable[Path]) -> Inputs:
         elif is_conllu(text := read_text(path)):
             inputs.sentences.extend(read_conllu(name, text))
             continue
+        elif entries := read_plain_unimorph(text):
+            inputs.unimorph.append((name, entries))
+            continue
         else:
             table = parse_table(name, text)
-        if is_unimorph(table):
-            inputs.unimorph.append(table)
+        if entries := read_unimorph(table):
+            inputs.unimorph.append((name, entries))
         else:
             inputs.tables[path] = table
     return inputs

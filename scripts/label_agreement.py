@@ -10,17 +10,22 @@ class `None` are left out, because built tasks have no such class.
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+import numpy as np
 
 from probing_data import SUITES, Task, find_language, load_tasks
-from probing_data.building.analysis import LENGTHS, agreed_label, length_label
-from probing_data.building.lexicon import Part, Word
-from probing_data.building.pairs import odd_feature_rows, readings, shared_feature
+from probing_data.building.analysis import LENGTHS, WORD_TASKS, agreed_label, length_label
+from probing_data.building.lexicon import Part
+from probing_data.building.pairs import odd_feature_rows, shared_feature
 from probing_data.building.sampling import TooLittleDataError
-from probing_data.building.word_tasks import WORD_TASKS, build_word_task
+from probing_data.building.word_tasks import build_word_task
 from probing_data.catalogue import FOLDER
 from probing_data.chance import Chance
 from probing_data.rows import rows_of
 from probing_data.suites.bundled import IN_SENTENCE, SEED, credits, read_lexicon
+
+Word: TypeAlias = tuple[Part, int]  # and its position there
 
 MIN_AGREEMENT = 0.95
 # These lexicons lack features that the words have, which would make the tasks' labels false.
@@ -77,19 +82,21 @@ def compare(ours: Task, language: str, words: Mapping[str, Word]) -> Counter[tup
 def _label(task: str, words: list[Word], needed: int) -> str | None:
     if len(words) < needed:
         return None
-    if task == "odd-feature":
-        return next((row[-1] for row in odd_feature_rows(Part(words, 2), Chance(task, SEED))), None)
-    if task == "shared-feature":
-        return shared_feature(*pair) if len(pair := readings(Part(words, 2))) == 2 else None
+    if needed == 2:
+        pair = [each for part, at in words for each in part.readings(np.array([at]))]
+        if task == "odd-feature":
+            return next((row[-1] for row in odd_feature_rows(pair, Chance(task, SEED))), None)
+        return shared_feature(*pair) if len(pair) == 2 else None
+    ((part, at),) = words
     if task == "word-length":
-        return length_label(len(words[0].form))
-    return agreed_label(words[0].analyses, task)
+        return length_label(part.lengths[at])
+    return agreed_label(part.analyses[part.kinds[at]], task)
 
 
 def measure(language: str) -> Iterator[tuple[str, int, int]]:
     """Each task that the lexicon supports, with the rows that agree and the rows compared."""
     lexicon = read_lexicon(language)
-    words = {word.form: word for part in lexicon.parts for word in part.words}
+    words = {form: (part, at) for part in lexicon.parts for at, form in enumerate(part.forms)}
     for task in WORD_TASKS:
         if task in INCOMPLETE.get(language, ()):
             continue

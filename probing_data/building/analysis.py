@@ -1,13 +1,17 @@
 """What the grammar says of one word, in terms that UniMorph and treebanks share."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
 
 FEATURES = (
     *("case", "gender", "number", "definiteness", "animacy", "possession", "comparison", "person"),
     *("tense", "aspect", "mood", "voice", "polarity", "finiteness", "evidentiality", "valency"),
 )
 GRAMMAR_TASKS = (*FEATURES, "pos", "feature-count")
+SENTENCE_TASKS = (*GRAMMAR_TASKS, "word-length")
+WORD_TASKS = (*GRAMMAR_TASKS, "odd-feature", "shared-feature", "word-length", "pseudoword")
+MAX_ALTERNATIVES = 64  # analyses for one bundle of tags
 LENGTHS = ("up to 4", "5 to 8", "9 to 12", "13 to 16", "17 to 20", "over 20")
 
 
@@ -22,6 +26,28 @@ class Analysis(NamedTuple):
         if task == "feature-count":
             return str(self.size) if self.pos else None
         return next((value for feature, value in self.features if feature == task), None)
+
+
+Entry: TypeAlias = tuple[str, str, tuple[Analysis, ...]]
+"""A lemma, one of its forms, and what that form may be."""
+
+
+@dataclass
+class Entries:
+    """Entries as columns."""
+
+    lemmas: list[str] = field(default_factory=list)
+    forms: list[str] = field(default_factory=list)
+    analyses: list[tuple[Analysis, ...]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, entries: Iterable[Entry]) -> "Entries":
+        return cls(*map(list, zip(*entries, strict=True)))
+
+    def extend(self, other: "Entries") -> None:
+        self.lemmas += other.lemmas
+        self.forms += other.forms
+        self.analyses += other.analyses
 
 
 def agreed_label(analyses: Iterable[Analysis], task: str) -> str | None:

@@ -8,9 +8,7 @@ from itertools import islice, product
 from typing import TypeAlias
 from unicodedata import normalize
 
-from probing_data.building.analysis import Analysis
-from probing_data.building.lexicon import Entry
-from probing_data.building.unimorph import MAX_ALTERNATIVES
+from probing_data.building.analysis import MAX_ALTERNATIVES, Analysis, Entry
 from probing_data.catalogue import read_table
 from probing_data.errors import InputError
 

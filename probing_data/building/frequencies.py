@@ -1,13 +1,19 @@
 """Frequency lists: words from the commonest down, or words with their counts in any order."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from unicodedata import normalize
 
-from probing_data.building.lexicon import rank
 from probing_data.tables import read_table
+from probing_data.task import caseless
 
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+
+
+def rank(words: Iterable[str]) -> dict[str, int]:
+    """The ranks of words that come in order of frequency."""
+    return {word: place for place, word in enumerate(dict.fromkeys(map(caseless, words)))}
 
 
 def read_ranks(path: Path) -> dict[str, int]:

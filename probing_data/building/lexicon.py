@@ -1,45 +1,69 @@
-"""A language's words, each with all its readings, dealt into the three splits."""
+"""A language's words, each with all its readings, dealt into the three splits.
+
+Sources have millions of forms, so words are held as columns of numbers.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import NamedTuple, TypeAlias
+from functools import cached_property
+from itertools import count, repeat
+from typing import NamedTuple, TypeAlias, TypeVar
 from unicodedata import normalize
 
-from probing_data.building.analysis import Analysis
+import numpy as np
+from numpy.typing import NDArray
+
+from probing_data.building.analysis import Analysis, Entries
 from probing_data.building.sampling import split_of
 from probing_data.chance import Chance
 from probing_data.task import SIZES, caseless
 
-Entry: TypeAlias = tuple[str, str, tuple[Analysis, ...]]
-"""A lemma, one of its forms, and what that form may be."""
+Numbers: TypeAlias = NDArray[np.intp]
+Texts: TypeAlias = NDArray[np.object_]
+T = TypeVar("T", bound=Hashable)
 
+SEVERAL = -1  # in place of a number on which a word's entries differ
 # One word: it has a letter, and no space, digit, or mark that sources use for notes.
 _WORD = re.compile(r"(?=.*[^\W\d_])[^\s\d\"*,/;()\[\]?|_]{1,100}")
 
 
-class Word(NamedTuple):
+class Reading(NamedTuple):
     form: str
-    lemma: str | None  # none where the form belongs to several
-    analyses: frozenset[Analysis]
+    lemma: int
+    analysis: Analysis
 
 
 @dataclass(frozen=True)
 class Part:
-    """The words of one split."""
+    """The words of one split. Those to prefer come first."""
 
-    words: list[Word]  # those to prefer come first
+    forms: Texts
+    lengths: Numbers
+    lemmas: Numbers
+    kinds: Numbers  # positions in `analyses`
+    analyses: Sequence[frozenset[Analysis]]  # a language has few different sets
     size: int  # the rows to aim at
 
+    def readings(self, positions: Numbers) -> list[Reading]:
+        """Of those words that have one lemma and one analysis, with some feature."""
+        columns = (each[positions].tolist() for each in (self.forms, self.lemmas, self.kinds))
+        return [
+            Reading(form, lemma, analysis)
+            for form, lemma, kind in zip(*columns, strict=True)
+            if lemma != SEVERAL and len(analyses := self.analyses[kind]) == 1
+            for analysis in analyses
+            if analysis.features
+        ]
+
     @cached_property
-    def alike(self) -> dict[frozenset[Analysis], list[int]]:
-        """The positions of the words with the same analyses, which get the same labels."""
-        positions = defaultdict(list)
-        for position, word in enumerate(self.words):
-            positions[word.analyses].append(position)
-        return positions
+    def pairable(self) -> list[Reading]:
+        """Enough words to pair: the preferred ones, and as many other forms of their lemmas."""
+        is_clear = np.array([len(each) == 1 for each in self.analyses], dtype=np.bool_)
+        preferred, rest = np.split(np.flatnonzero(is_clear[self.kinds]), [2 * self.size])
+        related = rest[np.isin(self.lemmas[rest], self.lemmas[preferred])]
+        return self.readings(np.concatenate([preferred, related[: 2 * self.size]]))
 
 
 @dataclass(frozen=True)
@@ -48,41 +72,92 @@ class Lexicon:
     spellings: list[str]  # every word known to be real, caseless and sorted
 
 
-def make_lexicon(entries: Iterable[Entry], ranks: dict[str, int], seed: int) -> Lexicon:
+def make_lexicon(entries: Entries, ranks: dict[str, int], seed: int) -> Lexicon:
     """A lemma has one split. A form whose lemmas fall in different splits is left out.
 
     `ranks` gives caseless words their place by frequency, from 0.
     """
-    split_of_lemma = cache(lambda lemma: split_of(caseless(normalize("NFC", lemma)), seed))
-    as_set = cache(frozenset[Analysis])  # a language has few different sets, so words share them
-    words: dict[str, Word] = {}
-    homes: dict[str, int | None] = {}
-    for lemma, written, analyses in entries:
-        form = normalize("NFC", written)
-        if not form.isalpha() and not _WORD.fullmatch(form):
-            continue
-        if known := words.get(form):
-            lemmas = lemma if lemma == known.lemma else None
-            words[form] = Word(form, lemmas, as_set(known.analyses.union(analyses)))
-        else:
-            words[form] = Word(form, lemma, as_set(analyses))
-        spelling, split = caseless(form), split_of_lemma(lemma)
-        if homes.setdefault(spelling, split) != split:
-            homes[spelling] = None
+    lemmas, lemma_of = _numbered(entries.lemmas)
+    splits = _array(split_of(caseless(normalize("NFC", lemma)), seed) for lemma in lemmas)
+    # Words are in sorted order, so that the order of a file's lines decides nothing.
+    words = _words(entries.forms)
+    spellings = _spellings(words.texts)
+    homes = spellings.spread(spellings.agreed(words.agreed(splits[lemma_of])))
+    analyses, kinds = _kinds(words, entries)
+    columns = _array(map(len, words.texts)), words.agreed(lemma_of), kinds
 
-    # Sorted first, so that the order of a file's lines decides nothing.
-    parts = [Part([], size) for size in SIZES]
-    for form in sorted(words):
-        if (home := homes[caseless(form)]) is not None:
-            parts[home].words.append(words[form])
-    chance = Chance("words", seed)
-    for part in parts:
-        part.words[:] = chance.shuffled(part.words)
-        if ranks:
-            part.words.sort(key=lambda word: ranks.get(caseless(word.form), len(ranks)))
-    return Lexicon(parts, sorted(homes | ranks))
+    known = spellings.texts.tolist()
+    places = spellings.spread(_array(map(ranks.get, known, repeat(len(ranks)))))
+    parts, chance = [], Chance("words", seed)
+    for split, size in enumerate(SIZES):
+        members = np.flatnonzero(homes == split)
+        draws = np.fromiter(iter(chance.random, None), np.float64, len(members))
+        members = members[np.lexsort((draws, places[members]))]
+        lengths, own_lemmas, own_kinds = (column[members] for column in columns)
+        parts.append(Part(words.texts[members], lengths, own_lemmas, own_kinds, analyses, size))
+    return Lexicon(parts, sorted([*known, *ranks]) if ranks else known)
 
 
-def rank(words: Iterable[str]) -> dict[str, int]:
-    """The ranks of words that come in order of frequency."""
-    return {word: place for place, word in enumerate(dict.fromkeys(map(caseless, words)))}
+class _Groups:
+    """The distinct `texts` among some rows, in sorted order, and the rows of each."""
+
+    def __init__(self, column: list[str], rows: Iterable[int]) -> None:
+        self._rows = _array(sorted(rows, key=column.__getitem__))
+        ordered = np.array(column, dtype=np.object_)[self._rows]
+        is_first = np.ones(len(ordered), dtype=np.bool_)
+        is_first[1:] = ordered[1:] != ordered[:-1]
+        self._starts = np.flatnonzero(is_first)
+        self._sizes = np.diff(self._starts, append=len(ordered))
+        self.texts: Texts = ordered[is_first]
+
+    def values(self, column: Numbers, texts: Numbers) -> Iterable[tuple[int, ...]]:
+        """For each of these texts, what its rows have."""
+        ordered = tuple(column[self._rows].tolist())
+        starts, sizes = self._starts[texts].tolist(), self._sizes[texts].tolist()
+        return (ordered[start : start + size] for start, size in zip(starts, sizes, strict=True))
+
+    def agreed(self, column: Numbers) -> Numbers:
+        """For each text, the number that all its rows have, or `SEVERAL`."""
+        ordered = column[self._rows]
+        least = np.minimum.reduceat(ordered, self._starts)
+        return np.where(least == np.maximum.reduceat(ordered, self._starts), least, SEVERAL)
+
+    def spread(self, of_texts: Numbers) -> Numbers:
+        """For each row, the number of its text."""
+        column = np.empty_like(self._rows)
+        column[self._rows] = of_texts.repeat(self._sizes)
+        return column
+
+
+def _words(written: list[str]) -> _Groups:
+    forms = [normalize("NFC", form) for form in written]
+    usable = (at for at, form in enumerate(forms) if form.isalpha() or _WORD.fullmatch(form))
+    return _Groups(forms, usable)
+
+
+def _spellings(forms: Texts) -> _Groups:
+    # Most forms are their own spelling, and need no copy.
+    spellings = [form if (spelling := caseless(form)) == form else spelling for form in forms]
+    return _Groups(spellings, range(len(spellings)))
+
+
+def _kinds(words: _Groups, entries: Entries) -> tuple[list[frozenset[Analysis]], Numbers]:
+    """The sets of analyses that occur, and which one each word has over all its entries."""
+    bundles, bundle_of = _numbered(entries.analyses)
+    kinds = words.agreed(bundle_of)
+    mixed = np.flatnonzero(kinds == SEVERAL)
+    mixes, mix_of = _numbered(words.values(bundle_of, mixed))
+    kinds[mixed] = len(bundles) + mix_of
+    bundles += [tuple(each for bundle in mix for each in bundles[bundle]) for mix in mixes]
+    return list(map(frozenset, bundles)), kinds
+
+
+def _numbered(column: Iterable[T]) -> tuple[list[T], Numbers]:
+    """The distinct values, and each row's position among them."""
+    numbers: defaultdict[T, int] = defaultdict(count().__next__)
+    positions = _array(map(numbers.__getitem__, column))
+    return list(numbers), positions
+
+
+def _array(numbers: Iterable[int]) -> Numbers:
+    return np.fromiter(numbers, np.intp)

@@ -1,60 +1,44 @@
 """The two contrastive tasks. They use only words with one reading, so that a label is certain."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain, islice
-from typing import NamedTuple
+from typing import TypeAlias
 
 from probing_data.building.analysis import FEATURES, Analysis
-from probing_data.building.lexicon import Part
+from probing_data.building.lexicon import Part, Reading
 from probing_data.chance import Chance
 from probing_data.rows import Cells
+
+Gap: TypeAlias = frozenset[tuple[str, str | None]]
 
 LEMMA = "Lemma"
 PARTNERS = 6
 
 
-class Reading(NamedTuple):
-    form: str
-    lemma: str
-    analysis: Analysis
-
-
-def readings(part: Part) -> list[Reading]:
-    """Enough words to pair: the preferred ones, and as many other forms of their lemmas."""
-    clear = (word for word in part.words if len(word.analyses) == 1)
-    preferred = list(islice(clear, 2 * part.size))
-    lemmas = {word.lemma for word in preferred}
-    related = islice((word for word in clear if word.lemma in lemmas), 2 * part.size)
-    return [
-        Reading(form, lemma, analysis)
-        for form, lemma, (analysis,) in chain(preferred, related)
-        if lemma and analysis.features
-    ]
-
-
-def odd_feature_rows(part: Part, chance: Chance) -> Iterator[Cells]:
+def odd_feature_rows(words: Iterable[Reading], chance: Chance) -> Iterator[Cells]:
     """Each word with the last one before it that is the same but for one feature, or its lemma."""
-    gaps = cache(_gaps)
-    last: dict[object, Reading] = {}
-    for word in readings(part):
-        if (other := last.get(word.analysis)) and other.lemma != word.lemma:
+    last: dict[Analysis, Reading] = {}
+    # For each analysis with one feature left blank, the last word of each lemma.
+    last_by_gap: defaultdict[Gap, dict[int, Reading]] = defaultdict(dict)
+    gaps = cache(lambda analysis: [(label, last_by_gap[gap]) for label, gap in _gaps(analysis)])
+    for word in words:
+        _, lemma, analysis = word
+        if (other := last.get(analysis)) and other.lemma != lemma:
             yield _row(word, other, LEMMA, chance)
-        last[word.analysis] = word
-        for label, rest in gaps(word.analysis):
-            key = word.lemma, rest
-            if (other := last.get(key)) and other.analysis.features != word.analysis.features:
+        last[analysis] = word
+        for label, of_lemma in gaps(analysis):
+            if (other := of_lemma.get(lemma)) and other.analysis.features != analysis.features:
                 yield _row(word, other, label, chance)
-            last[key] = word
+            of_lemma[lemma] = word
 
 
 def shared_feature_rows(part: Part, chance: Chance) -> Iterator[Cells]:
     """Each word with a few random others, and with another form of its lemma."""
-    candidates = readings(part)
-    paradigms: dict[str, list[Reading]] = {}
-    for word in candidates:
+    paradigms: dict[int, list[Reading]] = {}
+    for word in part.pairable:
         paradigms.setdefault(word.lemma, []).append(word)
-    preferred = candidates[: part.size]
+    preferred = part.pairable[: part.size]
     seen = set()
     for position, word in enumerate(preferred):
         others = [preferred[int(chance.random() * position)] for _ in range(PARTNERS)]
@@ -76,7 +60,7 @@ def shared_feature(one: Reading, other: Reading) -> str | None:
     return feature.capitalize() if feature in FEATURES else None
 
 
-def _gaps(analysis: Analysis) -> list[tuple[str, frozenset[tuple[str, str | None]]]]:
+def _gaps(analysis: Analysis) -> list[tuple[str, Gap]]:
     """For each feature, its name and the analysis with that feature's value left blank."""
     whole = analysis.features | {("pos", analysis.pos)}
     return [

@@ -30,14 +30,14 @@ class _Inventor:
         self.invented: set[str] = set()
         self.trigrams: set[str] = set()
         self.bridges: dict[str, list[str]] = {}  # by the letters on either side
-        for form, _, _ in lexicon.parts[0].words[:MODEL_WORDS]:
+        for form in lexicon.parts[0].forms[:MODEL_WORDS]:
             padded = f" {form} "
             self.trigrams.update([padded[at : at + 3] for at in range(len(form))])
             for at in range(len(form) - 3):
                 self.bridges.setdefault(form[at] + form[at + 3], []).append(form[at + 1 : at + 3])
 
     def rows(self, part: Part) -> Iterator[Cells]:
-        for form, _, _ in part.words[: 4 * part.size]:
+        for form in part.forms[: 4 * part.size]:
             if len(form) >= MIN_LENGTH and (twin := self._twin(form)):
                 yield form, "Real"
                 yield twin, "Invented"

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from probing_data.building.analysis import GRAMMAR_TASKS, Analysis, agreed_label, length_label
+from probing_data.building.analysis import Analysis, agreed_label, length_label
 from probing_data.building.conllu import Sentence
 from probing_data.building.sampling import sample, split_of
 from probing_data.chance import Chance
 from probing_data.rows import make_task
 from probing_data.task import Task, caseless
 
-SENTENCE_TASKS = (*GRAMMAR_TASKS, "word-length")
 MAX_TOKENS = 200
 
 

@@ -1,18 +1,19 @@
 """UniMorph files: `lemma⇥form⇥tags`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cache
 from itertools import count, islice, product
 
-from probing_data.building.analysis import Analysis
-from probing_data.building.lexicon import Entry
+from probing_data.building.analysis import MAX_ALTERNATIVES, Analysis, Entries
 from probing_data.catalogue import read_table
-from probing_data.tables import SAMPLE_ROWS, Table, column_name
+from probing_data.tables import MAX_LINES, SAMPLE_ROWS, Table, column_name
 
-MAX_ALTERNATIVES = 64
 MAX_TAG_CHARACTERS = 300
 COLUMN_NAMES = ({"lemma"}, {"form", "word", "wordform"}, {"tags", "features", "feats", "msd"})
+_CELL = r'[^\s"][^\t\n]'
+_PLAIN = re.compile(rf"\n*+(?:{_CELL}*+\t{_CELL}*+\t{_CELL}{{,{MAX_TAG_CHARACTERS - 1}}}+\n++)*+")
+_BLOCK = re.compile(r"(?s:.{1,200000}).*")  # of whole lines
 
 
 @cache
@@ -21,27 +22,46 @@ def _meanings() -> dict[str, tuple[str, str]]:
     return {row["unimorph"]: (row["task"], row["label"]) for row in rows if row["unimorph"]}
 
 
-def is_unimorph(table: Table) -> bool:
-    """Whether the column of tags is mostly bundles that include a part of speech."""
-    start, (_, _, tags) = _layout(table)
+def read_plain_unimorph(text: str) -> Entries | None:
+    """Text that is just as UniMorph publishes it, read several times faster than a table."""
+    # The rest is left to the reader of tables, which has the messages.
+    if not _PLAIN.fullmatch(text) or text.count("\n") > MAX_LINES:
+        return None
+    entries, strip, parse = Entries(), cache(str.strip), cache(parse_tags)
+    for block in _BLOCK.finditer(text):  # so that repeated lemmas and tags are never all held
+        cells = list(filter(None, block[0].replace("\n", "\t").split("\t")))
+        if not entries.forms and not (_are_bundles(cells[2:3]) and _are_bundles(cells[2::3])):
+            return None  # a header, or a table of another kind
+        entries.lemmas += map(strip, cells[0::3])
+        entries.forms += map(str.strip, cells[1::3])
+        entries.analyses += map(parse, cells[2::3])
+    return entries if entries.forms else None
+
+
+def read_unimorph(table: Table) -> Entries | None:
+    """None for a table of another kind."""
+    start, columns = _layout(table)
+    lemma, form, tags = columns
     if not start and table.header({"label"}) == 0:
-        return False
-    sample = [cells for _, cells in table.rows[:: len(table.rows) // SAMPLE_ROWS + 1]]
-    bundles = [cells[tags] for cells in sample if len(cells) > tags and ";" in cells[tags]]
-    tagged = sum(bool(parse_tags(bundle[:MAX_TAG_CHARACTERS])[0].pos) for bundle in bundles)
-    return 3 * tagged > len(sample)
-
-
-def read_unimorph(table: Table) -> Iterator[Entry]:
-    parse = cache(parse_tags)
-    start, (lemma, form, tags) = _layout(table)
-    last = max(lemma, form, tags)
-    for line, cells in islice(table.rows, start, None):
+        return None
+    rows = table.rows[start:]
+    if not _are_bundles([cells[tags] if len(cells) > tags else "" for _, cells in rows]):
+        return None
+    last = max(columns)
+    for line, cells in rows:
         if len(cells) <= last or not cells[lemma] or len(cells[tags]) > MAX_TAG_CHARACTERS:
             raise table.error(
                 line, "expected a lemma, a form and its tags, as in 'go, went, V;PST'."
             )
-        yield cells[lemma], cells[form], parse(cells[tags])
+    parse = cache(parse_tags)
+    return Entries.of((cells[lemma], cells[form], parse(cells[tags])) for _, cells in rows)
+
+
+def _are_bundles(cells: Sequence[str]) -> bool:
+    """Whether many of them are several tags, with a part of speech."""
+    sample = cells[:: len(cells) // SAMPLE_ROWS + 1]
+    bundles = [cell[:MAX_TAG_CHARACTERS] for cell in sample if ";" in cell]
+    return 3 * sum(bool(parse_tags(bundle)[0].pos) for bundle in bundles) > len(sample)
 
 
 def _layout(table: Table) -> tuple[int, list[int]]:

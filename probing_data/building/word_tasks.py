@@ -1,10 +1,11 @@
 """The type-level tasks: words with no sentence around them."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from itertools import repeat
 
-from probing_data.building.analysis import GRAMMAR_TASKS, agreed_label, length_label
+import numpy as np
+
+from probing_data.building.analysis import agreed_label, length_label
 from probing_data.building.lexicon import Lexicon, Part
 from probing_data.building.pairs import odd_feature_rows, shared_feature_rows
 from probing_data.building.pseudowords import pseudoword_rows
@@ -12,8 +13,6 @@ from probing_data.building.sampling import sample
 from probing_data.chance import Chance
 from probing_data.rows import Cells, make_task
 from probing_data.task import Task
-
-WORD_TASKS = (*GRAMMAR_TASKS, "odd-feature", "shared-feature", "word-length", "pseudoword")
 
 
 def build_word_task(lexicon: Lexicon, task: str, suite: str, seed: int) -> Task:
@@ -27,20 +26,16 @@ def build_word_task(lexicon: Lexicon, task: str, suite: str, seed: int) -> Task:
 
 def _rows(part: Part, task: str, chance: Chance) -> Iterable[Cells]:
     if task == "odd-feature":
-        return odd_feature_rows(part, chance)
+        return odd_feature_rows(part.pairable, chance)
     if task == "shared-feature":
         return shared_feature_rows(part, chance)
-    classes: defaultdict[str | None, list[int]] = defaultdict(list)
     if task == "word-length":
-        label_of = cache(length_label)
-        for position, word in enumerate(part.words):
-            classes[label_of(len(word.form))].append(position)
+        kinds = part.lengths
+        labels: list[str | None] = list(map(length_label, range(kinds.max(initial=0) + 1)))
     else:
-        for analyses, positions in part.alike.items():
-            classes[agreed_label(analyses, task)] += positions[: part.size]
-    return [
-        (part.words[position].form, label)
-        for label, positions in classes.items()
-        if label
-        for position in sorted(positions)[: part.size]
-    ]
+        kinds, labels = part.kinds, [agreed_label(each, task) for each in part.analyses]
+    rows: list[Cells] = []
+    for label in filter(None, dict.fromkeys(labels)):
+        has_it = np.array([each == label for each in labels])[kinds]
+        rows += zip(part.forms[np.flatnonzero(has_it)[: part.size]], repeat(label))
+    return rows

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from probing_data.building.analysis import Entries
 from probing_data.building.conllu import read_conllu
-from probing_data.building.lexicon import Lexicon, make_lexicon, rank
+from probing_data.building.frequencies import rank
 from probing_data.building.sentence_tasks import build_sentence_task, deal_tokens
 from probing_data.building.unimorph import parse_tags
-from probing_data.building.word_tasks import build_word_task
 from probing_data.bulk import in_bulk
 from probing_data.catalogue import Language, in_task_order, read_table
 from probing_data.home import home
@@ -21,6 +21,9 @@ from probing_data.progress import Progress
 from probing_data.suites.base import Suite
 from probing_data.suites.cache import keep, kept
 from probing_data.task import Task
+
+if TYPE_CHECKING:
+    from probing_data.building.lexicon import Lexicon
 
 FOLDER = Path(__file__).parent.parent / "bundled"
 SENTENCES = FOLDER / "en.conllu.xz"
@@ -37,14 +40,16 @@ def credits() -> dict[str, dict[str, Any]]:
     return tomllib.loads((FOLDER / "credits.toml").read_text(encoding="utf-8"))
 
 
-def read_lexicon(language: str) -> Lexicon:
+def read_lexicon(language: str) -> "Lexicon":
     """The file is UniMorph, with the commonest forms first.
 
     A form with no lemma is in no task: it is a real word that must not be invented.
     """
+    from probing_data.building.lexicon import make_lexicon  # imports NumPy
+
     rows = [line.split("\t") for line in _unpack(lexicon_file(language)).splitlines()]
     parse = cache(parse_tags)
-    entries = ((lemma, form, parse(tags)) for lemma, form, tags in rows if lemma)
+    entries = Entries.of((lemma, form, parse(tags)) for lemma, form, tags in rows if lemma)
     return make_lexicon(entries, rank(form for _, form, _ in rows), SEED)
 
 
@@ -61,6 +66,8 @@ class BundledSuite(Suite):
         folder = home() / "bundled" / _recipe(language.code)
 
         def build(number: int, task: str) -> Task:
+            from probing_data.building.word_tasks import build_word_task
+
             progress(f"Building the bundled {language.name} tasks", number / len(tasks))
             if task == IN_SENTENCE:
                 return keep(self._in_sentence(), folder)

@@ -142,3 +142,9 @@ def test_wrong_sources_are_refused(tmp_path):
         build(write(tmp_path / "xx", rows), contextual=True)
     with pytest.raises(InputError, match="xx, line 3: expected a lemma"):
         build(write(tmp_path / "xx", [*rows[:2], ("a", "b"), *rows]))
+
+
+@pytest.mark.parametrize("form", ["two words", "one"])
+def test_a_source_with_next_to_no_words_builds_nothing(tmp_path, form):
+    built = build_tasks([write(tmp_path / "xx", [("lemma", form, "N;SG")])])
+    assert not built.tasks and "word-length" in built.skipped
