@@ -16,9 +16,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import psutil
 from django.conf import settings
 
+from linspector_web import memory
 from linspector_web.progress import RunProgress
 
 TICK_SECONDS = 0.1
@@ -109,7 +109,7 @@ def _follow(
                     progress.step, progress.done = step, done
         if time.monotonic() > deadline:
             return Refused(_past_limit(f"took longer than {seconds / 60:g} minutes"))
-        if _memory(pid) > settings.JOB_MEMORY_BYTES:
+        if memory.held_by(pid) > settings.JOB_MEMORY_BYTES:
             limit = f"{settings.JOB_MEMORY_BYTES / settings.GB:.3g} GB"
             return Refused(_past_limit(f"needed more than {limit} of memory"))
     return Stopped()
@@ -121,15 +121,6 @@ def _arrivals(lines: "queue.Queue[bytes]") -> Iterable[bytes]:
     with suppress(queue.Empty):
         while (left := end - time.monotonic()) > 0:
             yield lines.get(timeout=left)
-
-
-def _memory(pid: int) -> int:
-    """Resident bytes, less mapped files, which the system can drop at any time."""
-    try:
-        memory = psutil.Process(pid).memory_info()
-    except psutil.Error:
-        return 0
-    return int(memory.rss - getattr(memory, "shared", 0))
 
 
 def _past_limit(what: str) -> str:

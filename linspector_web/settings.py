@@ -1,11 +1,11 @@
 """Django's and Celery's settings, from the environment. docs/self-hosting.md lists each one."""
 
+from logging import LogRecord
 from typing import Any
 
 import dj_database_url
-import psutil
 
-from linspector_web import assets, environment
+from linspector_web import assets, environment, memory
 from probing_data.home import home
 
 GB = 10**9
@@ -25,7 +25,7 @@ UPLOADS_PER_VISITOR = int(environment.number("LINSPECTOR_UPLOADS_PER_VISITOR", 2
 RUNS_PER_VISITOR = int(environment.number("LINSPECTOR_RUNS_PER_VISITOR", 64))
 REQUESTS_PER_MINUTE = int(environment.number("LINSPECTOR_REQUESTS_PER_MINUTE", 6000))
 JOB_MEMORY_BYTES = int(
-    environment.number("LINSPECTOR_JOB_MEMORY_GB", 0.75 * psutil.virtual_memory().total / GB) * GB
+    environment.number("LINSPECTOR_JOB_MEMORY_GB", 0.75 * memory.total() / GB) * GB
 )
 JOB_SECONDS = environment.number("LINSPECTOR_JOB_MINUTES", 720) * 60
 # How many runs one worker does at a time, in each lane.
@@ -120,15 +120,24 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
     }
 
+
+def _not_health(record: LogRecord) -> bool:
+    """Django logs every 503 as an error, but that of /health is an answer to a monitor."""
+    path = getattr(getattr(record, "request", None), "path", None)
+    return (path, getattr(record, "status_code", None)) != ("/health", 503)
+
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {"not_health": {"()": "django.utils.log.CallbackFilter", "callback": _not_health}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "linspector_web": {"level": environment.text("LINSPECTOR_LOG_LEVEL").upper() or "INFO"},
         "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"filters": ["not_health"]},
     },
 }
 

@@ -46,7 +46,7 @@ def test_uploads_on_their_way_hold_room_but_shut_nobody_else_out(client, setting
     assert announce(client, 10 * 10**9, **{"X-Forwarded-For": "192.0.2.1"}).status_code == 201
 
 
-def test_a_queued_run_knows_its_place_and_that_no_worker_is_alive(client, settings):
+def test_a_queued_run_knows_its_place_and_that_no_worker_is_alive(client, settings, caplog):
     settings.RUNS_PER_VISITOR = 2
     start(client)
     second = start(client).json()
@@ -58,6 +58,7 @@ def test_a_queued_run_knows_its_place_and_that_no_worker_is_alive(client, settin
         False,
         True,
     )
+    assert "/health" not in caplog.text
 
 
 def test_the_request_rate_is_limited(client, settings):
