@@ -72,6 +72,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "linspector_web.middleware.content_security_policy",
+    "linspector_web.api.tus.middleware",
     "django.middleware.common.CommonMiddleware",
     "linspector_web.limits.limit_request_rate",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -13,7 +13,7 @@ from ninja.errors import HttpError
 
 from linspector_web import child, limits
 from linspector_web.disk import DISK_FULL, is_disk_full
-from linspector_web.models import Role, Upload
+from linspector_web.models import Content, Role, Upload
 
 READ_BYTES = 1 << 20
 CHECK_BYTES = 1 << 20  # the start of a model is looked at as soon as this much is here
@@ -23,7 +23,7 @@ MAX_NAME_BYTES = 120
 GONE = "An upload is gone: it was used or removed, or waited over a day. Send it again."
 
 
-def begin(owner: str, visitor: str, name: str, size: int, role: str, sifted_for: Any) -> Upload:
+def begin(owner: str, visitor: str, name: str, size: int, role: str, **more: Any) -> Upload:
     # A task file may keep its folder, whose name is the task's id.
     parts = re.split(r"[/\\]", name)[-2 if role == Role.DATA else -1 :]
     name = "/".join(map(_safe_name, parts))
@@ -31,7 +31,7 @@ def begin(owner: str, visitor: str, name: str, size: int, role: str, sifted_for:
         raise HttpError(422, f"{name} is empty. Export or download it again.")
     limits.check_new_upload(visitor, size, role)
     upload = Upload.objects.create(
-        owner=owner, visitor=visitor, name=name, size=size, role=role, sifted_for=sifted_for
+        owner=owner, visitor=visitor, name=name, size=size, role=role, **more
     )
     upload.path.touch()
     return upload
@@ -53,8 +53,8 @@ def receive(upload: Upload, offset: int, read: Callable[[int], bytes]) -> None:
                 reads += 1
                 file.write(block)
                 file.flush()
-                if file.tell() >= min(CHECK_BYTES, upload.size):
-                    _check_once(upload)
+                if _is_due_a_look(upload, file.tell()):
+                    _look_at(upload)
     except FileNotFoundError:
         raise HttpError(404, GONE) from None
     except OSError as error:
@@ -64,9 +64,13 @@ def receive(upload: Upload, offset: int, read: Callable[[int], bytes]) -> None:
     Upload.objects.filter(pk=upload.pk).update(touched=Now())
 
 
-def _check_once(upload: Upload) -> None:
-    if upload.checked or upload.role != Role.MODEL:
-        return
+def _is_due_a_look(upload: Upload, received: int) -> bool:
+    if upload.content == Content.UNSEEN:
+        return upload.role == Role.MODEL and received >= min(CHECK_BYTES, upload.size)
+    return upload.content == Content.ZIP and received == upload.size
+
+
+def _look_at(upload: Upload) -> None:
     files = {"model": asdict(upload.as_file())}
     job = {"kind": "check", "parameters": {}, "files": files, "sources": {}}
     with tempfile.TemporaryDirectory(dir=settings.WORK_ROOT, ignore_cleanup_errors=True) as scratch:
@@ -74,9 +78,9 @@ def _check_once(upload: Upload) -> None:
     if isinstance(outcome, child.Refused):
         upload.discard()
         raise HttpError(422, outcome.message)
-    upload.checked = True
-    upload.is_vectors = isinstance(outcome, child.Finished) and outcome.result["is_vectors"]
-    Upload.objects.filter(pk=upload.pk).update(checked=True, is_vectors=upload.is_vectors)
+    seen = outcome.result if isinstance(outcome, child.Finished) else {}
+    upload.content = seen.get("content", Content.OTHER)
+    Upload.objects.filter(pk=upload.pk).update(content=upload.content)
 
 
 def _safe_name(name: str) -> str:

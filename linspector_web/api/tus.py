@@ -13,6 +13,7 @@ from linspector_web import uploads
 from linspector_web.api.answers import refusals
 from linspector_web.api.auth import OwnedRequest
 from linspector_web.kinds.base import TaskChoice
+from linspector_web.middleware import Handler
 from linspector_web.models import Role, Upload
 from linspector_web.owners import visitor_of
 
@@ -27,15 +28,32 @@ Offset = Annotated[int, Header(alias="Upload-Offset", ge=0)]
 Metadata = Annotated[
     str,
     Header(
-        alias="Upload-Metadata", description="`filename`, `role` (model, part, data), `sifted_for`."
+        alias="Upload-Metadata",
+        description="`filename`, `role` (model, part, data), `sifted_for`.",
+        pattern=r"^[ -~]*$",  # it is sent back as a header
+        max_length=1 << 16,
     ),
 ]
+
+
+def middleware(get_response: Handler) -> Handler:
+    """What tus asks of every request and response, even of a refusal that no view here makes."""
+
+    def handle(request: HttpRequest) -> HttpResponse:
+        if not request.path.startswith("/api/v1/uploads"):
+            return get_response(request)
+        request.method = request.headers.get("X-HTTP-Method-Override", request.method)
+        response = get_response(request)
+        response["Tus-Resumable"] = response["Tus-Version"] = VERSION
+        return response
+
+    return handle
 
 
 @router.api_operation(["OPTIONS"], "/uploads", auth=None, response={204: None, **refusals()})
 def describe_uploads(request: HttpRequest) -> HttpResponse:
     about = {"Tus-Extension": "creation,termination", "Tus-Max-Size": settings.MAX_UPLOAD_BYTES}
-    return _answer(204, {"Tus-Version": VERSION, **about})
+    return HttpResponse(status=204, headers=about)
 
 
 @router.post("/uploads", response={201: None, **refusals(412, 413, 422, 507)})
@@ -48,16 +66,18 @@ def create_upload(
     if (role := given.get("role", Role.MODEL)) not in Role.values:
         raise HttpError(422, f"The role must be one of: {', '.join(Role.values)}.")
     name = given.get("filename") or given.get("name", "")
-    upload = uploads.begin(
-        request.auth, visitor_of(request), name, length, role, _sifted_for(given)
-    )
-    return _answer(201, {"Location": f"{request.path}/{upload.id}"})
+    more = {"sifted_for": _sifted_for(given), "metadata": metadata}
+    upload = uploads.begin(request.auth, visitor_of(request), name, length, role, **more)
+    return HttpResponse(status=201, headers={"Location": f"{request.path}/{upload.id}"})
 
 
 @router.api_operation(["HEAD"], ONE, response={200: None, **refusals(404, 412)})
 def locate_upload(request: OwnedRequest, upload_id: UUID, version: Version = "") -> HttpResponse:
     """Ask where to resume."""
-    return _position(200, _owned(request, upload_id, version))
+    response = _position(200, upload := _owned(request, upload_id, version))
+    if upload.metadata:
+        response["Upload-Metadata"] = upload.metadata
+    return response
 
 
 @router.patch(
@@ -92,7 +112,7 @@ def delete_upload(request: OwnedRequest, upload_id: UUID, version: Version = "")
     if upload.runs.filter(lasting=True).exists():
         raise HttpError(409, "A run is using this upload. Cancel the run instead.")
     upload.discard()
-    return _answer(204, {})
+    return HttpResponse(status=204)
 
 
 def _owned(request: OwnedRequest, upload_id: UUID, version: str) -> Upload:
@@ -125,10 +145,6 @@ def _sifted_for(metadata: dict[str, str]) -> dict[str, Any] | None:
 
 
 def _position(status: int, upload: Upload) -> HttpResponse:
-    content = "vectors" if upload.is_vectors else "unknown"
     place = {"Upload-Offset": upload.received, "Upload-Length": upload.size}
-    return _answer(status, {**place, "Upload-Content": content, "Cache-Control": "no-store"})
-
-
-def _answer(status: int, headers: dict[str, object]) -> HttpResponse:
-    return HttpResponse(status=status, headers={"Tus-Resumable": VERSION, **headers})
+    headers = {**place, "Upload-Content": upload.content, "Cache-Control": "no-store"}
+    return HttpResponse(status=status, headers=headers)

@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import Field
 
 from linspector_web.kinds.base import Names, OnModel, OnOwnTasks, OnSuite, RunRequest, TaskChoice
-from linspector_web.models import Run, Upload
+from linspector_web.models import Content, Run, Upload
 from probing.options import Analysis, Pooling, Precision, Protocol
 from probing_data.errors import InputError
 
@@ -51,7 +51,8 @@ class Probe(OnModel, TaskChoice):
     precision: Precision = "auto"
 
     def lane(self, uploads: Sequence[Upload]) -> str:
-        vectors = any(upload.is_vectors for upload in uploads if upload.id in self.model.uploads)
+        contents = {upload.content for upload in uploads if upload.id in self.model.uploads}
+        vectors = contents & {Content.VECTORS, Content.ZIPPED_VECTORS}
         quick = (vectors or self.model.example) and not self.analyses
         return "vectors" if quick else "models"
 

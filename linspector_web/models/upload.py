@@ -14,6 +14,16 @@ class Role(models.TextChoices):
     DATA = "data"  # tasks or a corpus
 
 
+class Content(models.TextChoices):
+    """What a look at a model's upload has shown."""
+
+    UNSEEN = "unseen"
+    VECTORS = "vectors"  # one table of static vectors
+    ZIP = "zip"  # its list of files comes last, so it gets a second look
+    ZIPPED_VECTORS = "zipped-vectors"  # one table or several
+    OTHER = "other"
+
+
 class Upload(models.Model):
     """A file that is arriving, or waiting for its run. Its size on disk is its offset."""
 
@@ -23,8 +33,8 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     size = models.BigIntegerField()
     role = models.CharField(max_length=8, choices=Role, default=Role.MODEL)
-    checked = models.BooleanField(default=False)
-    is_vectors = models.BooleanField(default=False)  # known to be one table of static vectors
+    metadata = models.TextField(default="")  # the header as it came, which tus wants back
+    content = models.CharField(max_length=16, choices=Content, default=Content.UNSEEN)
     sifted_for = models.JSONField(null=True)  # the choice of tasks, if other rows were left out
     touched = models.DateTimeField(db_default=Now())
 

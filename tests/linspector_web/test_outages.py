@@ -126,10 +126,13 @@ def test_a_job_that_always_dies_is_given_up(setup, long_run):
 
 
 def test_a_long_model_run_does_not_hold_up_a_vector_run(setup, long_run, vectors, task, tmp_path):
-    archive = shutil.make_archive(tmp_path / "model", "zip", long_run["vectors"].parent, "long.vec")
+    folder = long_run["vectors"].parent
+    archive = shutil.make_archive(tmp_path / "model", "tar", folder, "long.vec")  # a model's lane
     slow = HeldRun(setup, {**long_run, "vectors": tmp_path / archive})
     waiting = slow.owner.start(**probe_request(slow.owner, tmp_path / archive, task))
-    assert slow.owner.report(slow.owner.start(**probe_request(slow.owner, vectors, task)))["scores"]
+    zipped = tmp_path / shutil.make_archive(tmp_path / "toy", "zip", vectors.parent, vectors.name)
+    for quick in (vectors, zipped):
+        assert slow.owner.report(slow.owner.start(**probe_request(slow.owner, quick, task)))
     assert slow.owner.state(waiting)["place_in_line"] == 1
     slow.end()
 

@@ -2,6 +2,7 @@ import hashlib
 import os
 import socket
 import subprocess
+import zipfile
 
 import pytest
 import requests
@@ -35,18 +36,20 @@ def test_tuspy_uploads_in_pieces_and_resumes(site, owner, tmp_path):
     assert stored(site, first.url[-36:]).read_bytes() == path.read_bytes()
 
 
-def test_tus_js_client_uploads_from_node(site, owner, vectors):
+@pytest.mark.parametrize("only_post", ["false", "true"])
+def test_tus_js_client_uploads_from_node(site, owner, vectors, only_post):
     if not (ROOT / "node_modules/tus-js-client").is_dir():
         pytest.skip("needs tus-js-client: run `make assets`")
     script = """
-        const [endpoint, token, path] = process.argv.slice(1);
+        const [endpoint, token, path, onlyPost] = process.argv.slice(1);
         const upload = new (require("tus-js-client").Upload)(require("fs").createReadStream(path), {
           endpoint, headers: {Authorization: `Bearer ${token}`},
+          overridePatchMethod: JSON.parse(onlyPost),
           onSuccess: () => console.log(upload.url),
         });
         upload.start();
     """
-    arguments = [f"{owner.url}/uploads", owner.token, vectors]
+    arguments = [f"{owner.url}/uploads", owner.token, vectors, only_post]
     url = subprocess.check_output(["node", "-e", script, *arguments], cwd=ROOT, text=True).strip()
     assert stored(site, url[-36:]).read_bytes() == vectors.read_bytes()
 
@@ -78,12 +81,37 @@ def test_a_body_with_no_length_is_stored_up_to_the_announced_size(site, owner):
 
 def test_the_protocols_refusals(owner):
     upload = announced(owner, 10)
-    assert owner.send(upload, 3, b"abc").status_code == 409
-    assert owner.send(upload, 0, b"a" * 11).status_code == 413
-    assert owner.call("PATCH", f"/uploads/{upload}", {"Upload-Offset": "0"}).status_code == 415
-    assert owner.call("HEAD", f"/uploads/{upload}", {"Tus-Resumable": "0.2.2"}).status_code == 412
+    refusals = {
+        401: requests.head(f"{owner.url}/uploads/{upload}"),
+        409: owner.send(upload, 3, b"abc"),
+        412: owner.call("HEAD", f"/uploads/{upload}", {"Tus-Resumable": "0.2.2"}),
+        413: owner.send(upload, 0, b"a" * 11),
+        415: owner.call("PATCH", f"/uploads/{upload}", {"Upload-Offset": "0"}),
+    }
+    for status, response in refusals.items():
+        assert (response.status_code, response.headers["Tus-Resumable"]) == (status, "1.0.0")
+    assert refusals[412].headers["Tus-Version"] == "1.0.0"
     assert offset(owner, upload) == 0
     assert "creation" in requests.options(f"{owner.url}/uploads").headers["Tus-Extension"]
+
+
+def test_metadata_comes_back_as_it_was_sent(owner):
+    given = {"Upload-Length": "9", "Upload-Metadata": "filename YS52ZWM=,is_draft"}
+    upload = owner.call("POST", "/uploads", given).headers["Location"][-36:]
+    answer = owner.call("HEAD", f"/uploads/{upload}").headers
+    assert {name: answer[name] for name in given} == given
+
+
+@pytest.mark.parametrize("filler", [0, 30_000], ids=["in one look", "in two"])
+@pytest.mark.parametrize(
+    ("beside", "content"), [("small.vec", "zipped-vectors"), ("config.json", "other")]
+)
+def test_zipped_vectors_are_told_from_a_zipped_model(owner, tmp_path, filler, beside, content):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.write(write_vectors(tmp_path / "large.vec", filler=filler), "folder/large.vec")
+        archive.writestr(f"folder/{beside}", "word 1 2")
+    upload = owner.upload(tmp_path / "a.zip")
+    assert owner.call("HEAD", f"/uploads/{upload}").headers["Upload-Content"] == content
 
 
 @pytest.mark.parametrize(
