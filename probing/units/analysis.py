@@ -30,7 +30,10 @@ def analyse(
     seed: int,
     progress: Progress,
 ) -> Explanation:
-    streams = {each.name: (Correlation(each.width), Strongest(each.width)) for each in subject.sets}
+    streams = {
+        each.name: (Correlation(each.width), Strongest(each.width, len(subject.text.sentences)))
+        for each in subject.sets
+    }
     with np.errstate(all="ignore"):
         for name, values, rows, places in subject.activations(portion(progress, 0, 0.8)):
             correlation, strongest = streams[name]

@@ -25,6 +25,7 @@ from probing_data.corpus import Corpus, CorpusLike, as_corpus
 from probing_data.corpus.columns import Columns
 from probing_data.progress import Progress, portion, silent
 from probing_data.selection import names_in
+from probing_data.suites import DEFAULT_SUITE
 
 if TYPE_CHECKING:
     from probing.sources.allennlp.source import AllenNlp
@@ -40,7 +41,7 @@ def explain_units(
     columns: Columns | None = None,
     language: str | None = None,
     task: str | None = None,
-    suite: str = "published",
+    suite: str = DEFAULT_SUITE,
     task_dirs: Iterable[str | os.PathLike[str]] = (),
     layers: str | Iterable[str] | None = None,
     thresholds: Thresholds | None = None,

@@ -20,9 +20,6 @@ class Kept(NamedTuple):
     rows: Indices
     places: Indices
 
-    def select(self, wanted: Indices) -> "Kept":
-        return Kept(self.values.take(wanted, axis=1), self.rows[wanted], self.places[wanted])
-
     def ranking(self, unit: int) -> Indices:
         """The n-grams of a unit's graphs, strongest first."""
         leaders = _leaders(self.values[unit])
@@ -36,25 +33,43 @@ class Kept(NamedTuple):
 
 
 class Strongest:
-    def __init__(self, width: int) -> None:
-        nowhere = np.zeros(0, np.intp)
-        self._parts = [Kept(np.zeros((width, 0), np.float32), nowhere, nowhere)]
+    """Works in place: copies of ever new sizes would leave the heap full of holes."""
+
+    def __init__(self, width: int, sentences: int) -> None:
+        self._room = _empty(width, min(sentences, ROOM))  # all that a task's words need
+        self._count = 0  # of the n-grams in it
         self._floors: Floats | None = None  # an n-gram at or below all of these cannot matter
-        self._gathered = 0
 
     def add(self, values: Floats, rows: Indices, places: Indices) -> None:
         if self._floors is not None:
             wanted = np.flatnonzero((values > self._floors).any(axis=1))
             values, rows, places = values[wanted], rows[wanted], places[wanted]
-        self._parts.append(Kept(np.ascontiguousarray(values.T), rows, places))
-        self._gathered += len(rows)
-        if self._gathered >= max(ROOM - len(self._parts[0].rows), ROOM // 4):
+        if self._count + len(rows) > len(self._room.rows):
+            self._make_room(len(rows))
+        self._append(Kept(values.T, rows, places))
+
+    def _make_room(self, more: int) -> None:
+        if self._count + more > ROOM:
             self.settle()
+        needed = self._count + more
+        # Without some slack, every batch would have to settle.
+        if needed * 9 // 8 > len(self._room.rows):
+            held, size = self._held(), max(min(4 * needed, ROOM), needed * 5 // 4)
+            self._room, self._count = _empty(len(held.values), size), 0
+            self._append(held)
+
+    def _append(self, new: Kept) -> None:
+        start, self._count = self._count, self._count + len(new.rows)
+        values, rows, places = self._held()
+        values[:, start:], rows[start:], places[start:] = new
+
+    def _held(self) -> Kept:
+        values, rows, places = self._room
+        return Kept(values[:, : self._count], rows[: self._count], places[: self._count])
 
     def settle(self) -> tuple[Kept, list[list[Indices]]]:
         """What is kept, and in it each unit's top entries: the n-grams that tie for each place."""
-        kept = Kept(*(np.concatenate(arrays, axis=-1) for arrays in zip(*self._parts, strict=True)))
-        self._parts, self._gathered = [kept], 0
+        kept = self._held()
         if not len(kept.rows):
             return kept, [[] for _ in kept.values]
         needed = np.zeros(len(kept.rows), dtype=np.bool_)
@@ -67,9 +82,17 @@ class Strongest:
             tops.append(entries)
             floors.append(min(floor, leading.min()) if len(leaders) == GRAPH_PAIRS else -np.inf)
         self._floors = np.array(floors, dtype=np.float32)
-        self._parts = [kept.select(np.flatnonzero(needed))]
+        staying = np.flatnonzero(needed)
+        self._count = len(staying)
+        for line in (*kept.values, kept.rows, kept.places):
+            line[: self._count] = line[staying]
         moved_to = np.cumsum(needed) - 1
-        return self._parts[0], [[moved_to[entry] for entry in entries] for entries in tops]
+        return self._held(), [[moved_to[entry] for entry in entries] for entries in tops]
+
+
+def _empty(width: int, size: int) -> Kept:
+    rows, places = np.empty((2, size), np.intp)
+    return Kept(np.empty((width, size), np.float32), rows, places)
 
 
 def _leaders(values: Floats) -> Indices:

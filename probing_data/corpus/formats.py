@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from sys import intern
 
@@ -96,7 +96,7 @@ def _trec_rows(name: str, text: str, fine: bool) -> list[Labelled]:
     rows = []
     lines = _lines(text)
     top = dropwhile(lambda each: not _TREC.match(each[1]), list(islice(lines, MAX_TITLE_ROWS)))
-    for line, content in (*top, *lines):
+    for line, content in chain(top, lines):
         if not (label := _TREC.match(content)):
             raise InputError(
                 f"{name}, line {line}: expected a label such as NUM:date, then a question. "

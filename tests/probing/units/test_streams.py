@@ -50,7 +50,7 @@ def test_bridges_are_those_of_three_loops(thresholds, monkeypatch):
 
 
 def streamed(values, batch):
-    stream = strongest.Strongest(values.shape[1])
+    stream = strongest.Strongest(values.shape[1], 10)
     for start in range(0, len(values), batch):
         rows = np.arange(start, min(start + batch, len(values)))
         stream.add(values[rows], rows, rows * 0)
