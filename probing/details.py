@@ -10,7 +10,7 @@ from probing.probes.linear import Probe, features_of, log_probabilities
 from probing.records import Details, Mistake
 from probing.scoring import class_scores, covered_rows
 from probing.sources.base import Extraction
-from probing_data.task import Target, word_of
+from probing_data.task import quoted, word_of
 
 ERRORS = 20
 MAP_POINTS = 1000
@@ -37,7 +37,8 @@ def look_closer(probe: Probe, extraction: Extraction, layer: str, task: Numbered
         classes=tuple(class_scores(labels, gold, answers)),
         errors=tuple(
             Mistake(
-                " / ".join(map(_quote, targets[row])) + " (unknown)" * (not covered[row]),
+                " / ".join(quoted(each, CONTEXT_WORDS) for each in targets[row])
+                + " (unknown)" * (not covered[row]),
                 labels[gold[row]],
                 labels[answers[row]],
                 float(confidence[row]),
@@ -69,12 +70,3 @@ def _places(logits: Floats, features: Floats) -> list[list[float]]:
         axes[:, 1] = axis
     places: list[list[float]] = (axes * len(axes) ** 0.5).round(2).tolist()
     return places
-
-
-def _quote(target: Target) -> str:
-    if isinstance(target, str):
-        return target
-    words = target.sentence.split(" ")
-    words[target.position] = f"[{words[target.position]}]"
-    start = max(0, target.position - CONTEXT_WORDS)
-    return " ".join(words[start : target.position + CONTEXT_WORDS + 1])

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from probing_data.catalogue import task_kind
-from probing_data.task import SPLITS, InSentence, Target, Task
+from probing_data.task import SPLITS, Task, quoted
 
 EXAMPLES = 6
 
@@ -50,14 +50,6 @@ def _examples(task: Task) -> tuple[Example, ...]:
         if seen[label] <= EXAMPLES:
             turns.append((seen[label], row, label))
     return tuple(
-        Example(", ".join(_shown(column[row]) for column in task.train.columns), label)
+        Example(", ".join(quoted(column[row]) for column in task.train.columns), label)
         for _, row, label in sorted(turns)[:EXAMPLES]
     )
-
-
-def _shown(target: Target) -> str:
-    if not isinstance(target, InSentence):
-        return target
-    tokens = target.sentence.split(" ")
-    tokens[target.position] = f"[{tokens[target.position]}]"
-    return " ".join(tokens)

@@ -20,6 +20,7 @@ Row: TypeAlias = tuple[int, tuple[str, ...]]
 MAX_LINES = 5_000_000
 SAMPLE_ROWS = 500
 MAX_TITLE_ROWS = 10
+SHEET_ERRORS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"}
 _SHEET_QUOTING = re.compile(r'(?<![^\t\n])"(?! )(?:[^"\t\n]|"")*+"(?![^\t\n])')
 
 

@@ -24,6 +24,15 @@ def word_of(target: Target) -> str:
     return target if isinstance(target, str) else target.sentence.split(" ")[target.position]
 
 
+def quoted(target: Target, context: int | None = None) -> str:
+    """A word, or its sentence with the word in [brackets] and `context` tokens on each side."""
+    if isinstance(target, str):
+        return target
+    tokens, at = target.sentence.split(" "), target.position
+    tokens[at] = f"[{tokens[at]}]"
+    return " ".join(tokens if context is None else tokens[max(0, at - context) : at + context + 1])
+
+
 def caseless(text: str) -> str:
     """Equal for spellings that may get the same vector, whatever the language's casing rules."""
     return text.replace("İ", "i").lower().replace("ı", "i")

@@ -17,7 +17,7 @@ def is_workbook(path: Path) -> bool:
 
 
 def read_sheet(path: Path) -> list[tuple[int, list[str]]]:
-    """The numbered rows of the one sheet that has any. A formula gives its saved value."""
+    """The numbered rows of the one visible sheet that has any. A formula gives its saved value."""
     try:
         sheets = _read_sheets(path)
     except InputError:
@@ -43,7 +43,8 @@ def _read_sheets(path: Path) -> dict[str, list[tuple[int, list[str]]]]:
             raise InputError(f"{path.name} unpacks to over {MAX_UNPACKED_MB} MB. Save it as CSV.")
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         book = load_workbook(file, read_only=True, data_only=True)
-        sheets = {sheet.title: _rows(sheet, path.name) for sheet in book.worksheets}
+        shown = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+        sheets = {sheet.title: _rows(sheet, path.name) for sheet in shown}
     return {title: rows for title, rows in sheets.items() if rows}
 
 
@@ -67,4 +68,5 @@ def _text(value: object) -> str:
         return str(value).upper()
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else str(value)
+    # Excel writes a carriage return as _x000D_, which openpyxl leaves as it is.
+    return "" if value is None else str(value).replace("_x000D_", "")

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from unicodedata import normalize
 
 from probing_data.building.analysis import MAX_ALTERNATIVES, Analysis, Entry
-from probing_data.catalogue import read_table
+from probing_data.catalogue import read_catalogue
 from probing_data.errors import InputError
 
 Sentence: TypeAlias = list[Entry]
@@ -29,7 +29,9 @@ _START = re.compile(r"^(# *(sent_id|text) *=|1(\t[^\t\n]*){4}\t(_|[^\t\n]+=.*)\t
 
 @cache
 def _labels() -> dict[tuple[str, str], str]:
-    return {(row["task"], row["ud"]): row["label"] for row in read_table("features") if row["ud"]}
+    return {
+        (row["task"], row["ud"]): row["label"] for row in read_catalogue("features") if row["ud"]
+    }
 
 
 def is_conllu(text: str) -> bool:
@@ -47,8 +49,8 @@ def read_conllu(name: str, text: str) -> list[Sentence]:
         cells = row.strip().split("\t")
         if len(cells) != COLUMNS or not cells[1].strip():
             raise InputError(
-                f"{name}, line {line}: found {len(cells) - cells.count('')} filled columns, "
-                f"but CoNLL-U has {COLUMNS} with tabs between them. Correct or remove the sentence."
+                f"{name}, line {line}: CoNLL-U has {COLUMNS} filled columns with tabs between "
+                f"them, but this has {len(cells) - cells.count('')}. Correct or remove the sentence."
             )
         number, form, lemma, pos, _, features = cells[:6]
         if number == "1":
@@ -65,6 +67,11 @@ def read_conllu(name: str, text: str) -> list[Sentence]:
         expected += 1
     if not sentences:
         raise InputError(f"{name} has no sentences.")
+    if all(form == "_" for sentence in sentences for _, form, _ in sentence):
+        raise InputError(
+            f"{name} has '_' in place of every word, as treebanks do whose text is licensed "
+            "apart. Merge the text into it first, as its README explains."
+        )
     return sentences
 
 

@@ -8,7 +8,8 @@ from unicodedata import normalize
 from probing_data.tables import read_table
 from probing_data.task import caseless
 
-_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(r"[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?")
+_GROUPED = re.compile(r"0|[1-9][0-9]{0,2}([.,'’\s][0-9]{3})*")  # in thousands
 
 
 def rank(words: Iterable[str]) -> dict[str, int]:
@@ -19,16 +20,13 @@ def rank(words: Iterable[str]) -> dict[str, int]:
 def read_ranks(path: Path) -> dict[str, int]:
     table = read_table(path)
     rows = [cells for _, cells in table.rows]
-    numeric = [
-        column
-        for column in range(table.width)
-        if 2 * sum(_number(cells, column) is not None for cells in rows) > len(rows)
-    ]
+    numbers = [_numbers(rows, column) for column in range(table.width)]
+    numeric = [at for at, found in enumerate(numbers) if 2 * found.count(None) < len(rows)]
     word = next((column for column in range(table.width) if column not in numeric), None)
     if word is None:
         raise table.error(table.rows[0][0], "expected a word, and perhaps its count.")
     if numeric:
-        counted = [(_number(cells, numeric[-1]), cells) for cells in rows]
+        counted = list(zip(numbers[numeric[-1]], rows, strict=True))
         for (line, _), (count, _) in zip(table.rows[1:], counted[1:], strict=True):
             if count is None:
                 raise table.error(line, "expected a word and its count, such as 'house 1234'.")
@@ -38,6 +36,9 @@ def read_ranks(path: Path) -> dict[str, int]:
     return rank(normalize("NFC", cells[word]) for cells in rows if len(cells) > word)
 
 
-def _number(cells: tuple[str, ...], column: int) -> float | None:
-    found = column < len(cells) and _NUMBER.fullmatch(cells[column])
-    return float(cells[column]) if found else None
+def _numbers(rows: list[tuple[str, ...]], column: int) -> list[float | None]:
+    cells = [row[column] if column < len(row) else "" for row in rows]
+    # 1.234 beside 950 is a thousand, unless another number of the column shows that it is not.
+    if all(_GROUPED.fullmatch(cell) or not _NUMBER.fullmatch(cell) for cell in cells):
+        cells = [re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else cell for cell in cells]
+    return [float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None for cell in cells]

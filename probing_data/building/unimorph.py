@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import count, islice, product
+from itertools import chain, count, islice, product
 
 from probing_data.building.analysis import MAX_ALTERNATIVES, Analysis, Entries
-from probing_data.catalogue import read_table
+from probing_data.catalogue import read_catalogue
 from probing_data.tables import MAX_LINES, SAMPLE_ROWS, Table, column_name
 
 MAX_TAG_CHARACTERS = 300
@@ -17,8 +17,8 @@ _BLOCK = re.compile(r"(?s:.{1,200000}).*")  # of whole lines
 
 
 @cache
-def _meanings() -> dict[str, tuple[str, str]]:
-    rows = read_table("features")
+def _known_tags() -> dict[str, tuple[str, str]]:
+    rows = read_catalogue("features")
     return {row["unimorph"]: (row["task"], row["label"]) for row in rows if row["unimorph"]}
 
 
@@ -84,20 +84,20 @@ def parse_tags(bundle: str) -> tuple[Analysis, ...]:
 
 def _flatten(bundle: str) -> str:
     """UniMorph 4 nests tags, as in N;GEN(PL;PSS(1,SG)) and V;PRS;NOM(3,SG);ACC(1,PL)."""
-    bundle = re.sub(r"PSS\((\d)[,;]([SP])[GL]\)", r"PSS\1\2", bundle)
+    bundle = re.sub(r"PSS\((\d)[,;]([SPD])[GLU](?:[,;]([MF])(?:ASC|EM))?\)", r"PSS\1\2\3", bundle)
     if is_verb := "V" in bundle.split(";"):
         bundle = re.sub(r"NOM\(([^()]*)\)", r"\1", bundle)
     # Any other bracket on a verb, or a possessor's, describes another word: it stays one tag.
     other = r"\w+\([^()]*\)" if is_verb else r"PSS\([^()]*\)"
     bundle = re.sub(other, lambda match: re.sub("[(,;)]", ":", match[0]), bundle)
-    bundle = re.sub(r"(V\.PTCP|V\.CVB)\.", r"\1;", bundle)
+    # V.PTCP.PST has a tense, but the general converb V.CVB.GEN is no genitive.
+    bundle = re.sub(r"(V\.PTCP|V\.CVB)\.(?!GEN|SIM)", r"\1;", bundle)
     return re.sub("[(,)]", ";", bundle)
 
 
 def _analysis(tags: tuple[str, ...]) -> Analysis:
     values: dict[str, set[str]] = {}
-    for tag in tags:
-        feature, value = _meaning(tag)
+    for feature, value in chain.from_iterable(map(_meanings, tags)):
         values.setdefault(feature, set()).add(value)
     classes = values.pop("pos", set())
     # V;V.PTCP is a participle.
@@ -106,16 +106,14 @@ def _analysis(tags: tuple[str, ...]) -> Analysis:
     return Analysis(pos, features, len(tags))
 
 
-def _meaning(tag: str) -> tuple[str, str]:
-    """The feature and its value. A tag that we do not know is a feature of its own."""
-    meanings = _meanings()
-    if tag in meanings:
-        return meanings[tag]
+def _meanings(tag: str) -> list[tuple[str, str]]:
+    """Features with their values. A tag that we do not know is a feature of its own."""
+    if known := _known_tags().get(tag):
+        return [known]
+    if "+" in tag:
+        return [each for part in tag.split("+") for each in _meanings(part)]
     if re.fullmatch(r"PSS\d\w*", tag):
-        return "possession", tag[3:]
-    if re.fullmatch(r"(BANTU|NAKH)[\d-]+", tag):
-        return "gender", tag
-    parts = [meanings.get(part, (tag, tag)) for part in tag.split("+")]
-    if len({feature for feature, _ in parts}) == 1:
-        return parts[0][0], "+".join(sorted({value for _, value in parts}))
-    return tag, tag
+        return [("possession", tag[3:])]
+    if re.fullmatch(r"(BANTU?|NAKH)[\d-]+", tag):
+        return [("gender", tag)]
+    return [(tag, tag)]

@@ -29,14 +29,14 @@ class TaskKind:
     examples: tuple[str, ...] = ()
 
 
-def read_table(name: str) -> list[dict[str, str]]:
+def read_catalogue(name: str) -> list[dict[str, str]]:
     with (FOLDER / f"{name}.tsv").open(encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
 @cache
 def _listed_languages() -> tuple[Language, ...]:
-    return tuple(Language(**row) for row in read_table("languages"))
+    return tuple(Language(**row) for row in read_catalogue("languages"))
 
 
 def languages() -> tuple[Language, ...]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from unicodedata import normalize
 from probing_data.corpus.columns import Columns, Labelled
 from probing_data.corpus.formats import labelled_rows
 from probing_data.errors import InputError
+from probing_data.labels import check_spellings, plain, without_decimals
 from probing_data.tables import MAX_TITLE_ROWS
 
 EXAMPLE_CORPUS = Path(__file__).parent / "wordnet-train.txt"
@@ -22,7 +22,6 @@ MAX_ROWS = 2_000_000
 MAX_LABELS = 1000
 MAX_LABEL_CHARACTERS = 100
 MAX_CHARACTERS = 50_000
-_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
 
 
 @dataclass(frozen=True)
@@ -60,9 +59,9 @@ def read_corpus(
     rows, may_have_heading = labelled_rows(file, columns or Columns())
     if len(rows) > MAX_ROWS:
         raise InputError(f"{file.name} has over {MAX_ROWS:,} rows. Use a sample of them.")
-    spelled = {_plain(label): label for label in known}
-    tidy = {label: _tidy_label(label) for label in {row.label for row in rows}}
-    tidy = {raw: x if x in known else spelled.get(_plain(x), x) for raw, x in tidy.items()}
+    spelled = {plain(label): label for label in known}
+    tidy = {label: without_decimals(_tidy(label)) for label in {row.label for row in rows}}
+    tidy = {raw: x if x in known else spelled.get(plain(x), x) for raw, x in tidy.items()}
     for at, (line, label, sentence) in enumerate(rows):  # in place, to hold the text only once
         rows[at] = Labelled(line, tidy[label], _tidy(sentence))
     if may_have_heading:
@@ -77,22 +76,11 @@ def _tidy(text: str) -> str:
     return normalize("NFC", " ".join(text.split()).encode(errors="replace").decode())
 
 
-def _tidy_label(label: str) -> str:
-    """A spreadsheet may have turned 1 into 1.0."""
-    whole = _WHOLE_NUMBER.fullmatch(label := _tidy(label))
-    return whole[1] if whole else label
-
-
-def _plain(label: str) -> str:
-    """Equal for spellings that are probably one label."""
-    return normalize("NFKC", label).lower().rstrip(".") if len(label) > 1 else label
-
-
 def _heading(rows: list[Labelled], known: Collection[str]) -> int:
     """How many rows at the top are a title or a header: no other row has such a rare label."""
     labels = Counter(row.label for row in rows)
-    counts = Counter(map(_plain, labels))
-    rare = {x for x, count in labels.items() if count == counts[_plain(x)] == 1 and x not in known}
+    counts = Counter(map(plain, labels))
+    rare = {x for x, count in labels.items() if count == counts[plain(x)] == 1 and x not in known}
     is_heading = len(rare) <= min(MAX_TITLE_ROWS, len(rows) // 2) and all(
         row.label in rare for row in rows[: len(rare)]
     )
@@ -124,10 +112,5 @@ def _check_labels(name: str, rows: list[Labelled], known: Collection[str]) -> No
             "Start each line with its label, or name a table's columns 'text' and 'label'. "
             f"A corpus can have up to {MAX_LABELS:,} labels."
         )
-    spellings: dict[str, str] = {}
-    for label in sorted(new, key=first_lines.__getitem__):
-        if (other := spellings.setdefault(_plain(label), label)) != label:
-            raise InputError(
-                f"{name}, line {first_lines[label]}: the label '{label}' differs from '{other}' "
-                "only in letter case or spelling. Spell them alike, or give them different names."
-            )
+    in_order = sorted(new, key=first_lines.__getitem__)
+    check_spellings({label: f"{name}, line {first_lines[label]}" for label in in_order})

@@ -1,4 +1,4 @@
-"""Telling the forms of a corpus apart: JSON Lines, lines that start with a label, and tables."""
+"""Telling the forms of a corpus apart: JSON, lines that start with a label, and tables."""
 
 import json
 import re
@@ -15,6 +15,8 @@ from probing_data.workbook import is_workbook
 
 _TREC = re.compile(r"([A-Z]+):[a-z]+(?=\s)")
 _RECORD = re.compile(r'(?:(?<![^,;|\n])"(?:[^"]++|"")*+"(?![^,;|\n])|.)++')
+_JSON = re.compile(r'(\s*\[)?\s*\{\s*"')
+_JSON_VALUE = re.compile(r"[^\s,\[\]]")
 _FASTTEXT = "__label__"
 _SEPARATORS = "\t,;|"
 
@@ -29,11 +31,7 @@ def labelled_rows(path: Path, columns: Columns) -> tuple[list[Labelled], bool]:
     def most(test: Callable[[str], object]) -> bool:
         return 2 * sum(1 for content in sample if test(content)) > len(sample)
 
-    if re.match(r'\s*\[\s*\{\s*"', text):
-        raise InputError(
-            f"{name} is one JSON list. Save it as JSON Lines, with one object a line, or as CSV."
-        )
-    if most(re.compile(r'\{\s*"').match):
+    if _JSON.match(text) or most(_JSON.match):
         return rows_of_table(_json_table(name, text), 0, columns), False
     if most(_TREC.match):
         return _trec_rows(name, text, columns.fine_labels), False
@@ -110,17 +108,29 @@ def _json_table(name: str, text: str) -> Table:
     """The first object's keys are the header."""
     keys: list[str] = []
     rows = []
-    for line, content in _lines(text):
-        try:
-            record = dict(json.loads(content, parse_int=str, parse_float=str, strict=False).items())
-        except (ValueError, AttributeError, RecursionError):
-            raise InputError(
-                f"{name}, line {line}: this is not a JSON object. Put one object on each line, "
-                'such as {"text": "Who was Galileo?", "label": "HUM"}.'
-            ) from None
+    for line, record in _json_objects(name, text):
         keys = keys or list(record)
         rows.append((line, tuple(_cell(record.get(key)) for key in keys)))
     return Table(name, [(0, tuple(keys)), *rows])
+
+
+def _json_objects(name: str, text: str) -> Iterator[tuple[int, dict[str, object]]]:
+    """Those of JSON Lines or of one list, each with the line that it starts on."""
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+    line, start, end = 1, 0, 0
+    while found := _JSON_VALUE.search(text, end):
+        line += text.count("\n", start, found.start())
+        start = found.start()
+        try:
+            record, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise InputError(
+                f"{name}, line {line}: this is not a JSON object. Put one object on each line, "
+                'such as {"text": "Who was Galileo?", "label": "HUM"}.'
+            )
+        yield line, record
 
 
 def _cell(value: object) -> str:

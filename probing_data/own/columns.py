@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from unicodedata import normalize
 
 from probing_data.errors import InputError
+from probing_data.labels import check_spellings, without_decimals
 from probing_data.own.header import find_headers, named_columns
 from probing_data.rows import Cells
-from probing_data.tables import Row, Table
+from probing_data.tables import SHEET_ERRORS, Row, Table
 
 MAX_ROWS = 1_000_000
 MAX_CLASSES = 1000
 MAX_CHARACTERS = 10_000
 SHAPES = "Rows are 'word, label' or 'word, word, label' or 'sentence, index, label'."
+_NUMBER = re.compile(r"-?\d+([.,]\d*)?([eE][-+]?\d+)?")
 _GAP = re.compile(r"[\t\n][ \t\n]*| [ \t\n]+")
 
 
@@ -56,7 +58,9 @@ def _body(table: Table, header: int | None) -> Table:
             raise table.error(line, "a cell is empty. Fill it in, or remove the row.")
         if max(map(len, chosen)) > MAX_CHARACTERS:
             raise table.error(line, f"a cell has over {MAX_CHARACTERS:,} characters. Shorten it.")
-        body.append((line, chosen))
+        if chosen[0] in SHEET_ERRORS:  # Excel takes a suffix such as -ing for a formula
+            raise table.error(line, f"the word is the spreadsheet error {chosen[0]}. Correct it.")
+        body.append((line, (*chosen[:-1], without_decimals(chosen[-1]))))
     return Table(table.name, body)
 
 
@@ -72,7 +76,7 @@ def _is_numbered(rows: list[Row]) -> bool:
 
 
 def _is_in_context(body: Table) -> bool:
-    numbers = sum(cells[1].lstrip("-").partition(".")[0].isdecimal() for _, cells in body.rows)
+    numbers = sum(bool(_NUMBER.fullmatch(cells[1])) for _, cells in body.rows)
     sentences = any(" " in cells[0] for _, cells in body.rows)
     return body.width == 3 and sentences and 2 * numbers > len(body.rows)
 
@@ -80,14 +84,14 @@ def _is_in_context(body: Table) -> bool:
 def _indexed(body: Table, line: int, cells: Cells) -> Cells:
     sentence, index, label = cells
     tokens = sentence.count(" ") + 1
-    whole = re.fullmatch(r"([0-9]{1,9})(\.0+)?", index)
-    if not whole or int(whole[1]) >= tokens:
+    position = float(index.replace(",", ".")) if _NUMBER.fullmatch(index) else -1.0
+    if not (position.is_integer() and 0 <= position < tokens):
         raise body.error(
             line,
             f"the index is '{index[:20]}', but must be 0 to {tokens - 1}: "
             "it counts the sentence's space-separated tokens from 0.",
         )
-    return sentence, str(int(whole[1])), label
+    return sentence, str(int(position)), label
 
 
 def _check_labels(bodies: Sequence[Table]) -> None:
@@ -104,13 +108,9 @@ def _check_labels(bodies: Sequence[Table]) -> None:
             f"{train.name} has {len(classes):,} different labels in {len(train.rows):,} rows. "
             f"Is the label in the last column? A task can have up to {MAX_CLASSES:,} classes."
         )
-    spellings: dict[str, str] = {}
+    places: dict[str, str] = {}
     for body in bodies:
         for line, cells in body.rows:
-            label = cells[-1]
-            if len(label) > 1 and (other := spellings.setdefault(label.lower(), label)) != label:
-                raise body.error(
-                    line,
-                    f"the label '{label[:40]}' differs from '{other[:40]}' only in letter case. "
-                    "Spell them alike, or give them different names.",
-                )
+            if cells[-1] not in places:
+                places[cells[-1]] = f"{body.name}, line {line}"
+    check_spellings(places)

@@ -15,7 +15,7 @@ from probing_data.building.frequencies import rank
 from probing_data.building.sentence_tasks import build_sentence_task, deal_tokens
 from probing_data.building.unimorph import parse_tags
 from probing_data.bulk import in_bulk
-from probing_data.catalogue import Language, in_task_order, read_table
+from probing_data.catalogue import Language, in_task_order, read_catalogue
 from probing_data.home import home
 from probing_data.progress import Progress
 from probing_data.suites.base import Suite
@@ -56,7 +56,7 @@ def read_lexicon(language: str) -> "Lexicon":
 class BundledSuite(Suite):
     def offers(self) -> dict[str, list[str]]:
         offered: dict[str, list[str]] = {}
-        for row in read_table("bundled"):
+        for row in read_catalogue("bundled"):
             offered.setdefault(row["language"], []).append(row["task"])
         return {language: in_task_order(tasks) for language, tasks in offered.items()}
 

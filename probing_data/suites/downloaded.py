@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
-from probing_data.catalogue import Language, in_task_order, read_table
+from probing_data.catalogue import Language, in_task_order, read_catalogue
 from probing_data.download import RemoteFile
 from probing_data.progress import Progress
 from probing_data.rows import parse_task
@@ -17,7 +17,7 @@ PARALLEL_DOWNLOADS = 6
 @cache
 def _index(suite: str) -> dict[str, dict[str, dict[str, RemoteFile]]]:
     index: dict[str, dict[str, dict[str, RemoteFile]]] = {}
-    for row in read_table(suite):
+    for row in read_catalogue(suite):
         splits = index.setdefault(row["language"], {}).setdefault(row["task"], {})
         splits[row["split"]] = RemoteFile(row["path"], int(row["bytes"]), row["sha256"])
     return index

@@ -72,6 +72,11 @@ def test_a_workbook_reads_as_excel_shows_it(tmp_path):
     with pytest.raises(InputError, match="several filled sheets"):
         read_table(tmp_path / "two.xlsx")
 
+    book["empty"].sheet_state = "hidden"
+    book.active.append([None, "two_x000D_\nlines", 3])
+    book.save(tmp_path / "hidden.xlsx")
+    assert read_table(tmp_path / "hidden.xlsx").rows == [*rows, (6, ("two\nlines", "3"))]
+
 
 def test_another_zip_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "tasks.zip", "w") as archive:

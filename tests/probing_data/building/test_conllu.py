@@ -50,11 +50,16 @@ def test_content_tells_a_treebank():
 
 
 @pytest.mark.parametrize(
-    ("last", "message"), [("6\tcut\n", "found 2 filled columns"), (line(7, "x"), "the word's ID")]
+    ("last", "message"), [("6\tcut\n", "CoNLL-U .* has 2"), (line(7, "x"), "the word's ID")]
 )
 def test_a_broken_line_is_refused(last, message):
     with pytest.raises(InputError, match=f"t, line 9: {message}"):
         read_conllu("t", "".join(LINES[:-1]) + last)
+
+
+def test_a_treebank_without_its_text_is_refused():
+    with pytest.raises(InputError, match="'_' in place of every word"):
+        read_conllu("t", line(1, "_", "NOUN") + line(2, "_", "VERB"))
 
 
 @given(st.lists(st.sampled_from([*LINES, "x\n", line("", "x"), line(1, " ")]), max_size=8))

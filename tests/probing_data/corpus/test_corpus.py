@@ -53,6 +53,8 @@ FORMS = {
     ),
     "numbered": table([(n, y, t) for n, (t, y) in enumerate(ROWS)], "\t"),
     "jsonl": "".join(json.dumps({"id": [1], "label": y, "text": t}) + "\n\n" for t, y in ROWS),
+    "json": json.dumps([{"text": t, "label": y} for t, y in ROWS]),
+    "json, indented": json.dumps([{"text": t, "label": y} for t, y in ROWS], indent=1),
     "jsonl, tokens": "".join(json.dumps({"w": t.split(), "y": y}) + "\n" for t, y in ROWS),
 }
 
@@ -86,6 +88,11 @@ def test_known_labels_are_never_taken_for_a_header(tmp_path):
     assert rows == [("rare", "1"), ("a", "pos"), ("b", "pos")]
 
 
+def test_a_thousand_is_not_one(tmp_path):
+    rows = [(text, {"pos": "1", "neg": "1,000"}[label]) for text, label in ROWS]
+    assert read(tmp_path, table([("text", "label"), *rows])) == rows
+
+
 def test_a_rare_label_below_a_header_is_kept(tmp_path):
     rows = [("So-so", "neutral"), *ROWS]
     assert read(tmp_path, table([("text", "label"), *rows])) == rows
@@ -112,7 +119,7 @@ def test_columns_can_be_named(tmp_path):
         (FORMS["csv"] + "a, bare comma,pos\n", "line 14: found 3 columns"),
         (FORMS["jsonl"] + '{"text": "cut', "line 25: this is not a JSON object"),
         (FORMS["fastText"] + "__label__pos __label__neg both\n", "several labels"),
-        ('[{"text": "a", "label": "b"}]', "one JSON list"),
+        (FORMS["csv"] + "looked up,#N/A\n", "line 14: the label is the spreadsheet error"),
         ("NUM:date When ?\n" * 3 + "When ?\n", "line 4: expected a label"),
         ("".join(f"word{n} has no label\n" for n in range(30)), "30 different labels"),
     ],

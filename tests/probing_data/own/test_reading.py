@@ -64,6 +64,15 @@ def test_a_workbook_equals_its_text(tmp_path):
     assert isinstance(task.test.columns[0][0], InSentence)
 
 
+@pytest.mark.parametrize(("index", "label"), [("3.0", "1.0"), ("3,00", "1,00"), ("3E+00", "1")])
+def test_whole_numbers_may_be_written_as_decimals(tmp_path, index, label):
+    clean = [(sentence, "3", str(number % 2)) for number, (sentence, _, _) in enumerate(SENTENCES)]
+    saved = [(sentence, index, label if y == "1" else y) for sentence, _, y in clean[2:]]
+    task = read(write(tmp_path / "a.tsv", clean[:2] + saved))
+    assert task.in_context
+    assert task.checksum == read(write(tmp_path / "clean.tsv", clean)).checksum
+
+
 @pytest.mark.parametrize("first", [("word", "Dative"), ("label", "Dative"), ("None", "Rare")])
 def test_a_first_row_that_only_looks_like_a_header_is_kept(tmp_path, first):
     assert splits_of(read(task_folder(tmp_path / "a", [first, *ROWS])))[0][0] == first
@@ -100,6 +109,9 @@ def test_a_folder_may_hold_any_mix(tmp_path):
         ([*ROWS[:4], ("a", "b", "c"), *ROWS[4:]], "line 5: found 3 columns, expected 2"),
         ([*ROWS[:4], ("", "Dative"), *ROWS[4:]], "line 5: a cell is empty"),
         ([*ROWS, ("Haus", "dative")], "line 181: the label 'dative' differs from 'Dative'"),
+        ([*ROWS, ("Haus", "Dative.")], "line 181: the label 'Dative.' differs from 'Dative'"),
+        ([*ROWS, ("Haus", "#N/A")], "line 181: the label is the spreadsheet error"),
+        ([*ROWS, ("#NAME?", "Dative")], "line 181: the word is the spreadsheet error"),
         (ROWS[::2], "line 1: .* 'Genitive'. A task needs at least two classes"),
         ([row[::-1] for row in ROWS], "has 180 different labels .* last column"),
         ([row[:1] for row in ROWS], "line 1: found 1 column"),
