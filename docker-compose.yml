@@ -78,7 +78,7 @@ services:
       start_period: 60s
 
   broker:
-    image: rabbitmq:4
+    image: rabbitmq:4.2
     restart: unless-stopped
     hostname: broker
     environment:

@@ -6,9 +6,8 @@ from django.db import Error as DatabaseError
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
-from kombu.exceptions import OperationalError
 
-from linspector_web.celery import app
+from linspector_web.celery import BROKER_ERRORS, app
 from linspector_web.limits import spare_disk
 from linspector_web.models import Worker
 
@@ -33,5 +32,5 @@ def _broker_answers() -> bool:
 def _passes(check: Callable[[], bool]) -> bool:
     try:
         return check()
-    except (DatabaseError, OperationalError, OSError):
+    except (DatabaseError, *BROKER_ERRORS):
         return False

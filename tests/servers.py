@@ -1,4 +1,7 @@
-"""PostgreSQL and RabbitMQ servers of a test's own, which it may kill."""
+"""PostgreSQL and RabbitMQ servers of a test's own, which it may kill.
+
+POSTGRES_INITDB and RABBITMQ_SERVER name the programs of other versions than the system's.
+"""
 
 import os
 import shutil
@@ -64,7 +67,8 @@ class Server:
 
 class Postgres(Server):
     def __init__(self, password):
-        self.bin = Path(find_program("initdb", "usr/lib/postgresql/*/bin")).parent
+        initdb = os.environ.get("POSTGRES_INITDB")
+        self.bin = Path(initdb or find_program("initdb", "usr/lib/postgresql/*/bin")).parent
         super().__init__()
         (self.folder / "password").write_text(password)
         self.user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
@@ -89,25 +93,36 @@ class Postgres(Server):
 
 
 class RabbitMQ(Server):
-    """It gives up on a message that is not acknowledged within two seconds, not thirty minutes."""
+    """It gives up on a message that is not acknowledged within two seconds, not thirty minutes.
+
+    It also refuses the features that RabbitMQ 4 has deprecated, as its later releases do.
+    """
 
     ACK_SECONDS = 2
+    DEPRECATED = ("transient_nonexcl_queues", "global_qos")
 
     def __init__(self, password):
         self.program = os.environ.get("RABBITMQ_SERVER") or find_program(
             "rabbitmq-server", "usr/lib/rabbitmq/bin"
         )
         super().__init__()
+        self.password = password
         (self.folder / "rabbitmq.conf").write_text(
             f"listeners.tcp.1 = 127.0.0.1:{self.port}\n"
-            f"default_user = {USER}\ndefault_pass = {password}\n"
             f"consumer_timeout = {self.ACK_SECONDS * 1000}\n"
         )
-        (self.folder / "advanced.config").write_text("[{rabbit, [{channel_tick_interval, 500}]}].")
+        denied = ", ".join(f"{feature} => false" for feature in self.DEPRECATED)
+        options = f"{{channel_tick_interval, 500}}, {{permit_deprecated_features, #{{{denied}}}}}"
+        (self.folder / "advanced.config").write_text(f"[{{rabbit, [{options}]}}].")
 
     def launch(self, **more):
         environment = {
             "HOME": self.folder,
+            "PATH": f"{Path(self.program).parent}{os.pathsep}{os.environ['PATH']}",  # for Erlang
+            "ERL_EPMD_ADDRESS": "127.0.0.1",
+            "ERL_EPMD_PORT": free_port(),
+            "RABBITMQ_DEFAULT_USER": USER,  # as in docker-compose.yml
+            "RABBITMQ_DEFAULT_PASS": self.password,
             "RABBITMQ_NODENAME": f"test{self.port}@localhost",
             "RABBITMQ_DIST_PORT": free_port(),
             "RABBITMQ_CONFIG_FILE": self.folder / "rabbitmq.conf",
@@ -118,4 +133,6 @@ class RabbitMQ(Server):
             "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS": "+sbwt none +sbwtdcpu none +sbwtdio none",
         }
         environment = {name: str(value) for name, value in environment.items()}
-        return subprocess.Popen([self.program], env=os.environ | environment, **more)
+        # Erlang's name server would otherwise start as a daemon, and outlast the test.
+        command = ["sh", "-c", 'epmd & "$0"', self.program]
+        return subprocess.Popen(command, env=os.environ | environment, **more)

@@ -11,9 +11,8 @@ from typing import Any
 
 from celery import signals
 from django.conf import settings
-from kombu.exceptions import OperationalError
 
-from linspector_web.celery import app
+from linspector_web.celery import BROKER_ERRORS, app
 from linspector_web.models import Run, Worker
 from linspector_web.worker import attempt, housekeeping
 
@@ -47,7 +46,7 @@ def sweep() -> None:
 def wake(lane: str) -> None:
     try:
         work.delay(lane)
-    except (OperationalError, OSError) as error:
+    except BROKER_ERRORS as error:
         logger.warning("The broker is out of reach (%s); queued runs wait for it.", error)
 
 

@@ -3,46 +3,47 @@
 import os
 import subprocess
 import sys
-import uuid
 from pathlib import Path
 
-import psycopg2
 import pytest
 import requests
 
-from tests.compose import services
+from tests.compose import compose_site, services
 from tests.conftest import ROOT
 from tests.samples import probe_request, write_vectors
-from tests.servers import accepts, find_program
+from tests.servers import USER, RabbitMQ, accepts, find_program
 from tests.site import Client, Site, free_port, wait_until
 
 
-@pytest.fixture
-def database_url():
-    """A database of its own, on the server at PostgreSQL's usual port."""
-    try:
-        connection = psycopg2.connect("postgres://postgres@127.0.0.1:5432/postgres")
-    except psycopg2.OperationalError:
-        pytest.skip("needs PostgreSQL on 127.0.0.1:5432, trusting the user postgres")
-    connection.autocommit = True
-    name = f"linspector_{uuid.uuid4().hex}"
-    connection.cursor().execute(f"CREATE DATABASE {name}")
-    yield f"postgres://postgres@127.0.0.1:5432/{name}"
-    connection.cursor().execute(f"DROP DATABASE {name} WITH (FORCE)")
-    connection.close()
-
-
-def test_a_whole_run_on_postgresql_and_rabbitmq(tmp_path, database_url, long_run):
-    if not accepts(5672):
-        pytest.skip("needs RabbitMQ on 127.0.0.1:5672")
-    broker = "amqp://guest:guest@127.0.0.1:5672//"
-    with Site(tmp_path / "home", DATABASE_URL=database_url, CELERY_BROKER_URL=broker) as site:
+def test_a_whole_run_on_postgresql_and_rabbitmq(tmp_path, long_run):
+    with compose_site(tmp_path) as site:
         owner = site.client()
         run = owner.start(**probe_request(owner, **long_run))
         assert wait_until(lambda: owner.state(run)["step"] not in ("", "Starting"))
         assert owner.report(run)["scores"][0]["accuracy"] > 0.4
         wait_until(lambda: not site.files())
         assert not list(site.home.glob("*.sqlite3")) + list(site.home.glob("queue/*"))
+
+
+@pytest.mark.slow
+def test_a_run_waits_for_a_brokers_first_worker_and_through_a_wrong_password(tmp_path):
+    with RabbitMQ("right") as broker:
+        for password in ("right", "wrong"):
+            url = f"amqp://{USER}:{password}@127.0.0.1:{broker.port}//"
+            site = Site(tmp_path / password, CELERY_BROKER_URL=url).start("--only", "web")
+            try:
+                owner = wait_until(site.client)
+                # The broker's refusal of one message shows only with a later one.
+                for _ in range(5):
+                    run = owner.start(kind="prepare", language="de", suite="bundled")
+                health = requests.get(f"{site.url}/health").json()
+                assert health["broker"] is (password == "right")
+                assert ("out of reach" in site.log.read_text()) is (password == "wrong")
+                if password == "right":
+                    site.start("--only", "worker")
+                    assert owner.report(run)["tasks"]
+            finally:
+                site.stop()
 
 
 def test_compose_publishes_only_the_web_port_and_can_scale_workers():
