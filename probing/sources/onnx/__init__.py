@@ -4,10 +4,10 @@ from pathlib import Path
 
 from probing.options import Options
 from probing.sources.base import Source
+from probing.sources.containers.choice import choose
 from probing.sources.neural.extras import require_extra
 from probing.sources.neural.folder import Folder
 from probing.sources.transformer.layout import WEIGHTS
-from probing_data.errors import InputError
 
 USUAL = ("model.onnx", "onnx/model.onnx", "encoder_model.onnx", "onnx/encoder_model.onnx")
 
@@ -31,11 +31,6 @@ def _choose_graph(folder: Folder, member: str | None) -> str | None:
         return next((graph for graph in graphs if member in (graph, Path(graph).name)), None)
     if not graphs or any(Path(name).name in WEIGHTS for name in folder.names):
         return None
-    if len(graphs) == 1:
-        return graphs[0]
-    if usual := next((name for name in USUAL if name in graphs), None):
-        return usual
-    raise InputError(
-        f"{folder.name} holds several ONNX files: {', '.join(graphs[:20])}. "
-        "Name the one to probe as the member (--member)."
+    return next((name for name in USUAL if name in graphs), None) or choose(
+        folder.name, graphs, None
     )

@@ -18,6 +18,7 @@ from probing_data.errors import InputError
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 FATAL_ONLY = 4
+DATA_FOLDER = "session.model_external_initializers_file_folder_path"
 
 
 class Session:
@@ -34,6 +35,8 @@ class Session:
 
         settings = onnxruntime.SessionOptions()
         settings.log_severity_level = FATAL_ONLY
+        # Else a subgraph's weights would be looked for in the working directory.
+        settings.add_session_config_entry(DATA_FOLDER, str(path.parent))
         # As buffers, since onnxruntime opens no link, and the Hub's cache consists of links.
         self._data = {name: np.memmap(path.parent / name, mode="c") for name in graph.data_files()}
         if buffers := list(self._data.values()):

@@ -42,9 +42,11 @@ class OnnxEncoder(Source):
             if "input_ids" not in graph.inputs or not set(graph.inputs) <= set(INPUTS):
                 taken = ", ".join(list(graph.inputs)[:5]) or "no input"
                 raise ValueError(f"it takes {taken}, but an encoder takes {', '.join(INPUTS)}")
-            self._data = [posixpath.normpath(beside + name) for name in graph.data_files()]
-            if outside := [n for n in graph.data_files() if ".." in n or Path(n).is_absolute()]:
-                raise ValueError(f"it refers to {Path(outside[0]).name} outside its folder")
+            data = graph.data_files()
+            for place in map(Path, data):
+                if ".." in place.parts or place.is_absolute():
+                    raise ValueError(f"it refers to {place.name} outside its folder")
+            self._data = [posixpath.normpath(beside + name) for name in data]
             self._precision = graph.precision
             layers = graph.layers()
             if not layers:

@@ -3,8 +3,10 @@ import shutil
 import numpy as np
 import onnx
 import pytest
+from onnx import helper, numpy_helper
 
 import probing
+from probing.sources import SeveralModelsError
 from probing_data.errors import InputError
 from probing_data.task import InSentence
 from tests.probing.sources.neural import tiny
@@ -107,6 +109,32 @@ def test_external_data_is_read_only_from_the_folder(folder, states, absolute):
     change(folder, point_outside)
     with pytest.raises(InputError, match="weights outside its folder"):
         probing.layers(folder)
+
+
+def test_a_subgraphs_data_is_not_read_from_the_working_directory(folder, states, monkeypatch):
+    def move_into_a_branch(model):
+        table = max(model.graph.initializer, key=lambda tensor: len(tensor.raw_data))
+        model.graph.initializer.remove(table)
+        name, table.name = table.name, "inner"
+        result = helper.make_tensor_value_info("result", table.data_type, table.dims)
+        node = helper.make_node("Identity", ["inner"], ["result"])
+        branch = helper.make_graph([node], "branch", [], [result], [table])
+        model.graph.initializer.append(numpy_helper.from_array(np.array(True), "always"))
+        choice = helper.make_node("If", ["always"], [name], then_branch=branch, else_branch=branch)
+        model.graph.node.insert(0, choice)
+
+    change(folder, move_into_a_branch, save_as_external_data=True, location="weights")
+    (folder.parent / "weights").write_bytes(bytes((folder / "weights").stat().st_size))
+    monkeypatch.chdir(folder.parent)
+    assert_layers_equal(probing.embed(folder, TARGETS), states)
+
+
+def test_the_user_chooses_among_graphs_of_no_usual_name(folder, states):
+    shutil.copy((folder / "model.onnx").rename(folder / "a.onnx"), folder / "b.onnx")
+    with pytest.raises(SeveralModelsError) as caught:
+        probing.layers(folder)
+    assert caught.value.members == ["a.onnx", "b.onnx"]
+    assert_layers_equal(probing.embed(folder, TARGETS, member="b.onnx"), states)
 
 
 @pytest.mark.parametrize(
