@@ -20,17 +20,19 @@ _SAVE_MATRIX = "Export the matrix with `numpy.save('vectors.npy', matrix)`, and 
 _REPACK = "Unpack it, or pack it as zip, tar, gzip, bzip2, xz or zstd."
 _PICKLE = rb"(\x80[\x02-\x05]|\(dp\d+\n|\(lp\d+\n|ccopy_reg\n)"
 _ONNX = rb"\x08[\x03-\x20][\x12\x1a\x22\x28\x32\x3a\x42]"
-_WEIGHTS = (
-    "holds only a model's weights",
-    "Give the whole model, as a folder or an archive: AllenNLP's model.tar.gz, or a transformers "
-    "folder with its config.json and tokenizer. Weights alone can then be added as a checkpoint.",
-)
+_EARLY_TORCH = rb"\x80.(\x95.{8})?\x8a\x0al\xfc\x9cF\xf9 j\xa8P\x19"  # before 1.6
+_SAFETENSORS = rb".{4}\0{4}\{\s*\""
+_WEIGHTS = b"|".join((TORCH_ZIP, _EARLY_TORCH, _SAFETENSORS))
 
 # The start of a file, what that makes it, and the remedy.
 PARTS = (
-    (TORCH_ZIP, *_WEIGHTS),
-    (rb"\x80.(\x95.{8})?\x8a\x0al\xfc\x9cF\xf9 j\xa8P\x19", *_WEIGHTS),  # torch before 1.6
-    (rb".{4}\0{4}\{\s*\"", *_WEIGHTS),  # safetensors
+    (
+        _WEIGHTS,
+        "holds only a model's weights",
+        "Give the whole model, as a folder or an archive: AllenNLP's model.tar.gz, or a "
+        "transformers folder with its config.json and tokenizer. Weights alone can then be added "
+        "as a checkpoint.",
+    ),
     (
         rb"\x93NUMPY(?![^\n]*'\|O')",
         "is an array, but not a matrix of numbers with one row a word",
@@ -114,6 +116,10 @@ OTHERS = (
 
 def is_onnx(file: File) -> bool:
     return bool(re.match(_ONNX, file.head))
+
+
+def is_weights(file: File) -> bool:
+    return bool(re.match(_WEIGHTS, file.head, re.DOTALL))
 
 
 def recognised(file: File) -> InputError | None:

@@ -1,9 +1,7 @@
 """An AllenNLP model, with its own weights or those of an earlier epoch."""
 
-import os
 from collections.abc import Mapping, Sequence
 from copy import copy
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -14,15 +12,12 @@ from probing.sources.allennlp.encoding import encode
 from probing.sources.allennlp.network import Network
 from probing.sources.allennlp.parts import Site
 from probing.sources.base import Extraction, Source
-from probing.sources.files import File
 from probing.sources.neural.hardware import Hardware, choose_hardware
-from probing.sources.neural.weights import PICKLE_START, ZIP_START, load_weights
-from probing_data.errors import InputError
+from probing.sources.neural.weights import load_weights, weights_file
 from probing_data.progress import Progress
 from probing_data.task import Target
 
 CPU = Hardware(torch.device("cpu"), torch.float32)
-MOST_SHARING = 4  # numbers for each byte of a file: tied weights are stored once
 
 
 class AllenNlp(Source):
@@ -38,7 +33,7 @@ class AllenNlp(Source):
         self.shapes = _shapes(network.root.weights)
 
     def network(self, hardware: Hardware = CPU) -> Network:
-        weights = _load(self.weights_file)
+        weights = load_weights(self.weights_file)
         if self.shuffle_seed is not None:
             weights = _shuffled(weights, self.shuffle_seed)
         return build_network(Site(self.archive, weights, hardware, self.archive.config))
@@ -50,14 +45,11 @@ class AllenNlp(Source):
         return encode(self.name, network, targets, layers, progress)
 
     def own_checkpoint(self, checkpoint: Any) -> "AllenNlp | None":
-        if not isinstance(checkpoint, str | os.PathLike):
-            return None
-        path = Path(checkpoint).expanduser()
-        if not _is_torch_file(path):
+        if not (path := weights_file(checkpoint)):
             return None
         epoch = copy(self)
         epoch.name, epoch.weights_file = path.name, path
-        epoch.shapes = _shapes(_load(path))
+        epoch.shapes = _shapes(load_weights(path))
         return epoch
 
     def with_random_weights(self, seed: int) -> Source:
@@ -79,17 +71,6 @@ class AllenNlp(Source):
         return super().differs_from(other)
 
 
-def _load(path: Path) -> dict[str, torch.Tensor]:
-    weights = load_weights(path)
-    # A tensor can repeat one stored number any number of times.
-    if sum(tensor.numel() for tensor in weights.values()) > MOST_SHARING * path.stat().st_size:
-        raise InputError(
-            f"{path.name} describes far more numbers than it holds. "
-            "Use the weights as AllenNLP wrote them."
-        )
-    return weights
-
-
 def _shuffled(weights: Mapping[str, torch.Tensor], seed: int) -> dict[str, torch.Tensor]:
     """An archive does not say how its weights began, so each tensor's own values are dealt anew."""
     generator = torch.Generator().manual_seed(seed)
@@ -103,13 +84,3 @@ def _shuffled(weights: Mapping[str, torch.Tensor], seed: int) -> dict[str, torch
 
 def _shapes(weights: Mapping[str, torch.Tensor]) -> dict[str, list[int]]:
     return {key: list(tensor.shape) for key, tensor in weights.items()}
-
-
-def _is_torch_file(path: Path) -> bool:
-    """In torch's old form or its zipped one, which a zipped archive must not be taken for."""
-    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises for a name that is too long)
-        return False
-    head = File(path).head
-    return head.startswith(PICKLE_START) or (
-        head.startswith(ZIP_START) and b"/data.pkl" in head[:512]
-    )

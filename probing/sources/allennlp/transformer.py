@@ -1,11 +1,9 @@
 """`pretrained_transformer`, whose tokens are pieces, and its mismatched form, for whole words."""
 
 import re
-import tempfile
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import accumulate, chain, pairwise
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -23,7 +21,7 @@ from probing.sources.neural.failures import refusing
 from probing.sources.neural.pieces import Tokenization
 from probing.sources.transformer.encoding import max_length_of
 from probing.sources.transformer.tokenizer import study
-from probing.sources.transformer.weights import load_encoder
+from probing.sources.transformer.weights import build_encoder
 
 PIECES_IN_A_BATCH = 1024
 PIECE_TABLE = re.compile(r"(^|\.)(word_embeddings?|wte|embed_tokens)\.weight$")
@@ -149,7 +147,5 @@ class _Transformer:
             settings.vocab_size = len(weights[key])  # AllenNLP resizes it to fit the tokenizer
             if self._part:
                 weights["shared.weight"] = weights[key]
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            torch.save(weights, file := Path(folder, "weights.th"))
-            encoder = load_encoder(site.archive.name, settings, [file], site.hardware.dtype)
+        encoder = build_encoder(site.archive.name, settings, weights, site.hardware.dtype)
         return encoder.to(site.hardware.device).eval()

@@ -1,6 +1,5 @@
 """The files of a model on the Hub at one commit, each downloaded when it is first needed."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from tqdm import tqdm
 
 from probing.sources.hub.names import REVISION, Revision, looks_like_path
 from probing.sources.neural.failures import refusing
-from probing.sources.neural.folder import Folder
+from probing.sources.neural.folder import Folder, existing_path
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
 
@@ -32,7 +31,7 @@ class Repository(Folder):
     def revision(self, checkpoint: Any) -> Folder | None:
         if isinstance(checkpoint, Revision):
             return open_repository(self.model, checkpoint.name)
-        if not isinstance(checkpoint, str) or os.path.exists(checkpoint):  # noqa: PTH110
+        if not isinstance(checkpoint, str) or existing_path(checkpoint):
             return None
         # With a slash it is a path, or another model: some publish one for each checkpoint.
         if "/" in checkpoint.removeprefix("refs/pr/") or looks_like_path(checkpoint):

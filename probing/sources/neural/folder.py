@@ -58,6 +58,15 @@ class Folder:
         return self.root / name
 
 
+def existing_path(checkpoint: Any) -> Path | None:
+    """The file or folder on this machine that `checkpoint` names, if it names one."""
+    if not isinstance(checkpoint, str | os.PathLike):
+        return None
+    # Unlike pathlib, os.path takes any text, however long or odd, as a path that is not there.
+    path = os.path.expanduser(checkpoint)  # noqa: PTH111
+    return Path(path) if os.path.exists(path) else None  # noqa: PTH110
+
+
 def file_fingerprint(paths: Iterable[Path]) -> str:
     """The SHA-256 of the files' bytes: for one file, what `sha256sum` and the Hub show."""
     digest = hashlib.sha256()

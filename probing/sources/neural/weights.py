@@ -5,28 +5,35 @@ import warnings
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import load_file
 
 from probing.sources.files import File
+from probing.sources.neural.folder import existing_path
+from probing.sources.unreadable import is_weights
 from probing_data.errors import InputError
 
-PICKLE_START = b"\x80"
-ZIP_START = b"PK\x03\x04"
+MOST_SHARING = 4  # numbers for each byte of a file: tied weights are stored once
+
+
+def weights_file(checkpoint: Any) -> Path | None:
+    """The file that `checkpoint` names, if it holds weights alone."""
+    path = existing_path(checkpoint)
+    return path if path and path.is_file() and is_weights(File(path)) else None
 
 
 def load_weights(path: Path) -> dict[str, torch.Tensor]:
     """The named tensors of a safetensors or torch file, mapped from disk where its form allows."""
     file = File(path)
-    is_safetensors = file.head[8:9] == b"{"
-    if not is_safetensors and not file.head.startswith((ZIP_START, PICKLE_START)):
+    if not is_weights(file):
         raise InputError(
             f"{file.name} holds no weights as safetensors or torch.save write them. "
             "Download it again; in a Git clone, run `git lfs pull`."
         )
     try:
-        weights = load_file(path) if is_safetensors else _unpickle(path, file.head)
+        weights = load_file(path) if file.head[8:9] == b"{" else _unpickle(path, file.head)
     except MemoryError:
         raise
     except Exception as error:  # damaged bytes fail in these libraries with every kind of error
@@ -40,7 +47,7 @@ def load_weights(path: Path) -> dict[str, torch.Tensor]:
             "optimizer's state. Give the file with the model's state_dict()."
         )
     # A view can repeat one stored number any number of times.
-    if any(tensor.nbytes > file.size for tensor in weights.values()):
+    if sum(map(torch.numel, weights.values())) > MOST_SHARING * file.size:
         raise InputError(
             f"{file.name} claims more numbers than it holds. Save the weights with safetensors."
         )
@@ -57,7 +64,7 @@ def fingerprint(weights: Mapping[str, torch.Tensor]) -> str:
 
 
 def _unpickle(path: Path, head: bytes) -> object:
-    zipped = head.startswith(ZIP_START)
+    zipped = head.startswith(b"PK")
     if zipped:
         with zipfile.ZipFile(path) as archive:
             # torch.save never compresses, and a compressed entry could unpack to any size.

@@ -1,10 +1,13 @@
 """A transformer's config, less everything in it that would fetch or run something."""
 
+import json
 import re
+import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from transformers import CONFIG_MAPPING
+from transformers import CONFIG_MAPPING, AutoConfig
 from transformers.models.auto import modeling_auto
 
 from probing.report import Notice
@@ -23,8 +26,10 @@ TEXT_MODELS = {
     *modeling_auto.MODEL_FOR_TEXT_ENCODING_MAPPING_NAMES,
 }
 # Settings that name code, files or other models, and those of heads and outputs.
+# `__float__` is how transformers writes an infinity.
 DROPPED = re.compile(
-    r"^_|auto_map|_implementation|backbone|transformers_weights|custom_pipelines|fusion_config"
+    r"^_(?!_float__$)|auto_map|_implementation|backbone|transformers_weights|custom_pipelines"
+    r"|fusion_config|configuration_files"
     r"|^(num_labels|id2label|label2id|problem_type|return_dict|output_(attentions|hidden_states))$"
 )
 # Two checkpoints of one model agree on these.
@@ -66,7 +71,9 @@ def read_config(layout: Layout) -> Config:
             raise InputError(f"{name} is quantised. Probe the model that it was made from.")
         settings = _harmless(saved.get("text_config") or saved, name)
         _check_kind(settings.get("model_type"), name)
-        built = CONFIG_MAPPING[settings["model_type"]].from_dict(settings)
+        with tempfile.TemporaryDirectory() as clean:
+            Path(clean, CONFIG).write_text(json.dumps(settings))
+            built = AutoConfig.from_pretrained(clean, trust_remote_code=False)
         built.name_or_path = name
         config = Config(built, (_own_code(name, built.model_type),) if "auto_map" in saved else ())
         if not all(isinstance(layer.width, int) and layer.width > 0 for layer in config.layers):

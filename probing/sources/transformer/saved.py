@@ -1,25 +1,20 @@
 """A transformer as `save_pretrained` writes it, in a folder or on the Hub, and its checkpoints."""
 
-import os
-import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from probing.options import Options
 from probing.sources.base import Source
-from probing.sources.files import File
-from probing.sources.neural.folder import Folder, file_fingerprint
+from probing.sources.neural.folder import Folder, existing_path, file_fingerprint
 from probing.sources.neural.hardware import Hardware
+from probing.sources.neural.weights import load_weights, weights_file
 from probing.sources.transformer.config import Config, read_config
 from probing.sources.transformer.layout import WEIGHTS, Layout, find_layout
 from probing.sources.transformer.source import Parts, Transformer
 from probing.sources.transformer.tokenizer import has_tokenizer, load_tokenizer, same_vocabulary
-from probing.sources.transformer.weights import check_memory, load_encoder
+from probing.sources.transformer.weights import build_encoder, check_memory
 from probing_data.progress import Progress, silent
-
-# The start of safetensors, of an early torch.save, and of today's.
-WEIGHTS_FILE = re.compile(rb"(?s).{4}\0{4}\{|\x80.\x8a\x0a|PK\x03\x04.{26}[^\0]{1,255}/data\.pkl")
 
 
 class Saved(Transformer):
@@ -38,19 +33,16 @@ class Saved(Transformer):
         files = self.layout.weight_files(progress)
         with ThreadPoolExecutor(1) as spare_core:
             fingerprint = spare_core.submit(file_fingerprint, files)
-            encoder = load_encoder(self.name, self.config.settings, files, hardware.dtype)
+            encoder = build_encoder(self.name, self.config.settings, _joined(files), hardware.dtype)
         return Parts(encoder.to(hardware.device), tokenizer, fingerprint.result())
 
     def own_checkpoint(self, checkpoint: Any) -> Source | None:
         """A Hub revision, a folder, a file of weights, or a transformer that was opened already."""
         if isinstance(checkpoint, Saved):
             return self._adopt(checkpoint.layout, checkpoint.config)
-        path = Path(checkpoint).expanduser() if isinstance(checkpoint, str | os.PathLike) else None
-        if path and os.path.isfile(path):  # noqa: PTH113
-            if not WEIGHTS_FILE.match(File(path).head):
-                return None
-            return self._adopt(Layout(_OneFile(path), "", path.name), self.config)
-        if path and os.path.isdir(path):  # noqa: PTH112
+        if file := weights_file(checkpoint):
+            return self._adopt(Layout(_OneFile(file), "", file.name), self.config)
+        if (path := existing_path(checkpoint)) and path.is_dir():
             folder: Folder | None = Folder(path, path.resolve().name)
         else:
             folder = self.layout.folder.revision(checkpoint)
@@ -74,9 +66,14 @@ class Saved(Transformer):
             layout.folder.is_local and not self.config.differs_from(config)
         ):
             # Wrong or missing weights are refused now, and not after hours of work.
-            load_encoder(layout.folder.name, config.settings, layout.weight_files(silent), "auto")
+            weights = _joined(layout.weight_files(silent))
+            build_encoder(layout.folder.name, config.settings, weights, "auto")
         tokenizer = self.tokenizer if has_tokenizer(self.tokenizer) else layout
         return Saved(layout, config, tokenizer, self.options)
+
+
+def _joined(shards: list[Path]) -> dict[str, Any]:
+    return {key: tensor for shard in shards for key, tensor in load_weights(shard).items()}
 
 
 class _OneFile(Folder):

@@ -17,7 +17,8 @@ from probing.sources.transformer.layout import Layout
 from probing_data.errors import InputError
 
 VOCABULARY = re.compile(
-    r"tokenizer\.json|(entity_)?vocab\.(txt|json)|merges\.txt|bpe\.codes|[\w.]+\.(model|spm)"
+    r"tokenizer\.json|(\w+_)?vocab\.(txt|json)|(merges|dict)\.txt|bpe\.codes|emoji\.json"
+    r"|[\w.]+\.(model|spm|tokenizer)"
 )
 SETTINGS = ("tokenizer_config.json", "special_tokens_map.json")
 ADDED_TOKENS = "added_tokens.json"
@@ -25,7 +26,7 @@ ADDED_TOKENS = "added_tokens.json"
 TEXT_SETTING = re.compile(
     r".*_tokens?|content|__type|(src|tgt|source|target)_lang|\w*tokenizer_type|mecab_dic"
     r"|sudachi_(split_mode|dict_type)|prepend_scheme|replacement|split_pattern|errors"
-    r"|model_input_names"
+    r"|model_input_names|never_split"
 )
 TOKENIZER_CLASS = re.compile(r"(?!Auto|Rag)\w+Tokenizer(Fast)?|TokenizersBackend")
 

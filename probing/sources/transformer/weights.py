@@ -2,9 +2,8 @@
 
 import copy
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import psutil
@@ -12,7 +11,6 @@ import torch
 from transformers import MODEL_FOR_TEXT_ENCODING_MAPPING, MODEL_MAPPING
 
 from probing.sources.neural.failures import refusing
-from probing.sources.neural.weights import load_weights
 from probing.sources.transformer.containment import contained
 from probing_data.errors import InputError
 
@@ -33,13 +31,9 @@ def check_memory(name: str, settings: Any, dtype: torch.dtype) -> None:
         )
 
 
-def load_encoder(name: str, settings: Any, files: Sequence[Path], dtype: Any) -> Any:
+def build_encoder(name: str, settings: Any, saved: Mapping[str, torch.Tensor], dtype: Any) -> Any:
     """The model without any head or decoder. Weights of type `dtype` stay mapped from disk."""
-    weights = {
-        TEXT_PART.sub("", WRAPPERS.sub("", key)): tensor
-        for file in files
-        for key, tensor in load_weights(file).items()
-    }
+    weights = {TEXT_PART.sub("", WRAPPERS.sub("", key)): tensor for key, tensor in saved.items()}
     with _building(name):
         needed = _count_weights(settings)
         if needed > MAX_SHORTFALL * (present := sum(map(torch.numel, weights.values()))):
@@ -52,6 +46,7 @@ def load_encoder(name: str, settings: Any, files: Sequence[Path], dtype: Any) ->
             ignore_mismatched_sizes=True,  # so that they are listed, and refused below
             output_loading_info=True,
         )
+        outcome["missing_keys"] -= _restore_tied_table(model, weights, outcome["missing_keys"])
     _check(name, model, outcome)
     return encoder_of(model)
 
@@ -79,8 +74,31 @@ def _count_weights(settings: Any) -> int:
         return int(_model_class(settings)(copy.deepcopy(settings)).num_parameters())
 
 
+def _restore_tied_table(
+    model: Any, weights: Mapping[str, torch.Tensor], missing: set[str]
+) -> set[str]:
+    """The names of the table of pieces, if it was missing and is now filled.
+
+    safetensors keeps tied weights under one name, which may be that of a head or decoder.
+    """
+    if not (missing and getattr(model.config, "tie_word_embeddings", False)):
+        return set()
+    table = model.get_input_embeddings().weight
+    names = {key for key, each in model.named_parameters(remove_duplicate=False) if each is table}
+    stored = [tensor for tensor in weights.values() if tensor.shape == table.shape]
+    if not names <= missing or len(stored) != 1:
+        return set()
+    table.data = stored[0].to(table.dtype)
+    return names
+
+
 def _check(name: str, model: Any, outcome: dict[str, Any]) -> None:
-    in_encoder = set(map(id, encoder_of(model).parameters()))
+    in_encoder = {
+        id(weight)
+        for part in encoder_of(model).modules()
+        if "Sinusoidal" not in type(part).__name__  # computed, so Marian does not save them
+        for weight in part.parameters(recurse=False)
+    }
     used = {
         key
         for key, weight in model.named_parameters(remove_duplicate=False)

@@ -56,6 +56,7 @@ KINDS = {
     "t5": ("T5ForConditionalGeneration", "unigram", {"d_ff": 24, "d_kv": 8}),
     "t5-encoder": ("T5EncoderModel", "unigram", {"d_ff": 24, "d_kv": 8}),
     "bart": ("BartForConditionalGeneration", "framed bytes", {"decoder_layers": 1}),
+    "marian": ("MarianMTModel", "unigram", {"decoder_layers": 1, "decoder_start_token_id": 1}),
     "gpt2": ("GPT2LMHeadModel", "bytes", {}),
     "neox": ("GPTNeoXForCausalLM", "bytes", WIDE),
     "opt": ("OPTForCausalLM", "bytes", {"ffn_dim": 24, "word_embed_proj_dim": 8}),

@@ -106,3 +106,8 @@ def test_another_vocabulary_is_refused(model, tmp_path):
 def test_static_vectors_are_no_checkpoint(model):
     with pytest.raises(InputError, match="is no Hugging Face transformer"):
         opened(model, {"Hund": [1.0] * 16})
+
+
+def test_a_home_folder_that_does_not_exist_is_a_missing_path(model):
+    with pytest.raises(InputError, match="no file or folder ~no-such-user"):
+        opened(model, "~no-such-user/epoch.pt")

@@ -9,7 +9,7 @@ import sys
 import pytest
 import torch
 import transformers
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save_file, save_model
 
 import probing
 from probing_data.errors import InputError
@@ -50,6 +50,29 @@ def test_weights_from_torch_save_with_early_names(folder, states, zipped):
     torch.save(early, folder / "pytorch_model.bin", _use_new_zipfile_serialization=zipped)
     (folder / "model.safetensors").unlink()
     assert_layers_equal(probing.embed(folder, WORDS), states)
+
+
+@pytest.mark.parametrize("kind", ["gpt2", "t5", "bart", "modernbert"])
+def test_tied_embeddings_that_were_kept_under_another_name(tmp_path, kind):
+    model, tokenizer = tiny.save(tmp_path, kind)
+    save_model(model, tmp_path / "model.safetensors")
+    expected = tiny.hidden_states(model, tokenizer, WORDS, start=kind == "gpt2")
+    assert_layers_equal(probing.embed(tmp_path, WORDS), expected)
+
+
+def test_a_head_that_is_not_tied_never_stands_in_for_the_embeddings(tmp_path):
+    model, _ = tiny.save(tmp_path, "llama", tie_word_embeddings=False)
+    weights = model.state_dict()
+    del weights["model.embed_tokens.weight"]
+    save_file(weights, tmp_path / "model.safetensors")
+    assert "lacks embed_tokens.weight" in refusal(tmp_path)
+
+
+def test_a_config_that_holds_an_infinity(tmp_path):
+    sizes = {"num_heads": 4, "head_dim": 8, "n_groups": 1, "state_size": 4, "chunk_size": 8}
+    transformers.Mamba2Config(**tiny.SIZES, **sizes).save_pretrained(tmp_path)
+    assert "Infinity" in (tmp_path / "config.json").read_text()
+    assert len(probing.layers(tmp_path)) == 4
 
 
 def test_a_vocabulary_file_with_its_settings(folder):
