@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from itertools import compress, count
 from unicodedata import normalize
 
@@ -20,6 +20,7 @@ VOWEL_MARKS = {
 STEPS = ("as written", "lower case", "any case", "without vowel marks")
 UNKNOWN_EXAMPLES = 12
 NO_WORD = "\uffff"  # no character, so it matches no word
+_nfc = partial(normalize, "NFC")
 
 
 class Lookup:
@@ -36,17 +37,35 @@ class Lookup:
             # A word of marks alone must not turn into the blank key that some files have.
             spellings.append(re.sub(f"(?<=.){marks}", "", written))
         self._spellings = [text.split("\n") if words else [] for text in spellings]
-        wanted = "\n".join(self._fold(self._lower(text)) for text in [written, *spellings[3:]])
-        self._wanted = set(wanted.split("\n"))
-        self._wanted.update([word.split(" ")[0] for word in self._wanted if " " in word])
+        folds = list(self._spellings[2])
+        if marks:
+            bare = self._folded(self._spellings[3])
+            folds += [one for one, other in zip(bare, folds, strict=True) if one != other]
+        # How many words each folded key may serve.
+        self._wanted = Counter(folds + [fold.split(" ")[0] for fold in folds if " " in fold])
 
     def select(self, keys: Sequence[str]) -> list[int]:
         """The positions of the keys that may matter.
 
         A key with spaces may be given by its first word alone.
         """
-        folded = self._fold(self._lower(_nfc_text(keys))).split("\n") if keys else []
-        return list(compress(count(), map(self._wanted.__contains__, folded)))
+        return self._among_wanted(self._folded(keys))
+
+    def offer(self, keys: Sequence[str], take: Callable[[int], bool]) -> None:
+        """As `select`, for rows that are costly to read: a word's own row spares its variants.
+
+        `take` keeps the row at a position, and says whether it is sound and has just that key.
+        """
+        folded = self._folded(keys)
+        variants = []
+        for at in self._among_wanted(folded):
+            if self._wanted[folded[at]] != 1 or _nfc(keys[at]) not in self._written:
+                variants.append(at)
+            elif take(at):
+                del self._wanted[folded[at]]
+        for at in variants:
+            if folded[at] in self._wanted:
+                take(at)
 
     def resolve(self, keys: Sequence[str]) -> tuple[Indices, LookupSummary]:
         """For each word the position of its key, or -1; and how the words were found."""
@@ -65,6 +84,16 @@ class Lookup:
         examples = tuple(self.words[word] for word in sample)
         return positions, LookupSummary(dict(matched), len(unknown), examples)
 
+    @cached_property
+    def _written(self) -> set[str]:
+        return set(self._spellings[0])
+
+    def _among_wanted(self, folded: Sequence[str]) -> list[int]:
+        return list(compress(count(), map(self._wanted.__contains__, folded)))
+
+    def _folded(self, keys: Sequence[str]) -> list[str]:
+        return self._fold(self._lower(_nfc_text(keys))).split("\n") if keys else []
+
     def _lower(self, text: str) -> str:
         if self.language in DOTLESS_I_LANGUAGES:
             text = text.replace("I", "ı").replace("İ", "i")
@@ -78,11 +107,11 @@ class Lookup:
 
 def _nfc_text(words: Sequence[str]) -> str:
     """The words in NFC, one a line."""
-    text = "\n".join(map(partial(normalize, "NFC"), words))
+    text = "\n".join(map(_nfc, words))
     if text.count("\n") < len(words):
         return text
     # Keys held in memory may contain a line feed.
-    return "\n".join([normalize("NFC", word).replace("\n", NO_WORD) for word in words])
+    return "\n".join([_nfc(word).replace("\n", NO_WORD) for word in words])
 
 
 def _first_positions(text: str, keys: int) -> dict[str, int]:

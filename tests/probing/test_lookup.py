@@ -1,7 +1,7 @@
 from unicodedata import normalize
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from probing.lookup import Lookup
@@ -69,3 +69,41 @@ TEXTS = st.lists(st.text("aAäÄ\u0308ß \u00a0\u2028\n", min_size=1, max_size=3
 @given(TEXTS, TEXTS)
 def test_looking_up_all_words_at_once_equals_one_at_a_time(words, keys):
     assert match(words, keys, "de") == [one_at_a_time(word, keys) for word in words]
+
+
+def offered(words, rows, language, batch):
+    """The numbers of the rows that were read, and of each word's row. A row is (key, is sound)."""
+    lookup, read = Lookup(words, language), []
+    for start in range(0, len(rows), batch):
+
+        def take(position, start=start):
+            read.append(start + position)
+            return rows[start + position][1]
+
+        lookup.offer([key for key, _ in rows[start : start + batch]], take)
+    sound = [number for number in read if rows[number][1]]
+    positions, _ = lookup.resolve([rows[number][0] for number in sound])
+    return read, [sound[position] if position >= 0 else None for position in positions]
+
+
+def test_a_sound_row_of_the_word_itself_spares_its_variants():
+    rows = [("HAUS", True), ("Haus", True), ("haus", True), ("Haus", True)]
+    assert offered(["Haus"], rows, "de", 3) == ([1], [1])
+    assert offered(["Haus"], [("HAUS", True), ("Haus", False)], "de", 3) == ([1, 0], [0])
+
+
+SPELLINGS = st.text("aAä\u0308\u064e ", min_size=1, max_size=2)
+
+
+@settings(max_examples=500)
+@given(
+    st.lists(SPELLINGS, max_size=6),
+    st.lists(st.tuples(SPELLINGS, st.booleans()), max_size=20),
+    st.sampled_from(["de", "ar"]),
+    st.integers(1, 20),
+)
+def test_sparing_rows_changes_no_match(words, rows, language, batch):
+    sound = [number for number, (_, is_sound) in enumerate(rows) if is_sound]
+    positions, _ = Lookup(words, language).resolve([rows[number][0] for number in sound])
+    expected = [sound[position] if position >= 0 else None for position in positions]
+    assert offered(words, rows, language, batch)[1] == expected

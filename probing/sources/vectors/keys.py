@@ -1,7 +1,7 @@
 """A table's keys as the lookup needs them: without the wrapping that all of them share."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from probing.arrays import Indices
@@ -44,13 +44,13 @@ class Keys:
 
     def select(self, keys: Sequence[str]) -> list[int]:
         """The positions of the keys that may matter. One with spaces may end at the first."""
-        if not self._seen:
-            self._wrapping = self._find_wrapping(keys[:SAMPLE])
-        self._seen += len(keys)
-        self._accented += len(keys) - sum(map(str.isascii, keys))
-        if UNDECODED in "".join(keys):
-            self._undecoded += sum(UNDECODED in key for key in keys)
+        self._note(keys)
         return self._lookup.select(self._words(keys))
+
+    def offer(self, keys: Sequence[str], take: Callable[[int], bool]) -> None:
+        """In place of `select`; see `Lookup.offer`."""
+        self._note(keys)
+        self._lookup.offer(self._words(keys), take)
 
     def matters(self, key: str) -> bool:
         """For a key that `select` saw only the start of."""
@@ -80,6 +80,15 @@ class Keys:
                 )
             notices.append(Notice("key-encoding", f"{text}, and match no word."))
         return notices
+
+    def _note(self, keys: Sequence[str]) -> None:
+        if not self._seen:
+            self._wrapping = self._find_wrapping(keys[:SAMPLE])
+        self._seen += len(keys)
+        if not (joined := "".join(keys)).isascii():
+            self._accented += len(keys) - sum(map(str.isascii, keys))
+        if UNDECODED in joined:
+            self._undecoded += sum(UNDECODED in key for key in keys)
 
     def _find_wrapping(self, sample: Sequence[str]) -> Wrapping | None:
         for wrapping in WRAPPINGS:

@@ -11,7 +11,7 @@ from probing.report import Notice
 
 @dataclass(frozen=True)
 class Rows:
-    """In the file's order. A malformed row is all NaN."""
+    """In the file's order, where that decides a match. A malformed row is all NaN."""
 
     keys: Sequence[str]
     vectors: Floats

@@ -1,6 +1,7 @@
 """word2vec, fastText and GloVe text files: a word and its values on each line."""
 
 import re
+from collections.abc import Sequence
 from operator import itemgetter
 
 from probing.options import Options
@@ -38,19 +39,26 @@ class TextVectors(StaticSource):
             seen += len(batch)
             if not lines:
                 continue
-            starts = self._first_words(lines)
-            for position in keys.select(starts):
-                raw_key, values = self.layout.parse(lines[position])
-                key = raw_key.decode("utf-8", "replace")
-                if key == starts[position] or keys.matters(key):
-                    kept.add(key, values, numbers[position])
+            self._keep(kept, keys, lines, numbers)
             counted += len(lines)
             last, last_number = lines[-1], numbers[-1]
         if sign := self.layout.why_cut_short(last):
             raise CutShortError(f"{self.name}, line {last_number:,}", sign)
         return kept.rows(self._header_notices(counted))
 
-    def _rows_of(self, lines: list[bytes], seen: int) -> tuple[list[bytes], list[int] | range]:
+    def _keep(self, kept: KeptRows, keys: Keys, lines: list[bytes], numbers: Sequence[int]) -> None:
+        starts = self._first_words(lines)
+
+        def take(position: int) -> bool:
+            raw_key, values = self.layout.parse(lines[position])
+            key = raw_key.decode("utf-8", "replace")
+            if key == starts[position] or keys.matters(key):
+                kept.add(key, values, numbers[position])
+            return key == starts[position] and values is not None
+
+        keys.offer(starts, take)
+
+    def _rows_of(self, lines: list[bytes], seen: int) -> tuple[list[bytes], Sequence[int]]:
         """The lines that are rows, and their numbers."""
         numbers = range(seen + 1, seen + len(lines) + 1)
         # A row starts with its key, so the first bytes rule blank lines out at little cost.

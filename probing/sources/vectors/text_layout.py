@@ -1,12 +1,15 @@
 """How the lines of a text file of vectors are laid out, and the parsing of one line."""
 
+import csv
 import re
 import string
 import struct
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from math import isfinite
 
 import orjson
 
@@ -34,7 +37,7 @@ class Layout:
         return struct.Struct(f"<{self.dimensions}f")
 
     def parse(self, line: bytes) -> tuple[bytes, bytes | None]:
-        """A line's key, and its values as packed float32; None if they are malformed."""
+        """A line's key, and its values as packed float32; None if malformed or not finite."""
         line = _tabbed(line, self.separator).rstrip()
         key, _, values = line.partition(b" " if self.separator == b" " else b"\t")
         try:
@@ -53,9 +56,9 @@ class Layout:
         if 2 * sum(map(is_fraction, extra)) > len(extra):
             return first, None  # more values than a row has, rather than a key
         key = line[: fields[-self.dimensions].start()].rstrip(b" \t")
-        values = (float(field[0].replace(b",", b".")) for field in fields[-self.dimensions :])
+        values = [float(field[0].replace(b",", b".")) for field in fields[-self.dimensions :]]
         try:
-            return key, self._floats.pack(*values)
+            return key, self._floats.pack(*values) if all(map(isfinite, values)) else None
         except OverflowError:
             return key, None
 
@@ -108,6 +111,8 @@ def _layout(lines: Sequence[bytes], separator: bytes) -> Layout | None:
         return None
     if dimensions == 1 and not (header and header[1] == 1):
         return None  # a word list with counts
+    if 2 * sum(len(re.findall(rb"[^\t]+", row)) > dimensions + 1 for row in rows) > len(rows):
+        return None  # several columns come before the numbers
     if separator == b" " and 2 * sum(b"\t" in row for row in rows) > len(rows):
         separator = b"\t"
     return Layout(dimensions, separator, header, skipped, rows)
@@ -139,8 +144,20 @@ def _numbers_columns(line: bytes, next_line: bytes) -> bool:
 
 
 def _tabbed(line: bytes, separator: bytes) -> bytes:
-    """A line of a CSV file as one with tabs."""
+    """A line of a CSV file as one with tabs, and without the quotes if its numbers have them."""
+    if b'"' in line[-3:]:
+        return b"\t".join(
+            cell.encode("latin-1") for cell in cells(line.decode("latin-1"), separator)
+        )
     return line.replace(separator, b"\t") if separator in b",;" else line
+
+
+def cells(line: str, separator: bytes) -> list[str]:
+    """The cells of a line as a spreadsheet quotes them."""
+    mark = separator.decode().replace(" ", "\t")
+    with suppress(csv.Error):  # it holds a carriage return, or a huge cell
+        return next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+    return line.split(mark)
 
 
 def is_fraction(field: bytes) -> bool:
