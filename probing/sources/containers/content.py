@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from io import FileIO
 from typing import Any
 
@@ -68,7 +69,12 @@ class Content:
             pass
 
     def blocks(self) -> Iterator[bytes]:
-        """The rest of the content. Blocks are read ahead while the caller works on this one."""
+        """The rest of the content."""
+        if self._is_plain_file:  # the system reads ahead, and a thread costs more than it saves
+            return iter(partial(self.read, BLOCK_BYTES), b"")
+        return self._unpacked_ahead()
+
+    def _unpacked_ahead(self) -> Iterator[bytes]:
         reader = self._end.enter_context(ThreadPoolExecutor(1))
         coming = deque(reader.submit(self._read, BLOCK_BYTES) for _ in range(BLOCKS_AHEAD))
         while block := coming.popleft().result():
