@@ -105,7 +105,7 @@ def measure(language: str) -> Iterator[tuple[str, int, int]]:
         except TooLittleDataError:
             continue
         met = Counter[tuple[str, str]]()
-        if task in SUITES["published"].offers()[language]:
+        if task in SUITES["published"].offers().get(language, ()):
             met = compare(ours, language, words)
         wrong = Counter({pair: count for pair, count in met.items() if pair[0] != pair[1]})
         if wrong.total() > (1 - MIN_AGREEMENT) * met.total():

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-FEATURES = (
-    *("case", "gender", "number", "definiteness", "animacy", "possession", "comparison", "person"),
-    *("tense", "aspect", "mood", "voice", "polarity", "finiteness", "evidentiality", "valency"),
-)
+from probing_data.catalogue import in_task_order, read_catalogue
+
+TAGS = read_catalogue("features")  # each task's labels, with their UniMorph and UD tags
+# A possessor's tags follow a pattern, so they are not listed.
+FEATURES = in_task_order({"possession", *(row["task"] for row in TAGS)} - {"pos"})
 GRAMMAR_TASKS = (*FEATURES, "pos", "feature-count")
 SENTENCE_TASKS = (*GRAMMAR_TASKS, "word-length")
 WORD_TASKS = (*GRAMMAR_TASKS, "odd-feature", "shared-feature", "word-length", "pseudoword")

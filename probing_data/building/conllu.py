@@ -8,30 +8,15 @@ from itertools import islice, product
 from typing import TypeAlias
 from unicodedata import normalize
 
-from probing_data.building.analysis import MAX_ALTERNATIVES, Analysis, Entry
-from probing_data.catalogue import read_catalogue
+from probing_data.building.analysis import MAX_ALTERNATIVES, TAGS, Analysis, Entry
 from probing_data.errors import InputError
 
 Sentence: TypeAlias = list[Entry]
 
 COLUMNS = 10
-_TASKS = {
-    **{name: name.lower() for name in ("Case", "Gender", "Number", "Animacy", "Person", "Tense")},
-    **{name: name.lower() for name in ("Aspect", "Mood", "Voice", "Polarity", "Valency")},
-    "Definite": "definiteness",
-    "Degree": "comparison",
-    "VerbForm": "finiteness",
-    "Evident": "evidentiality",
-    "Subcat": "valency",
-}
+_LABELS = {row["ud"]: row["label"] for row in TAGS if row["ud"]}  # by Case=Nom, or by NOUN
+_TASKS = {row["ud"].partition("=")[0]: row["task"] for row in TAGS if "=" in row["ud"]}
 _START = re.compile(r"^(# *(sent_id|text) *=|1(\t[^\t\n]*){4}\t(_|[^\t\n]+=.*)\t.*\t.*\t)", re.M)
-
-
-@cache
-def _labels() -> dict[tuple[str, str], str]:
-    return {
-        (row["task"], row["ud"]): row["label"] for row in read_catalogue("features") if row["ud"]
-    }
 
 
 def is_conllu(text: str) -> bool:
@@ -50,7 +35,7 @@ def read_conllu(name: str, text: str) -> list[Sentence]:
         if len(cells) != COLUMNS or not cells[1].strip():
             raise InputError(
                 f"{name}, line {line}: CoNLL-U has {COLUMNS} filled columns with tabs between "
-                f"them, but this has {len(cells) - cells.count('')}. Correct or remove the sentence."
+                f"them, not {len(cells) - cells.count('')}. Correct or remove the sentence."
             )
         number, form, lemma, pos, _, features = cells[:6]
         if number == "1":
@@ -100,7 +85,6 @@ def _analysis(pos: str, given: dict[str, str]) -> Analysis:
     if "Person[psor]" in given:
         features["possession"] = given.pop("Person[psor]") + given.pop("Number[psor]", "")[:1]
     for name, value in given.items():
-        feature = _TASKS.get(name, name)
-        if label := _labels().get((feature, value), value).strip():
-            features[feature] = label
-    return Analysis(_labels().get(("pos", pos.upper())), frozenset(features.items()), size)
+        if label := _LABELS.get(f"{name}={value}", value).strip():
+            features[_TASKS.get(name, name)] = label
+    return Analysis(_LABELS.get(pos.upper()), frozenset(features.items()), size)

@@ -5,21 +5,15 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import chain, count, islice, product
 
-from probing_data.building.analysis import MAX_ALTERNATIVES, Analysis, Entries
-from probing_data.catalogue import read_catalogue
+from probing_data.building.analysis import MAX_ALTERNATIVES, TAGS, Analysis, Entries
 from probing_data.tables import MAX_LINES, SAMPLE_ROWS, Table, column_name
 
 MAX_TAG_CHARACTERS = 300
 COLUMN_NAMES = ({"lemma"}, {"form", "word", "wordform"}, {"tags", "features", "feats", "msd"})
+_KNOWN = {row["unimorph"]: (row["task"], row["label"]) for row in TAGS if row["unimorph"]}
 _CELL = r'[^\s"][^\t\n]'
 _PLAIN = re.compile(rf"\n*+(?:{_CELL}*+\t{_CELL}*+\t{_CELL}{{,{MAX_TAG_CHARACTERS - 1}}}+\n++)*+")
 _BLOCK = re.compile(r"(?s:.{1,200000}).*")  # of whole lines
-
-
-@cache
-def _known_tags() -> dict[str, tuple[str, str]]:
-    rows = read_catalogue("features")
-    return {row["unimorph"]: (row["task"], row["label"]) for row in rows if row["unimorph"]}
 
 
 def read_plain_unimorph(text: str) -> Entries | None:
@@ -108,7 +102,7 @@ def _analysis(tags: tuple[str, ...]) -> Analysis:
 
 def _meanings(tag: str) -> list[tuple[str, str]]:
     """Features with their values. A tag that we do not know is a feature of its own."""
-    if known := _known_tags().get(tag):
+    if known := _KNOWN.get(tag):
         return [known]
     if "+" in tag:
         return [each for part in tag.split("+") for each in _meanings(part)]

@@ -50,7 +50,7 @@ def test_content_tells_a_treebank():
 
 
 @pytest.mark.parametrize(
-    ("last", "message"), [("6\tcut\n", "CoNLL-U .* has 2"), (line(7, "x"), "the word's ID")]
+    ("last", "message"), [("6\tcut\n", "CoNLL-U .* not 2"), (line(7, "x"), "the word's ID")]
 )
 def test_a_broken_line_is_refused(last, message):
     with pytest.raises(InputError, match=f"t, line 9: {message}"):
