@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Something that the user can put right. The message gives the place, cause and remedy."""
 
 
+def not_found(path: object, more: str = "Check the path.") -> str:
+    return f"There is no file or folder {path}. {more}"
+
+
 def suggestion(typed: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, with a leading space; empty if none is near."""
     by_lower = {choice.lower(): choice for choice in choices}

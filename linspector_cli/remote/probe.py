@@ -16,6 +16,7 @@ from probing.records import FINAL
 from probing.report import Report
 from probing.sources.hub.names import NAME, looks_like_path
 from probing_data import InputError, read_own_tasks, require_tasks, write_tasks
+from probing_data.errors import not_found
 from probing_data.progress import Progress
 from probing_data.selection import names_in
 
@@ -40,7 +41,7 @@ def probe_on_server(
     settings |= {"tasks": names_in(tasks), "layers": names_in(layers), "suite": suite}
     settings["analyses"] = choose_analyses(analyses)
     if not Path(model).exists() and (looks_like_path(model) or not NAME.fullmatch(model)):
-        raise InputError(f"There is no file or folder {model}. Check the path.")
+        raise InputError(not_found(model))
     server = Server(url)
     with ExitStack() as cleanup:
         sender = _Sender(server, cleanup, progress)

@@ -13,7 +13,7 @@ from probing.sources.files import HEAD_BYTES, CutShortError, File
 from probing.sources.formats import FILE_FORMATS, NAME_FORMATS, OBJECT_FORMATS, first_source
 from probing.sources.search import Search
 from probing.sources.unreadable import MissingPartError, refusal
-from probing_data.errors import InputError
+from probing_data.errors import InputError, not_found
 
 __all__ = ["SeveralModelsError", "check_start", "open_source"]
 
@@ -68,4 +68,4 @@ def _open_path(model: str | os.PathLike[str], options: Options, cleanup: ExitSta
         source := first_source(NAME_FORMATS, "open_name", model, options)
     ):
         return source
-    raise InputError(f"There is no file or folder {model}. Check the path.")
+    raise InputError(not_found(model))

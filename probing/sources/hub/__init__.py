@@ -7,7 +7,7 @@ from probing.sources import onnx, transformer
 from probing.sources.base import Source
 from probing.sources.hub.names import NAME, Revision, looks_like_path
 from probing.sources.neural.extras import require_extra
-from probing_data.errors import InputError
+from probing_data.errors import InputError, not_found
 
 __all__ = ["Revision", "open_hub", "open_name"]
 
@@ -16,7 +16,7 @@ def open_name(name: str, options: Options) -> Source | None:
     """For text that is no path on this machine, but may be a mistyped one."""
     if not NAME.fullmatch(name) or looks_like_path(name) or not hub_patterns():
         return None
-    return _open(name, options, f"There is no file or folder {name}. ")
+    return _open(name, options, not_found(name, ""))
 
 
 def open_hub(name: str, options: Options) -> Source:
