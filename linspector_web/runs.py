@@ -1,18 +1,15 @@
-"""Starting runs, and who may read what of them."""
+"""Starting a run."""
 
 import uuid
-from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
-from django.http import Http404, HttpRequest
 from ninja.errors import HttpError
 
 from linspector_web import limits
 from linspector_web.kinds.base import RunRequest, TaskChoice
-from linspector_web.models import Detail, Run, Status, Upload
-from linspector_web.owners import owner_of
+from linspector_web.models import Run, Status, Upload
 from linspector_web.uploads import GONE
 from linspector_web.worker.tasks import wake
 
@@ -78,45 +75,3 @@ def _check_sifted(request: RunRequest, uploads: list[Upload]) -> None:
             raise HttpError(
                 409, f"{upload.name} holds only the rows of other tasks. Send it again."
             )
-
-
-def readable(request: HttpRequest, run_id: uuid.UUID) -> tuple[Run, bool]:
-    """The run, if the request may read it, and whether it comes from the run's owner."""
-    run = Run.objects.defer("report").filter(pk=run_id).first()
-    owned = run is not None and run.owner == owner_of(request)
-    if run is None or not (owned or run.lasting):
-        raise Http404
-    return run, owned
-
-
-def error_for(run: Run, owned: bool) -> str:
-    """A failure may quote a line of an upload, so only the owner reads it."""
-    return run.error if owned or not run.error else "The run failed. Its owner can see why."
-
-
-def report_for(run: Run, owned: bool) -> dict[str, Any]:
-    """The report; for anyone but the owner, without words from the owner's own tasks."""
-    report: dict[str, Any] = run.report or {}
-    if owned or run.shares_text or not run.parameters.get("task_uploads"):
-        return report
-    return {
-        **report,
-        "notices": [{**notice, "examples": []} for notice in report["notices"]],
-        "checkpoints": [
-            {**each, "lookup": each["lookup"] and {**each["lookup"], "unknown_examples": []}}
-            for each in report["checkpoints"]
-        ],
-    }
-
-
-def details_for(run: Run, owned: bool) -> QuerySet[Detail]:
-    return run.details.all() if owned or run.shares_text else run.details.filter(private=False)
-
-
-def detail_for(run: Run, owned: bool, name: str) -> str:
-    """A detail, as JSON."""
-    if not (detail := run.details.filter(name=name).first() if name.isprintable() else None):
-        raise Http404
-    if detail.private and not (owned or run.shares_text):
-        raise HttpError(403, "This quotes its owner's own text, which the owner has not shared.")
-    return detail.json

@@ -9,10 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Router
 from ninja.errors import HttpError
 
-from linspector_web import runs
 from linspector_web.api.answers import refusals
 from linspector_web.exports import FORMS, PAGE
 from linspector_web.models import Status
+from linspector_web.sharing import Reading
 
 router = Router()
 FormName = StrEnum("FormName", list(FORMS))  # type: ignore[misc]
@@ -23,13 +23,14 @@ FormName = StrEnum("FormName", list(FORMS))  # type: ignore[misc]
 )
 def get_export(request: HttpRequest, run_id: UUID, form: FormName) -> HttpResponse:
     """The result of a probe or a comparison, to download."""
-    run, owned = runs.readable(request, run_id)
+    reading = Reading.of(request, run_id)
+    run = reading.run
     if run.status != Status.DONE or run.kind not in ("probe", "compare"):
         raise HttpError(409, "Only a probe or a comparison that is done can be exported.")
     page = import_module(f"linspector_web.pages.results.{run.kind}")
-    result = page.parse(runs.report_for(run, owned))
+    result = page.parse(reading.report())
     if (chosen := FORMS[form]) is PAGE:
-        details = {each.name: json.loads(each.json) for each in runs.details_for(run, owned)}
+        details = {each.name: json.loads(each.json) for each in reading.details()}
         text = PAGE.write(result, name=run.name, details=details)
     else:
         text = chosen.write(result)

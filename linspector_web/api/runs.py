@@ -19,6 +19,7 @@ from linspector_web.kinds.base import Strict, Text
 from linspector_web.models import Run, Status, Worker
 from linspector_web.owners import visitor_of
 from linspector_web.progress import load_progress
+from linspector_web.sharing import Reading
 
 router = Router()
 Key = Annotated[str | None, Header(alias="Idempotency-Key", pattern=r"^[\w-]{1,64}$")]
@@ -32,7 +33,8 @@ class Changes(Strict):
 @router.post("/runs", response={201: RunState, **refusals(404, 409, 422)})
 def start_run(request: OwnedRequest, body: Body[AnyRequest], key: Key = None) -> Answer[RunState]:
     """Queue a run. Repeating a request with the same Idempotency-Key starts no second one."""
-    return Answer(201, _state(runs.start(body, request.auth, visitor_of(request), key), True))
+    run = runs.start(body, request.auth, visitor_of(request), key)
+    return Answer(201, _state(Reading(run, owned=True)))
 
 
 @router.get("/runs", response={200: list[RunSummary], **refusals()})
@@ -44,7 +46,7 @@ def list_runs(request: OwnedRequest) -> Iterable[Run]:
 @router.get("/runs/{uuid:run_id}", auth=None, response={200: RunState, **refusals(404)})
 def get_run(request: HttpRequest, run_id: UUID) -> RunState:
     """The status and progress. With the owner's token, also the cause of a failure."""
-    return _state(*runs.readable(request, run_id))
+    return _state(Reading.of(request, run_id))
 
 
 @router.get(
@@ -52,10 +54,10 @@ def get_run(request: HttpRequest, run_id: UUID) -> RunState:
 )
 def get_report(request: HttpRequest, run_id: UUID) -> dict[str, Any]:
     """The result of a run that is done."""
-    run, owned = runs.readable(request, run_id)
-    if run.status != Status.DONE:
-        raise HttpError(409, f"This run has no report: its status is '{run.status}'.")
-    return runs.report_for(run, owned)
+    reading = Reading.of(request, run_id)
+    if (status := reading.run.status) != Status.DONE:
+        raise HttpError(409, f"This run has no report: its status is '{status}'.")
+    return reading.report()
 
 
 @router.get(
@@ -65,9 +67,8 @@ def get_report(request: HttpRequest, run_id: UUID) -> dict[str, Any]:
 )
 def get_detail(request: HttpRequest, run_id: UUID, name: str) -> HttpResponse:
     """A part of the result that is kept apart, because it is large or quotes the owner's text."""
-    return HttpResponse(
-        runs.detail_for(*runs.readable(request, run_id), name), content_type="application/json"
-    )
+    detail = Reading.of(request, run_id).detail(name)
+    return HttpResponse(detail.json, content_type="application/json")
 
 
 @router.get("/runs/{uuid:run_id}/artifact", response={200: None, **refusals(404)})
@@ -88,14 +89,14 @@ def change_run(request: OwnedRequest, run_id: UUID, changes: Changes) -> RunStat
     if changes.shares_text is not None:
         run.shares_text = changes.shares_text
     run.save(update_fields=["name", "shares_text"])
-    return _state(run, True)
+    return _state(Reading(run, owned=True))
 
 
 @router.post("/runs/{uuid:run_id}/cancel", response={200: RunState, **refusals(404)})
 def cancel_run(request: OwnedRequest, run_id: UUID) -> RunState:
     """End the run and delete its uploads. A run that has ended stays as it is."""
     _owned(request, run_id).cancel()
-    return _state(_owned(request, run_id), True)
+    return _state(Reading(_owned(request, run_id), owned=True))
 
 
 @router.delete("/runs/{uuid:run_id}", response={204: None, **refusals(404)})
@@ -109,7 +110,8 @@ def _owned(request: OwnedRequest, run_id: UUID) -> Run:
     return get_object_or_404(Run, pk=run_id, owner=request.auth)
 
 
-def _state(run: Run, owned: bool) -> RunState:
+def _state(reading: Reading) -> RunState:
+    run = reading.run
     now: dict[str, Any] = {"done": float(run.status == Status.DONE)}
     if run.status == Status.RUNNING:
         now = asdict(load_progress(run))
@@ -118,7 +120,7 @@ def _state(run: Run, owned: bool) -> RunState:
     return RunState(
         **RunSummary.from_orm(run).model_dump(),
         url=run.get_absolute_url() if run.lasting else None,
-        owned=owned,
-        error=runs.error_for(run, owned),
+        owned=reading.owned,
+        error=reading.error,
         **now,
     )

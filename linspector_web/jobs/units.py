@@ -44,26 +44,37 @@ def thresholds_of(job: Job) -> Thresholds:
 
 
 def publish(job: Job, explanation: Explanation, *, private: bool) -> dict[str, Any]:
-    """Stores the details and returns the report, which anyone with the link can read."""
+    """Stores the details and returns the report. Only the details `text-N` quote private text."""
     job.progress("Storing the activation graphs", 0.98)
     report = explanation.to_dict()
+    places = {label: place for place, label in enumerate(explanation.labels)}
     for number, (explained, each) in enumerate(zip(explanation.sets, report["sets"], strict=True)):
         quotes = [[_part(entry, QUOTED) for entry in unit["top"]] for unit in each["units"]]
         job.detail(f"text-{number}", {"units": quotes}, private=private)
-        unquoted = [
-            {**unit, "top": [_part(entry, entry.keys() - QUOTED) for entry in unit["top"]]}
-            for unit in each["units"]
-        ]
         if private:
-            each["units"] = unquoted
-        for_page = {**_part(each, ("order", "bridge_list")), "units": unquoted}
+            for unit in each["units"]:
+                unit["top"] = [_part(entry, entry.keys() - QUOTED) for entry in unit["top"]]
+        units = [_numbered(unit, places) for unit in each["units"]]
+        for_page = {**_part(each, ("order", "bridge_list")), "units": units}
         thousandths = np.rint(1000 * explained.correlation).astype("<i2")
         job.detail(f"set-{number}", {**for_page, "r": _packed(thousandths)}, private=False)
-        for unit in range(len(unquoted)):
+        for unit in range(len(units)):
             job.detail(f"unit-{number}-{unit}", _graph_half(explained, unit), private=False)
     if private:
         report["notices"] = [{**notice, "examples": []} for notice in report["notices"]]
     return {**report, "has_private_text": private}
+
+
+def _numbered(unit: dict[str, Any], places: dict[str, int]) -> dict[str, Any]:
+    """With labels by their place, since what they are called depends on who reads the report."""
+    top = [
+        {
+            "activation": entry["activation"],
+            "sentences": [(places[label], rows) for label, rows in entry["sentences"].items()],
+        }
+        for entry in unit["top"]
+    ]
+    return {**unit, "label": places[unit["label"]], "top": top}
 
 
 def _part(whole: dict[str, Any], keys: Any) -> dict[str, Any]:

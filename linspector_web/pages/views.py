@@ -6,11 +6,11 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from linspector_web import runs
 from linspector_web.exports import FORMS
 from linspector_web.models import Run, Status
 from linspector_web.owners import owner_of, remember_owner
 from linspector_web.pages import browser
+from linspector_web.sharing import Reading
 
 
 @require_safe
@@ -23,13 +23,14 @@ def form(request: HttpRequest, template: str) -> HttpResponse:
 @require_safe
 @never_cache
 def run(request: HttpRequest, run_id: UUID) -> HttpResponse:
-    run, owned = runs.readable(request, run_id)
+    reading = Reading.of(request, run_id)
+    run = reading.run
     if not run.lasting:
         raise Http404
-    context = {"run": run, "owned": owned, "error": runs.error_for(run, owned)}
+    context = {"run": run, "owned": reading.owned, "error": reading.error}
     if run.status == Status.DONE:
         page = import_module(f"linspector_web.pages.results.{run.kind}")
-        context |= page.context(runs.report_for(run, owned)) | {"export_forms": FORMS.items()}
+        context |= page.context(reading.report()) | {"export_forms": FORMS.items()}
         response = render(request, f"result/{run.kind}.html", context)
     else:
         response = render(request, "progress.html" if run.is_open else "ended.html", context)

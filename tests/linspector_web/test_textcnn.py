@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import requests
@@ -17,7 +19,8 @@ def corpus(tmp_path):
 
 
 def quotes_text(content):
-    return any(keyword in content for keyword in KEYWORDS.values())
+    """Whether it holds a label or a telling word of the corpus."""
+    return bool(re.search(rf"\b({'|'.join([*KEYWORDS, *KEYWORDS.values()])})\b", content))
 
 
 def test_a_corpus_stays_private_until_its_owner_shares_it(site, owner, corpus):
@@ -34,7 +37,11 @@ def test_a_corpus_stays_private_until_its_owner_shares_it(site, owner, corpus):
     public.append(requests.get(f"{site.url}/runs/{run}/", timeout=30))
     assert all(answer.ok and not quotes_text(answer.text) for answer in public)
     assert (visitor("details/text-0").status_code, visitor("artifact").status_code) == (403, 401)
+    named, numbered = (each["sets"][0]["counts"] for each in (owner.report(run), public[0].json()))
+    places = {f"label {number}": label for number, label in enumerate(sorted(KEYWORDS), 1)}
+    assert {places.get(label, label): count for label, count in numbered.items()} == named
     owner.call("PATCH", f"/runs/{run}", json={"shares_text": True})
+    assert visitor("report").json() == owner.report(run)
     assert quotes_text(visitor("details/text-0").text)
 
 
@@ -43,7 +50,8 @@ def test_an_own_task_is_private_too(owner, vectors, task):
     run = owner.start(kind="units", model=model, language="de", own_task=table)
     (layer,) = owner.report(run)["sets"]
     assert "text" not in layer["units"][0]["top"][0]
-    assert requests.get(f"{owner.url}/runs/{run}/report", timeout=30).ok
+    public = requests.get(f"{owner.url}/runs/{run}/report", timeout=30)
+    assert (public.ok, "green" in public.text) == (True, False)
     assert requests.get(f"{owner.url}/runs/{run}/details/text-0", timeout=30).status_code == 403
 
 
@@ -102,7 +110,7 @@ def test_training_in_the_page_and_following_its_links(page, browser, site, corpu
         expect(visitor.locator("#text-withheld")).to_be_visible()
         expect(visitor.locator("#graph svg")).to_be_visible()
         expect(visitor.locator("#pair-title")).to_have_text(page.inner_text("#pair-title"))
-        expect(visitor.locator("#chosen-units .unit").first).to_be_visible()
+        expect(visitor.locator("#chosen-units .tag").first).to_have_text(re.compile(r"label \d"))
         assert not quotes_text(visitor.content())
 
 

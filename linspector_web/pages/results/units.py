@@ -10,6 +10,7 @@ def context(report: dict[str, Any]) -> dict[str, Any]:
     totals = layers if len(layers) < len(sets) else []
     units = sum(len(each["units"]) for each in sets)
     noun = "kernel" if "corpus" in report else "dimension"
+    all_labels = [*report["labels"], report["other"], report["dead"]]
 
     def preferring(key: str) -> float:
         return float(sum(each[key][label] for each in sets for label in report["labels"]))
@@ -26,7 +27,7 @@ def context(report: dict[str, Any]) -> dict[str, Any]:
                 "cells": [_cell(each, label) for each in sets],
                 "totals": [_cell(each, label) for each in totals],
             }
-            for label in (*report["labels"], report["other"], report["dead"])
+            for label in all_labels
         ],
         "summary": {
             "units": units,
@@ -40,6 +41,7 @@ def context(report: dict[str, Any]) -> dict[str, Any]:
         },
         "page_data": {
             "noun": noun,
+            "all_labels": all_labels,
             "sets": [{"name": each["name"], "bridges": each["bridges"]} for each in sets],
             **{key: report[key] for key in ("labels", "pruning")},
         },

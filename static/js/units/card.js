@@ -6,7 +6,7 @@ import { page, unitName } from "./data.js";
 const SHOWN_LABELS = 4;
 
 function entry({ activation, sentences }, quote) {
-  const holders = Object.entries(sentences).sort(([, a], [, b]) => b - a);
+  const holders = sentences.map(([place, rows]) => [page.all_labels[place], rows]); // commonest first
   const labels = holders
     .slice(0, SHOWN_LABELS)
     .map(([label, rows]) => (rows > 1 ? `${label} × ${count(rows)}` : label));

@@ -28,6 +28,7 @@ export async function loadSet(number) {
   const [set, text] = await Promise.all([
     detail(`set-${number}`, async (set) => {
       const thousandths = await inflate(set.r, Int16Array);
+      for (const unit of set.units) unit.label = page.all_labels[unit.label];
       return { ...set, r: (i, j) => thousandths[i * set.units.length + j] / 1000 };
     }),
     !byId("text-withheld") && detail(`text-${number}`),

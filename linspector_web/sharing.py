@@ -1,0 +1,102 @@
+"""Who may read what of a run.
+
+Anyone with the link reads the numbers. Words and labels from the owner's own tasks or corpus are
+for the owner, until the owner shares them.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from ninja.errors import HttpError
+
+from linspector_web.models import Detail, Run
+from linspector_web.owners import owner_of
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A run, as one request may see it."""
+
+    run: Run
+    owned: bool
+
+    @classmethod
+    def of(cls, request: HttpRequest, run_id: UUID) -> "Reading":
+        run = Run.objects.defer("report").filter(pk=run_id).first()
+        owned = run is not None and run.owner == owner_of(request)
+        if run is None or not (owned or run.lasting):
+            raise Http404
+        return cls(run, owned)
+
+    @property
+    def sees_text(self) -> bool:
+        return self.owned or self.run.shares_text
+
+    @property
+    def error(self) -> str:
+        """A failure may quote a line of an upload, so only the owner reads it."""
+        if self.owned or not self.run.error:
+            return self.run.error
+        return "The run failed. Its owner can see why."
+
+    def report(self) -> Json:
+        report: Json = self.run.report or {}
+        if self.sees_text:
+            return report
+        if self.run.parameters.get("task_uploads"):
+            return _without_words(report)
+        return _with_numbered_labels(report) if report.get("has_private_text") else report
+
+    def details(self) -> QuerySet[Detail]:
+        return self.run.details.all() if self.sees_text else self.run.details.filter(private=False)
+
+    def detail(self, name: str) -> Detail:
+        detail = self.run.details.filter(name=name).first() if name.isprintable() else None
+        if detail is None:
+            raise Http404
+        if detail.private and not self.sees_text:
+            raise HttpError(
+                403, "This quotes its owner's own text, which the owner has not shared."
+            )
+        return detail
+
+
+def _without_words(probe: Json) -> Json:
+    return {
+        **probe,
+        "notices": [{**notice, "examples": []} for notice in probe["notices"]],
+        "checkpoints": [
+            {**each, "lookup": each["lookup"] and {**each["lookup"], "unknown_examples": []}}
+            for each in probe["checkpoints"]
+        ],
+    }
+
+
+def _with_numbered_labels(explanation: Json) -> Json:
+    """An explanation of units, whose quotes are in its details, with "label 1" and so on."""
+    trained_on = explanation.get("training", {}).get("labels", [])
+    labels = dict.fromkeys(explanation["labels"] + trained_on)
+    names = {label: f"label {number}" for number, label in enumerate(labels, 1)}
+    names |= {explanation[usual]: usual for usual in ("other", "dead")}
+
+    def renamed(key: str, value: Any) -> Any:
+        match key:
+            case "label" | "other" | "dead" if isinstance(value, str):
+                return names[value]
+            case "labels":
+                return [names[label] for label in value]
+            case "counts" | "shuffled" | "sentences":
+                return {names[label]: count for label, count in value.items()}
+            case "layers" | "sets" | "units" | "top":
+                return [within(part) for part in value]
+        return within(value) if key == "training" else value
+
+    def within(part: Json) -> Json:
+        return {key: renamed(key, value) for key, value in part.items()}
+
+    return within(explanation)
