@@ -111,6 +111,11 @@ OTHERS = (
         f"has a line longer than the limit of {HEAD_BYTES >> 20} MB",
         EXPECTED,
     ),
+    (
+        rb"([^\n\0]*+\n){0,5}[^\n\0]{0,200}(\d[.,]\d++[^\w\n\0]{1,6}){3}",
+        "is a table whose rows are not one word and then only numbers such as -0.25",
+        "Put the word first, and leave out other columns, such as the index that pandas adds.",
+    ),
 )
 
 

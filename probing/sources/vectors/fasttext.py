@@ -1,5 +1,6 @@
 """fastText's .bin models: settings, a vocabulary, then a row for each word and n-gram bucket."""
 
+import re
 import struct
 from typing import NamedTuple
 from unicodedata import normalize
@@ -24,6 +25,8 @@ SUPERVISED = 3
 _SETTINGS = struct.Struct("<4x i i 24x i i i i 12x i i 12x q")
 _MATRIX = struct.Struct("<Bqq")
 _COUNT_AND_TYPE_BYTES = 9
+# floret's model has two more settings, so its -1 comes later. Its table of text has no words.
+_FLORET = re.compile(re.escape(MAGIC) + rb".{88}\xff{8}|(\d+ ){6}< >\s", re.DOTALL)
 
 
 class Settings(NamedTuple):
@@ -35,10 +38,15 @@ class Settings(NamedTuple):
     longest: int
     entries: int  # words, then a classifier's labels
     words: int
-    pruned_buckets: int  # -1 unless it is quantized
+    pruned_buckets: int  # -1 unless quantizing has pruned it
 
 
 def open_file(file: File, options: Options) -> "FastText | None":
+    if _FLORET.match(file.head):
+        raise InputError(
+            f"{file.name} is from floret, whose hashed rows Linspector does not read. In Python, "
+            "give probing.probe the function `floret.load_model(PATH).get_word_vector`."
+        )
     if not file.head.startswith(MAGIC):
         return None
     if len(file.head) < _SETTINGS.size:

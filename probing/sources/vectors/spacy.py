@@ -1,6 +1,7 @@
 """The vectors in a spaCy model's `vocab` folder: a matrix, its rows by hash, and the strings."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,18 @@ from probing.sources.vectors.matrix import holds_vectors
 from probing.sources.vectors.rows import Rows
 from probing.sources.vectors.static import StaticSource
 from probing.sources.vectors.stored_matrix import StoredMatrix
-from probing.sources.vectors.word_files import MAX_JSON_BYTES, read_json
+from probing.sources.vectors.word_files import read_json, read_whole
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 
 ROWS, STRINGS, SETTINGS = "key2row", "strings.json", "vectors.cfg"
 _MURMUR, _SHIFT = np.uint64(0xC6A4A7935BD1E995), np.uint64(47)
+# spaCy's own labels have these numbers in place of hashes, and are not in its list of strings.
+_RELATIONS = """acomp advcl advmod agent amod appos attr aux auxpass cc ccomp complm conj cop csubj
+csubjpass dep det dobj expl hmod hyph infmod intj iobj mark meta neg nmod nn npadvmod nsubj
+nsubjpass num number oprd obj obl parataxis partmod pcomp pobj poss possessive preconj prep prt
+punct quantmod relcl rcmod root xcomp acl"""
+_SYMBOLS = {64: "ID", 101: "X", **dict(enumerate(_RELATIONS.split(), 398))}
 
 
 def open_file(file: File, options: Options) -> "Spacy | None":
@@ -50,7 +57,7 @@ class Spacy(StaticSource):
 
     def read(self, keys: Keys, progress: Progress) -> Rows:
         words = self._select(keys)
-        word_of = dict(zip(string_hashes(words), words, strict=True))
+        word_of = dict(zip(string_hashes(words), words, strict=True)) | _SYMBOLS
         # In a pruned model many words share a row, and their own order breaks the tie.
         kept = sorted(self._rows_of(word_of), key=lambda pair: pair[1])
         rows = np.array([row for _, row in kept], dtype=np.intp)
@@ -66,20 +73,16 @@ class Spacy(StaticSource):
     def _rows_of(self, word_of: Mapping[int, str]) -> list[tuple[str, int]]:
         import msgpack
 
-        file = self.beside[ROWS]
-        try:
+        data = read_whole(file := self.beside[ROWS])
+        with suppress(ValueError, TypeError, KeyError):
             table = msgpack.unpackb(
-                file.read(MAX_JSON_BYTES),
+                data,
                 strict_map_key=False,
                 object_pairs_hook=lambda pairs: [pair for pair in pairs if pair[0] in word_of],
             )
             kept = [(word_of[key], row) for key, row in table]
             if all(isinstance(row, int) and 0 <= row < self.matrix.rows for _, row in kept):
                 return kept
-        except InputError:
-            raise
-        except (ValueError, TypeError, KeyError):
-            pass
         raise damaged(file.name, "it does not map the words to the rows of the matrix")
 
 

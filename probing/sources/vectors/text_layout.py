@@ -146,15 +146,13 @@ def _numbers_columns(line: bytes, next_line: bytes) -> bool:
 def _tabbed(line: bytes, separator: bytes) -> bytes:
     """A line of a CSV file as one with tabs, and without the quotes if its numbers have them."""
     if b'"' in line[-3:]:
-        return b"\t".join(
-            cell.encode("latin-1") for cell in cells(line.decode("latin-1"), separator)
-        )
+        mark = separator.decode().replace(" ", "\t")
+        return "\t".join(csv_cells(line.decode("latin-1"), mark)).encode("latin-1")
     return line.replace(separator, b"\t") if separator in b",;" else line
 
 
-def cells(line: str, separator: bytes) -> list[str]:
-    """The cells of a line as a spreadsheet quotes them."""
-    mark = separator.decode().replace(" ", "\t")
+def csv_cells(line: str, mark: str) -> list[str]:
+    """Of one line, so that a stray quote cannot swallow the lines after it."""
     with suppress(csv.Error):  # it holds a carriage return, or a huge cell
         return next(csv.reader([line], delimiter=mark, skipinitialspace=True))
     return line.split(mark)

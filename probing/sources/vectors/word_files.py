@@ -3,7 +3,9 @@
 import json
 import re
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -14,12 +16,12 @@ from probing.sources.files import File, damaged
 from probing.sources.vectors.array_headers import npy_array
 from probing.sources.vectors.lines import first_lines, line_batches
 from probing.sources.vectors.stored_matrix import StoredMatrix
-from probing.sources.vectors.text_layout import NUMBER, SAMPLE_LINES, find_layout
+from probing.sources.vectors.text_layout import NUMBER, SAMPLE_LINES, csv_cells, find_layout
 from probing_data.errors import InputError
 
 Batches: TypeAlias = Iterator[list[str]]
-MAX_JSON_BYTES = 256 << 20
-WORD_COLUMNS = (b"word", b"words", b"token", b"tokens", b"form", b"text", b"name", b"label")
+MAX_WHOLE_BYTES = 256 << 20
+WORD_COLUMNS = ("word", "words", "token", "tokens", "form", "text", "name", "label")
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*"(\\.|[^"\\])*+"\s*[,\]]|\{\s*"(\\.|[^"\\])*+"\s*:)')
 
 
@@ -30,52 +32,80 @@ def readings(file: File) -> list[Callable[[], Batches]]:
         return [partial(_from_array, array)] if is_text else []
     if _JSON.match(file.head):
         return [partial(_from_json, file)]
-    sample = [line for line in first_lines(file, SAMPLE_LINES) if line.strip()]
-    if not sample or file.head.count(b"\0", 0, 4096) > 2:
+    if file.head.count(b"\0", 0, 4096) > 2:
         return []
-    word_of, has_header = _columns([line.rstrip(b"\r ") for line in sample])
-    if find_layout(sample) and not has_header:
+    lines = _old_mac_lines(file)[:SAMPLE_LINES] or first_lines(file, SAMPLE_LINES)
+    if not (sample := [line.rstrip(b"\r\n ") for line in lines if line.strip()]):
         return []
-    headers = (1, 0) if has_header else (0,)
+    form = _form_of([line.decode("utf-8", "replace") for line in sample])
+    if form.headers == (0,) and find_layout(sample):
+        return []
     return [
-        partial(_from_lines, file, word_of, skipped, blanks)
+        partial(_from_lines, file, form, skipped, blanks)
         for blanks in (True, False)
-        for skipped in headers
+        for skipped in form.headers
     ]
 
 
-def _columns(sample: list[bytes]) -> tuple[Callable[[str], str] | None, bool]:
-    """What takes the word from a line that has more in it, and whether the first names columns."""
-    if mark := next((m for m in "\t;," if all(m.encode() in line for line in sample)), None):
-        first, *rows = (line.split(mark.encode()) for line in sample)
-        names = [name.lower() for name in first]
-        named = [names.index(name) for name in WORD_COLUMNS if name in names]
-        textual = [
-            column
-            for column, cells in enumerate(zip(*rows, strict=False))
-            if not all(map(NUMBER.fullmatch, cells))
-        ]
-        column = (named + textual + [0])[0]
-        # The projector's metadata has a header exactly if it has several columns.
-        has_header = bool(named) or not first[0] or not any(map(NUMBER.fullmatch, first))
-        return lambda line: "".join(line.split(mark)[column : column + 1]), has_header
-    if all(re.fullmatch(rb".* \d+", line) for line in sample):  # with counts, as GloVe's
-        return lambda line: line.rpartition(" ")[0], False
-    return None, sample[0].lower() in WORD_COLUMNS[:4]
+@dataclass(frozen=True)
+class _Form:
+    headers: tuple[int, ...]  # how many lines may stand above the first word, likeliest first
+    word_of: Callable[[str], str] | None = None  # for lines that hold more than the word
+    mark: str = ""  # between columns
 
 
-def _from_lines(
-    file: File, word_of: Callable[[str], str] | None, skipped: int, keep_blanks: bool
-) -> Batches:
-    for batch in line_batches(file):
+def _form_of(sample: list[str]) -> _Form:
+    if mark := next((mark for mark in "\t;," if all(mark in line for line in sample)), None):
+        return _table_form(sample, mark)
+    if all(re.fullmatch(r".* [0-9]+", line) for line in sample):  # with counts, as GloVe's
+        return _Form((0,), lambda line: line.rpartition(" ")[0])
+    return _Form((1, 0) if sample[0].lower().strip('"') in WORD_COLUMNS[:4] else (0,))
+
+
+def _table_form(sample: list[str], mark: str) -> _Form:
+    def cells(line: str) -> list[str]:
+        # The projector quotes nothing, so between tabs a quote is a letter like any other.
+        if mark == "\t":
+            return line.split(mark)
+        return [cell.strip(" ") for cell in csv_cells(line, mark)]
+
+    def is_number(cell: str) -> bool:
+        return bool(NUMBER.fullmatch(cell.encode()))
+
+    first, *rows = ([cell.strip('"').lower() for cell in cells(line)] for line in sample)
+    named = [first.index(name) for name in WORD_COLUMNS if name in first]
+    textual = [
+        column
+        for column, values in enumerate(zip(*rows, strict=False))
+        if not all(map(is_number, filter(None, values)))
+    ]
+    column = (named + textual + [0])[0]
+    headers: tuple[int, ...] = (0,)
+    if not any(map(is_number, first)):
+        # Counted as a word, a header would hide that one is missing, and shift all the others.
+        headers = (1,) if named else (1, 0)
+    elif named or not first[0]:
+        headers = (1, 0)
+    return _Form(headers, lambda line: "".join(cells(line)[column : column + 1]), mark)
+
+
+def _from_lines(file: File, form: _Form, skipped: int, keep_blanks: bool) -> Batches:
+    for batch in [lines] if (lines := _old_mac_lines(file)) else line_batches(file):
         text = b"".join(batch).decode("utf-8", "replace")
-        lines = text.removesuffix("\n").split("\n")[skipped:]
+        words = text.removesuffix("\n").split("\n")[skipped:]
         skipped = 0
         if " " in text or "\r" in text:
-            lines = [line.rstrip("\r ") for line in lines]
+            words = [line.rstrip("\r ") for line in words]
         if not keep_blanks:
-            lines = [line for line in lines if line.strip("\t")]
-        yield list(map(word_of, lines)) if word_of else lines
+            words = [line for line in words if line.strip(form.mark + "\t")]
+        yield list(map(form.word_of, words)) if form.word_of else words
+
+
+def _old_mac_lines(file: File) -> list[bytes]:
+    """All lines, with line feeds, if they end in a carriage return alone. Otherwise none."""
+    if b"\n" in file.head or b"\r" not in file.head:
+        return []
+    return [line + b"\n" for line in read_whole(file).removeprefix(BOM_UTF8).splitlines()]
 
 
 def _from_array(array: StoredMatrix) -> Batches:
@@ -105,9 +135,14 @@ def _from_json(file: File) -> Batches:
 
 
 def read_json(file: File) -> Any:
-    if len(data := file.read(MAX_JSON_BYTES + 1)) > MAX_JSON_BYTES:
-        raise InputError(f"{file.name} is larger than the limit of {MAX_JSON_BYTES >> 20} MB.")
+    data = read_whole(file)
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:
         raise damaged(file.name, "it is not valid JSON") from error
+
+
+def read_whole(file: File) -> bytes:
+    if len(data := file.read(MAX_WHOLE_BYTES + 1)) > MAX_WHOLE_BYTES:
+        raise InputError(f"{file.name} is larger than the limit of {MAX_WHOLE_BYTES >> 20} MB.")
+    return data

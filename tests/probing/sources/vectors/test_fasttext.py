@@ -82,6 +82,15 @@ def test_a_quantized_model_is_told_how_to_export(tmp_path):
         extract(path)
 
 
+def test_florets_files_are_not_taken_for_fasttexts(tmp_path, model):
+    content = model.read_bytes()
+    with_mode_and_hash_count = content[:52] + np.array([2, 2], "<i4").tobytes() + content[52:]
+    table = b"2 3 3 6 2 2166136261 < >\n0 0.1 0.2 0.3 \n1 0.4 0.5 0.6 \n"
+    for floret in (with_mode_and_hash_count, table):
+        with pytest.raises(InputError, match="is from floret"):
+            extract(save(tmp_path, {"model": floret}), ["1"])
+
+
 def test_a_cut_anywhere_is_refused(tmp_path, model):
     content = model.read_bytes()
     for size in [*range(4, 400, 3), *range(400, len(content), 97), len(content) - 1]:

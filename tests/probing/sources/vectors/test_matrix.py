@@ -1,3 +1,4 @@
+import csv
 import json
 
 import numpy as np
@@ -23,6 +24,9 @@ WORD_LISTS = {
     "UTF-16": lines().decode().encode("utf-16"),
     "no last line feed": lines()[:-1],
     "blank lines": lines().replace(b"\n", b"\n\n"),
+    "carriage returns alone": b"\xef\xbb\xbf" + lines().replace(b"\n", b"\r"),
+    "CSV from R": lines(['"","x"', *(f'"{row}","{word}"' for row, word in NUMBERED)]),
+    "typed CSV": lines(["id, word", *(f"{row}, {word} " for row, word in NUMBERED), ",", ","]),
     "a header": lines(["Word", *WORDS]),
     "with counts": lines(f"{word} {90 - row}" for row, word in NUMBERED),
     "with numbers": lines(f"{row}\t{word}" for row, word in NUMBERED),
@@ -47,6 +51,26 @@ def test_the_word_list_is_found_by_its_length(tmp_path, form):
 def test_a_number_that_is_no_character_spoils_only_its_word(tmp_path):
     words = npy(np.array(WORDS)).replace(b"H\0\0\0", b"\xff" * 4, 1)
     assert_same(extract(save(tmp_path, {"m.npy": npy(), "list": words})), missing=["Haus"])
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_a_word_in_csv_may_hold_commas_and_quotes(tmp_path, quoting):
+    words = [",", '"', "1,5", 'sagt "ja"', *WORDS[4:]]
+    with (tmp_path / "list").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, quoting=quoting).writerows([("id", "word"), *enumerate(words)])
+    assert_same(extract(save(tmp_path, {"m.npy": npy()}), words))
+
+
+def test_in_the_projectors_metadata_quotes_are_part_of_a_word(tmp_path):
+    words = ['"', '"über"', *WORDS[2:]]
+    metadata = lines(["word\tcount", *(f"{word}\t1" for word in words)])
+    assert_same(extract(save(tmp_path, {"m.npy": npy(), "list": metadata}), words))
+
+
+def test_a_header_does_not_make_up_for_a_missing_word(tmp_path):
+    metadata = lines(["word\tcount", *(f"{word}\t1" for word in WORDS[:-1])])
+    with pytest.raises(InputError, match="8 rows, but list lists 7 words"):
+        extract(save(tmp_path, {"m.npy": npy(), "list": metadata}))
 
 
 def test_a_blank_line_can_be_a_word(tmp_path):
@@ -102,3 +126,11 @@ def test_lines_of_numbers_alone_are_a_matrix_not_keys(tmp_path, separator):
         extract(path)
     save(tmp_path, {"metadata.tsv": WORD_LISTS["projector metadata"]})
     assert_same(extract(tmp_path))
+
+
+@pytest.mark.parametrize(
+    "saving", [{"header": "0,1,2,3,4", "comments": ""}, {"header": "my vectors"}, {"fmt": '"%.9g"'}]
+)
+def test_lines_of_numbers_may_have_a_heading_or_quotes(tmp_path, saving):
+    numbers = saved(np.savetxt, VECTORS, delimiter=",", **saving)
+    assert_same(extract(save(tmp_path, {"vectors.csv": numbers, "words.txt": lines()})))

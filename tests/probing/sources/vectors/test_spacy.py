@@ -27,6 +27,14 @@ def test_words_of_a_pruned_model_share_rows(tmp_path):
     np.testing.assert_array_equal(extract(tmp_path).vectors["vectors"], VECTORS[rows])
 
 
+def test_words_that_are_also_spacys_labels_have_their_own_rows(tmp_path):
+    keys = [*string_hashes(["Number", "x"]), 432, 415, 449, 101]
+    table = msgpack.packb({key: row for row, key in enumerate(keys)})
+    save(tmp_path, spacy(["Number", "x"], VECTORS[:6]) | {"vocab/key2row": table})
+    extraction = extract(tmp_path, ["Number", "x", "number", "det", "root", "X"])
+    np.testing.assert_array_equal(extraction.vectors["vectors"], VECTORS[:6])
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [

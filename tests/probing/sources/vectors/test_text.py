@@ -7,6 +7,7 @@ from tests.probing.sources.tables import VECTORS, WORDS, assert_same, extract, k
 
 CLEAN = text(number="{:.4f}")
 BARE = text(header=False, number="{:.4f}")
+QUOTED = text(header=False, separator=",", number='"{:.4f}"')
 ROW = b" 0.5000" * 5 + b"\n"
 
 
@@ -34,6 +35,10 @@ LAYOUTS = {
     "CSV with a column named as a word": b"Haus,1,2,3,4,5\n" + BARE.replace(b" ", b","),
     "CSV with named columns": b"Haus,a,b,c,d,e\n" + BARE.replace(b" ", b","),
     "CSV from a German spreadsheet": BARE.replace(b" ", b";").replace(b".", b",") + b";;;;;\n",
+    "every cell quoted": b'"","0","1","2","3","4"\r\n'
+    + b'"%b"\r\n' % BARE.strip().replace(b" ", b'","').replace(b"\n", b'"\r\n"'),
+    "quoted numbers between tabs": QUOTED.replace(b",", b"\t"),
+    "CSV with decimal commas": QUOTED.replace(b".", b","),
     "quoted as by R": text([f'"{word}"' for word in WORDS], header=False),
 }
 
