@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from probing_data.task import InSentence, Split, Task
 
@@ -18,14 +18,14 @@ def make_task(
 
 
 def format_rows(rows: Iterable[Cells]) -> str:
-    return "".join(["\t".join(row) + "\n" for row in rows])
+    return "\n".join([*map("\t".join, rows), ""])
 
 
 def rows_of(split: Split) -> list[Cells]:
-    return [
-        (first[0], str(first[1]), *rest) if isinstance(first, InSentence) else (first, *rest)
-        for first, *rest in zip(*split.columns, split.labels, strict=True)
-    ]
+    rows: list[Any] = list(zip(*split.columns, split.labels, strict=True))
+    if rows and isinstance(rows[0][0], InSentence):
+        return [(sentence, str(position), label) for (sentence, position), label in rows]
+    return rows
 
 
 def parse_task(task: str, suite: str, texts: Sequence[str], *, in_context: bool) -> Task:
