@@ -1,22 +1,74 @@
 """Every benchmark, or those that are named: `python -m benchmarks [NAME…]`."""
 
+import argparse
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
-BENCHMARKS = (
-    "startup",
-    "vectors",
-    "formats",
-    "building",
-    "transformer",
-    "allennlp",
-    "textcnn",
-    "results",
-    "server",
-)
+from benchmarks.case import SIZES
+from benchmarks.doors import DOORS, visit
+from benchmarks.features import building, textcnn, transformer, vectors
+from benchmarks.table import print_feature
+from tests.site import Site
 
-failed = []
-for name in sys.argv[1:] or BENCHMARKS:
-    print(f"\n== {name}", flush=True)
-    failed += [name] * bool(subprocess.call([sys.executable, "-m", f"benchmarks.{name}"]))
-sys.exit(f"Did not run to the end: {', '.join(failed)}" if failed else 0)
+FEATURES = {
+    "vectors": vectors.cases,
+    "paper": vectors.paper_cases,
+    "transformer": transformer.cases,
+    "contextual": transformer.contextual_cases,
+    "building": building.cases,
+    "textcnn": textcnn.cases,
+    "units": textcnn.units_cases,
+}
+SCRIPTS = ("startup", "formats", "allennlp", "results", "server")  # each has a table of its own
+NAMES = (*FEATURES, "slow-line", *SCRIPTS)
+MEGABITS = 20
+
+
+def slow_line(inputs: Path, site: Site) -> None:
+    case = vectors.GERMAN.case(inputs, "converged")
+    case.prepare()
+    seen, size = visit(case, site, MEGABITS), Path(case.command[1]).stat().st_size
+    whole = size * 8 / (MEGABITS * 1e6)
+    print(
+        f"At {MEGABITS} Mbit/s the page sent {seen.sent_bytes / 1e6:.1f} of {size / 1e6:,.0f} MB, "
+        f"and the chart was there after {seen.seconds:.1f} s. Sending all would take "
+        f"{whole:.0f} s, {whole / seen.seconds:.1f} times as long."
+    )
+
+
+def run(name: str, inputs: Path, given: argparse.Namespace) -> None:
+    if name in SCRIPTS:
+        subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+        return
+    with tempfile.TemporaryDirectory() as home, Site(home) as site:
+        if name in FEATURES:
+            cases = (case for case in FEATURES[name](inputs) if case.size in given.sizes)
+            print_feature(cases, given.doors, site)
+        else:
+            slow_line(inputs, site)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
+    parser.add_argument("--doors", nargs="+", choices=DOORS, default=DOORS)
+    parser.add_argument("--inputs", type=Path, help="a folder that keeps them for the next time")
+    given, failed = parser.parse_args(), []
+    if unknown := set(given.names) - set(NAMES):
+        parser.error(f"there is no benchmark {unknown.pop()}")
+    with tempfile.TemporaryDirectory() as scratch:
+        (inputs := Path(given.inputs or scratch).absolute()).mkdir(exist_ok=True)
+        for name in given.names or NAMES:
+            print(f"\n== {name}", flush=True)
+            try:
+                run(name, inputs, given)
+            except Exception as error:  # the others may still have all that they need
+                failed.append(f"{name} did not run to its end: {error}")
+    sys.exit("\n".join(failed) or 0)
+
+
+if __name__ == "__main__":
+    main()

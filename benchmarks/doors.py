@@ -1,70 +1,85 @@
-"""Timing a probe through the site: by the HTTP API, and by the page in Chromium."""
+"""Timing a case through each door. The site's clocks start when the last upload has ended."""
 
+import os
 import shutil
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.case import Case
+from benchmarks.measure import LINSPECTOR, OUT, Timing, time_process
 from tests.site import Site
+
+POLL_SECONDS = 0.2  # asking more often would take the processor from the run
 
 
 @dataclass(frozen=True)
-class PageTiming:
-    seconds: float  # from choosing the file to the chart
+class Visit:
+    seconds: float  # from opening the page to the result
     after_upload: float
     sent_bytes: int
 
 
-def time_api(site: Site, request: dict, files: list[Path] = ()) -> float:
-    """The seconds from the end of the upload to the report."""
-    owner = site.client()
-    model = {"model": {"uploads": [owner.upload(file) for file in files]}} if files else {}
-    started = time.perf_counter()
-    owner.report(owner.start(**request, **model))
-    return time.perf_counter() - started
-
-
-def time_page(site: Site, vectors: Path, language: str, suite: str, megabits=0) -> PageTiming:
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    executable = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    quiet = ["--disable-background-networking", "--disable-quic"]
     with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-quic"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        page = browser.new_page()
+        yield playwright.chromium.launch(executable_path=executable, args=quiet)
+
+
+def time_library(case: Case, site: Site) -> Timing:
+    return time_process([sys.executable, "-c", case.library, OUT])
+
+
+def time_command(case: Case, site: Site) -> Timing:
+    return time_process([*LINSPECTOR, *case.command])
+
+
+def time_api(case: Case, site: Site) -> Timing:
+    owner = site.client()
+    request = case.request(owner)
+    started = time.perf_counter()
+    run = owner.start(**request)
+    while owner.state(run)["status"] in ("queued", "running"):
+        time.sleep(POLL_SECONDS)
+    owner.report(run)
+    return Timing(time.perf_counter() - started)
+
+
+def time_page(case: Case, site: Site) -> Timing:
+    return Timing(visit(case, site).after_upload)
+
+
+def visit(case: Case, site: Site, megabits: float = 0) -> Visit:
+    uploads: dict[str, tuple[float, int]] = {}
+
+    def note(response):
+        if response.request.method == "PATCH":
+            uploads[response.url] = time.perf_counter(), int(response.headers["upload-offset"])
+
+    with chromium() as browser:
+        page = browser.new_page(base_url=site.url, bypass_csp=True)  # for wait_for_function
         page.set_default_timeout(1_800_000)
-        page.goto(site.url)
-        page.select_option("#language", language)
-        page.check(f"[name=suite][value={suite}]")
-        page.wait_for_selector("#model-step:not([disabled])")
+        page.on("response", note)
         if megabits:
             rate = megabits * 1e6 / 8
             line = {"latency": 20, "uploadThroughput": rate, "downloadThroughput": rate}
             session = page.context.new_cdp_session(page)
             session.send("Network.enable")
             session.send("Network.emulateNetworkConditions", {"offline": False, **line})
-        arrivals = {}
-
-        def note(response):
-            if response.request.method == "PATCH":
-                arrivals[response.url] = time.perf_counter(), int(response.headers["upload-offset"])
-
-        page.on("response", note)
-        started = time.perf_counter()
-        page.set_input_files("#model-files input", vectors)
-        page.wait_for_url("**/runs/*/", wait_until="commit")
-        while not _has_chart(page):
-            pass
+        opened = time.perf_counter()
+        case.steps(page)
+        acted = time.perf_counter()
+        # A locator would look only twice a second.
+        page.wait_for_function("seen => document.querySelector(seen)", arg=case.result, polling=25)
         ended = time.perf_counter()
-    moments, sizes = zip(*arrivals.values(), strict=True)
-    return PageTiming(ended - started, ended - max(moments), sum(sizes))
+    last = max([acted, *(moment for moment, _ in uploads.values())])
+    return Visit(ended - opened, ended - last, sum(size for _, size in uploads.values()))
 
 
-def _has_chart(page) -> bool:
-    """Playwright's own waits look only twice a second."""
-    page.wait_for_timeout(25)
-    try:
-        return page.locator("#task-chart svg").count() > 0
-    except Exception as error:
-        if "context was destroyed" in str(error):
-            return False
-        raise
+DOORS = {"library": time_library, "command": time_command, "api": time_api, "page": time_page}

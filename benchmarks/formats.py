@@ -3,14 +3,13 @@
 import argparse
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.format_inputs import write_inputs
-from benchmarks.measure import LINSPECTOR, Timing, median, time_process
+from benchmarks.inputs.formats import write_inputs
+from benchmarks.measure import LINSPECTOR, Timing, apart, repeated, time_process
 from linspector_cli.terminal import print_table
 
 TEXT, BINARY = ("gensim_text", "word2vec.txt"), ("gensim_binary", "word2vec.bin")
@@ -30,20 +29,17 @@ COMPARISONS = (
         for suffix in ("gz", "bz2", "xz", "zst", "zip", "tar.gz")
     ),
 )
-QUICK_SECONDS = 3  # a run this short is repeated
 
 
 @cache
 def measure(*command: str | Path) -> Timing:
-    first = time_process(command)
-    repeats = 2 if first.seconds < QUICK_SECONDS else 0
-    return median([first, *(time_process(command) for _ in range(repeats))])
+    return repeated(time_process, command)
 
 
 def compare(folder: Path, file: str, peer: str, peers_file: str) -> tuple[str, ...]:
     words, result = folder / "asked.txt", folder / "ours.npz"
     ours = measure(*LINSPECTOR, "embed", folder / file, "--words", words, "--out", result)
-    peers = (sys.executable, "-m", "benchmarks.format_peers")
+    peers = (sys.executable, "-m", "benchmarks.peers.formats")
     theirs = measure(*peers, peer, folder / peers_file, words, folder / f"{peer}.npz")
     expected = np.load(folder / f"{TEXT[0] if peer == 'decompress' else peer}.npz")["vectors"]
     np.testing.assert_allclose(np.load(result)["vectors"], expected, atol=1e-6, err_msg=file)
@@ -57,9 +53,7 @@ def main() -> None:
     parser.add_argument("--dimensions", type=int, default=50)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        # In another process, because a child's peak memory starts at its parent's.
-        with ProcessPoolExecutor(1) as writer:
-            writer.submit(write_inputs, Path(name), arguments.rows, arguments.dimensions).result()
+        apart(write_inputs, Path(name), arguments.rows, arguments.dimensions)
         rows = [compare(Path(name), *comparison) for comparison in COMPARISONS]
     title = f"{arguments.rows:,} × {arguments.dimensions}"
     print_table((title, "peer", "ours", "theirs", "× ours"), rows, text_columns=2)

@@ -6,37 +6,55 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 from linspector_cli.terminal import print_table
 
 Command = Sequence[str | Path]
 LINSPECTOR = (sys.executable, "-m", "linspector_cli")
+OUT = "<a new path>"
+QUICK_SECONDS = 6  # a run this short is repeated
 
 
 @dataclass(frozen=True)
 class Timing:
     seconds: float
-    cpu_seconds: float
-    peak_mb: float
+    cpu_seconds: float = 0
+    peak_mb: float = 0
 
 
-def time_process(command: Command, environment: Mapping[str, str] | None = None) -> Timing:
-    with tempfile.TemporaryFile() as errors:
+def time_process(command: Command) -> Timing:
+    with tempfile.TemporaryFile() as errors, tempfile.TemporaryDirectory() as scratch:
+        command = [Path(scratch, "out") if word == OUT else word for word in command]
         started = time.perf_counter()
-        process = subprocess.Popen(
-            command, env={**os.environ, **(environment or {})}, stdout=errors, stderr=errors
-        )
+        process = subprocess.Popen(command, stdout=errors, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
             errors.seek(0)
-            raise SystemExit(f"{command} failed:\n{errors.read().decode()[-2000:]}")
+            raise RuntimeError(f"{command} failed:\n{errors.read().decode()[-2000:]}")
     unit = 1 if sys.platform == "darwin" else 1024
     return Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
+
+
+def repeated(measure: Callable[..., Timing], *arguments: Any) -> Timing:
+    """The median of three, for a run that is quick."""
+    first = measure(*arguments)
+    return median(
+        [first, *(measure(*arguments) for _ in range(2 * (first.seconds < QUICK_SECONDS)))]
+    )
+
+
+def apart(function: Callable[..., Any], *arguments: Any) -> Any:
+    """Call it in another process, because a child's peak memory starts at its parent's."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def median(timings: Sequence[Timing]) -> Timing:

@@ -1,7 +1,5 @@
 """The result page at 25 layers × 16 tasks × 4 checkpoints: `python -m benchmarks.results`."""
 
-import os
-import shutil
 import statistics
 import tempfile
 import time
@@ -9,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
 import probing
+from benchmarks.doors import chromium
 from linspector_cli.terminal import print_table
 from linspector_web.standalone import standalone_page
 from probing_data.catalogue import task_kinds
@@ -49,10 +47,7 @@ def large_report() -> probing.Report:
 
 def main() -> None:
     stored, rendering, drawing = large_report().to_dict(), [], []
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        executable = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        quiet = ["--disable-background-networking", "--disable-quic"]
-        browser = playwright.chromium.launch(executable_path=executable, args=quiet)
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         for _ in range(REPEATS):
             started = time.perf_counter()
             html = standalone_page(probing.Report.from_dict(stored))

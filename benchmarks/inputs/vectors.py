@@ -1,6 +1,5 @@
 """A made-up text file of vectors that is as hard to read and to probe as a real one."""
 
-import sys
 import zlib
 from pathlib import Path
 
@@ -12,7 +11,7 @@ KNOWN_SHARE = 0.6
 BLOCK_ROWS = 5000
 
 
-def write(path: Path, language: str, suite: str, rows: int, dimensions: int) -> None:
+def write_vectors(path: Path, language: str, suite: str, rows: int, dimensions: int) -> None:
     """A word's vector follows its ending, so that probes have something to learn."""
     _, tasks = load_tasks(language, suite=suite)
     columns = (column for task in tasks for split in task.splits for column in split.columns)
@@ -40,8 +39,3 @@ def write(path: Path, language: str, suite: str, rows: int, dimensions: int) -> 
                 file.write(words[row // every] + values(words[row // every]))
             else:
                 file.write(f"{words[row % len(words)]}{row}{filler[row % len(filler)]}")
-
-
-if __name__ == "__main__":
-    path, language, suite, rows, dimensions = sys.argv[1:]
-    write(Path(path), language, suite, int(rows), int(dimensions))

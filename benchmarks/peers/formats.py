@@ -1,4 +1,4 @@
-"""What a researcher would run instead: `python -m benchmarks.format_peers PEER FILE WORDS OUT`."""
+"""Embedding words from a file: `python -m benchmarks.peers.formats PEER FILE WORDS OUT`."""
 
 import sys
 from collections.abc import Callable

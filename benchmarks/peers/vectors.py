@@ -1,8 +1,8 @@
-"""What a researcher would write without us: `python -m benchmarks.vector_peers PEER FILE TASKS`.
+"""Probing static vectors: `python -m benchmarks.peers.vectors PEER FILE TASKS`.
 
 `gensim` loads the whole file. `streaming` parses only the rows that the tasks need. Both fit
 scikit-learn's logistic regression with its defaults, so with no search for the L2 strength.
-`torch` streams too, and trains as the paper did. `read` is the floor: it only reads the bytes.
+`torch` streams too, and trains as the paper did.
 """
 
 import sys
@@ -61,11 +61,6 @@ def with_torch(*splits):
 
 
 def main(peer, path, tasks):
-    if peer == "read":
-        with Path(path).open("rb", buffering=0) as file:
-            while file.read(1 << 20):
-                pass
-        return
     warnings.simplefilter("ignore")
     folders = sorted(Path(tasks).iterdir())
     splits = [[read_split(each, name) for name in ("train", "dev", "test")] for each in folders]

@@ -1,0 +1,48 @@
+"""The time that no program could do without."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+SAMPLE_POSITIONS = 1024  # for each core
+
+
+def reading(path: Path) -> float:
+    started = time.perf_counter()
+    with path.open("rb", buffering=0) as file:
+        while file.read(1 << 20):
+            pass
+    return time.perf_counter() - started
+
+
+def matrix_products(name: str, language: str, suite: str, tasks: str) -> float:
+    """The blocks' weights times the positions that we run: timed on a sample, and scaled."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    import probing
+    from probing.examples import number_tasks
+    from probing_data import load_tasks
+
+    model, positions = AutoModel.from_pretrained(name), []
+    model.get_input_embeddings().register_forward_pre_hook(
+        lambda _, inputs: positions.append(inputs[0].numel())
+    )
+    targets, _ = number_tasks(load_tasks(language, tasks, suite=suite)[1])
+    probing.embed((model, AutoTokenizer.from_pretrained(name)), targets, layers="hidden.0")
+
+    blocks = next(part for part in model.modules() if isinstance(part, torch.nn.ModuleList))
+    weights = [weight.detach() for weight in blocks.parameters() if weight.ndim == 2]
+    states = {weight.shape[1]: torch.randn(SAMPLE_POSITIONS, weight.shape[1]) for weight in weights}
+
+    def multiply(_):
+        for weight in weights:
+            states[weight.shape[1]] @ weight.T
+
+    cores, times = torch.get_num_threads(), []
+    with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        for _ in range(5):
+            started = time.perf_counter()
+            list(pool.map(multiply, range(cores)))
+            times.append(time.perf_counter() - started)
+    return min(times) * sum(positions) / (cores * SAMPLE_POSITIONS)

@@ -1,0 +1,1 @@
+"""Made-up inputs, seeded."""
