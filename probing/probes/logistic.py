@@ -97,7 +97,7 @@ class LogisticRegression:
     def _logits(self, theta: Floats) -> Floats:
         logits = theta[:, -1:]
         for column, span in zip(self.columns, self.spans, strict=True):
-            logits = logits + (theta[:, span] @ column.table.T).take(column.rows, axis=1)
+            logits = logits + _product(theta[:, span], column.table.T).take(column.rows, axis=1)
         return logits
 
     def _gradient(self, probabilities: Floats, penalty: Floats) -> Floats:
@@ -115,10 +115,18 @@ class LogisticRegression:
         flat = values.ravel().astype(np.float64)
         for table, cells, span in zip(tables, self._cells, self.spans, strict=True):
             sums = np.bincount(cells, flat).astype(np.float32)
-            result[:, span] = sums.reshape(len(values), -1) @ table
+            result[:, span] = _product(sums.reshape(len(values), -1), table)
         result[:, -1] = values.sum(axis=1)
         result /= self.count
         return result
+
+
+def _product(by_class: Floats, table: Any) -> Floats:
+    """BLAS works on four rows at a time, and is quicker with rows of zeros than with a rest."""
+    if not isinstance(table, np.ndarray) or not (missing := -len(by_class) % 4):
+        return np.asarray(by_class @ table)
+    zeros = np.zeros((missing, by_class.shape[1]), dtype=np.float32)
+    return np.asarray(np.concatenate([by_class, zeros]) @ table)[: len(by_class)]
 
 
 def _softmax(logits: Floats) -> Floats:

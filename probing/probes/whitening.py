@@ -46,4 +46,5 @@ def whiten(vectors: Floats, targets: Indices) -> Whitened:
     scale = np.where(spread > ROUNDING, 1 / np.maximum(spread, ROUNDING), 0).astype(np.float32)
     _, rotation = np.linalg.eigh(covariance * scale * scale[:, None])
     basis = rotation * scale[:, None]
-    return Whitened(table @ basis, rows, centre * size, basis / size[:, None])
+    rotated = (basis.T @ table.T).T  # stored by column, which BLAS multiplies more quickly
+    return Whitened(rotated, rows, centre * size, basis / size[:, None])
