@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import torch
 
-from benchmarks.textcnn_peer import WINDOWS, PaddedTextCnn
+from benchmarks.peers.textcnn import WINDOWS, PaddedTextCnn
 from probing.textcnn.training import train_textcnn
 from probing_data.corpus import Corpus
 
