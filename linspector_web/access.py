@@ -25,6 +25,8 @@ def require_access_key(get_response: Handler) -> Handler:
 
 
 def enter(request: HttpRequest) -> HttpResponse:
+    if not settings.ACCESS_KEY:
+        return redirect("start")
     if not _is_key(request.POST.get("key", "").strip()):
         wrong = request.method == "POST"
         return render(request, "enter.html", {"wrong": wrong}, status=403 if wrong else 200)

@@ -8,16 +8,19 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
+from django_celery_results.models import GroupResult, TaskResult
 
 from linspector_web.models import Run, Upload, Worker
 
 admin.site.site_header = admin.site.site_title = "Linspector"
+admin.site.enable_nav_sidebar = False
+admin.site.unregister([GroupResult, TaskResult])  # Celery's rows hold only progress
 
 
 class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
     """Rows can be seen and deleted, with their files, but not made or changed."""
 
-    exclude = ("owner", "visitor", "key")
+    exclude = ("owner", "visitor", "key", "report")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -48,6 +51,9 @@ class RunAdmin(ReadOnly):
     list_filter = ("status", "kind")
     ordering = ("-created",)
     actions = ("cancel",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
+        return super().get_queryset(request).defer("report")  # one can have tens of megabytes
 
     @admin.action(description="Cancel selected runs", permissions=["delete"])
     def cancel(self, request: HttpRequest, runs: QuerySet[Run]) -> None:

@@ -58,8 +58,8 @@ if _TLS:
 
 # Django
 INSTALLED_APPS = [
+    "django_celery_results",  # first, so that our admin can take its models off the list
     "linspector_web",
-    "django_celery_results",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -17,10 +17,15 @@ def model_of(job: Job, options: Options) -> Any:
         from probing.sources.hub import open_hub
 
         return open_hub(model["hub"], options)  # and never as a path on this server
-    if len(model["uploads"]) == 1:
-        return job.file(model["uploads"][0])
-    largest = max((job.files[upload] for upload in model["uploads"]), key=lambda file: file.size)
-    return job.folder(model["uploads"], Path(largest.name).name)
+    return uploaded_model(job, model["uploads"])
+
+
+def uploaded_model(job: Job, uploads: list[str]) -> Path:
+    """One file, or a folder of several that is named after the largest."""
+    if len(uploads) == 1:
+        return job.file(uploads[0])
+    largest = max((job.files[upload] for upload in uploads), key=lambda file: file.size)
+    return job.folder(uploads, Path(largest.name).name)
 
 
 def checkpoints_of(job: Job) -> list[Any]:

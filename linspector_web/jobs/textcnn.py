@@ -6,9 +6,8 @@ from typing import Any
 
 from linspector_web.jobs.corpus import corpora_of
 from linspector_web.jobs.job import Job
-from linspector_web.jobs.model import model_of
+from linspector_web.jobs.model import uploaded_model
 from linspector_web.jobs.units import publish, thresholds_of
-from probing.options import Options
 from probing.textcnn.settings import Settings
 from probing.textcnn.training import train_textcnn
 from probing.units.explain import explain_units
@@ -22,7 +21,7 @@ def run(job: Job) -> dict[str, Any]:
     training = train_textcnn(
         corpus,
         test,
-        vectors=_vectors(job),
+        vectors=uploaded_model(job, given["vectors"]) if given["vectors"] else None,
         member=given["member"],
         progress=portion(job.progress, 0, 0.9),
         on_epoch=lambda epoch: job.partial(vars(epoch)),
@@ -51,10 +50,3 @@ def run(job: Job) -> dict[str, Any]:
 
 def _example() -> tuple[Corpus, Corpus | None]:
     return read_corpus(EXAMPLE_CORPUS), read_corpus(EXAMPLE_TEST)
-
-
-def _vectors(job: Job) -> Any:
-    if not (uploads := job.parameters["vectors"]):
-        return None
-    model = {"uploads": uploads, "hub": "", "example": False}
-    return model_of(replace(job, parameters={"model": model}), Options())

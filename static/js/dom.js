@@ -31,5 +31,6 @@ export function onPress(button, problem, action) {
       tell(problem, error.message);
     }
     button.disabled = false;
+    if (document.activeElement === document.body) button.focus(); // it lost that while it was off
   });
 }

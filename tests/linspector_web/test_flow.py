@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from probing_data.example import EXAMPLE_VECTORS
 from tests.browser import fits_a_phone, visit
 from tests.samples import write_vectors
 from tests.site import Site, wait_until
@@ -153,6 +154,48 @@ def test_a_failed_run_shows_its_cause(page, task, vectors):
     bring_own_task(page, task)
     page.set_input_files(MODEL, vectors)
     expect(page.get_by_role("alert").filter(has_text="cut short")).to_contain_text("again")
+    page.on("dialog", lambda question: question.accept())
+    page.click("#delete")
+    expect(page.locator("main")).to_contain_text("None yet")
+
+
+def test_a_first_probe_by_keyboard_alone(page, tmp_path):
+    def tab_to(selector):
+        expect(page.locator(selector).first).to_be_enabled()
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+        pytest.fail(f"Tab does not reach {selector}")
+
+    page.on("filechooser", lambda chooser: chooser.set_files(EXAMPLE_VECTORS))
+    page.goto("/")
+    expect(page.locator("#language option[value=de]")).to_be_attached()
+    tab_to("#language")
+    page.keyboard.type("German")
+    expect(page.locator(MODEL)).to_be_enabled()
+    tab_to("[name=suite]")
+    page.keyboard.press("ArrowLeft")
+    tab_to(MODEL)
+    page.keyboard.press("Enter")
+    assert finish(page).count() >= 8
+    tab_to(".menu summary")
+    page.keyboard.press("Enter")
+    tab_to(".menu a")
+    page.keyboard.press("Escape")
+    expect(page.locator(".menu a").first).to_be_hidden()
+    expect(page.locator(".menu summary")).to_be_focused()
+
+
+@pytest.mark.parametrize("address", ["/", "/textcnn/"])
+def test_a_hub_name_is_looked_up_on_enter(page, task, address):
+    bring_own_task(page, task)
+    page.goto(address)
+    if address != "/":
+        page.check("[name=mode][value=task]")
+    page.fill("[name=hub]", "not a name")
+    page.press("[name=hub]", "Enter")
+    expect(page.get_by_role("alert").filter(has_text="A name looks like")).to_be_visible()
 
 
 def test_a_task_with_a_wrong_row_is_refused_by_its_line(page, task):

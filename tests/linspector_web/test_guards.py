@@ -79,6 +79,7 @@ def test_the_operator_decides_which_hub_names_work(client, monkeypatch, setting,
 
 
 def test_an_access_key_closes_the_site(client, settings):
+    assert client.get("/enter/").url == "/"
     settings.ACCESS_KEY = "open sesame"
     assert client.get("/tasks/").url == "/enter/?next=%2Ftasks%2F"
     assert announce(client).status_code == 401

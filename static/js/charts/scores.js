@@ -31,7 +31,7 @@ const shortened = (node) => (name) => {
   return text(String(name).length > most ? `…${name.slice(1 - most)}` : name);
 };
 
-export function drawPolar(node, { categories, series }) {
+function drawPolar(node, { categories, series }) {
   const filled = series.filter((each) => !each.baseline).length === 1;
   draw(node, (look) => ({
     chart: {
@@ -110,11 +110,11 @@ export function drawBars(node, { categories, series }) {
 }
 
 /** `onPick` is given the index of the category that was clicked. */
-export function drawLines(node, { categories, series, title = "Accuracy", ceiling = 1, onPick }) {
+export function drawLines(node, { categories, series, onPick }) {
   draw(node, (look) => ({
     chart: { type: "line", height: 420, marginTop: 36 },
     xAxis: { categories: categories.map(shortened(node)) },
-    yAxis: { ceiling, title: { text: title } },
+    yAxis: { ceiling: 1, title: { text: "Accuracy" } },
     plotOptions: {
       // Hundreds of markers are slow to draw and hide the lines. One still shows on hover.
       line: { marker: { enabled: categories.length * series.length <= 200 } },

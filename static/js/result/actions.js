@@ -1,4 +1,4 @@
-// Copying a result's link, and for its owner, renaming, sharing and deleting it.
+// Copying a result's link, its menu of downloads, and for its owner, renaming, sharing and deleting it.
 import { call } from "../api.js";
 import { byId, onPress, tell } from "../dom.js";
 
@@ -12,6 +12,16 @@ onPress(byId("copy"), byId("problem"), async () => {
   byId("copy").textContent = "Link copied";
 });
 
+const menu = document.querySelector("details.menu");
+if (menu) {
+  addEventListener("click", ({ target }) => menu.contains(target) || (menu.open = false));
+  menu.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
+}
+
 onPress(byId("rename"), byId("problem"), async () => {
   const chosen = prompt("A name for this run", name);
   if (!chosen) return;
@@ -20,7 +30,7 @@ onPress(byId("rename"), byId("problem"), async () => {
 });
 
 onPress(byId("delete"), byId("problem"), async () => {
-  if (!confirm("Delete this result for good? Its link will stop working for everyone.")) return;
+  if (!confirm("Delete this run for good? Its link will stop working for everyone.")) return;
   await call("DELETE", `/runs/${id}`);
   location.assign("/runs/");
 });

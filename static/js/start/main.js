@@ -1,6 +1,6 @@
 // The guided flow: each step opens the next, and the choices outlast a reload.
-import { call, startRun } from "../api.js";
-import { byId, onPress, tell } from "../dom.js";
+import { byId } from "../dom.js";
+import { goToRun, openFlow } from "../flow.js";
 import { LanguageStep } from "./language.js";
 import { ModelStep } from "./model.js";
 import { TasksStep } from "./tasks.js";
@@ -8,16 +8,7 @@ import { TasksStep } from "./tasks.js";
 const EXAMPLE = { kind: "probe", language: "de", suite: "bundled", model: { example: true } };
 const KEPT_FIELDS = ["language", "other", "protocol", "pooling", "precision"];
 
-onPress(byId("example"), byId("example-problem"), async () =>
-  location.assign((await startRun(EXAMPLE)).url),
-);
-// A page that comes back from the browser's history would show uploads that a run has used.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-
-const catalogue = await call("GET", "/catalogue").catch((error) => {
-  tell(byId("language-notice"), error.message);
-  throw error;
-});
+const catalogue = await openFlow(EXAMPLE);
 const fields = byId("flow").elements;
 const draft = JSON.parse(sessionStorage.getItem("draft"));
 let starting = false;
@@ -62,26 +53,18 @@ async function start() {
   if (byId("start").disabled) return;
   starting = true;
   refresh();
-  try {
-    const run = await startRun({
-      kind: "probe",
-      ...taskChoice(),
-      ...model.request,
-      layers: model.layers,
-      analyses: [...byId("flow").querySelectorAll("[name=analyses]:checked")].map(
-        (box) => box.value,
-      ),
-      protocol: fields.protocol.value,
-      pooling: fields.pooling.value,
-      precision: fields.precision.value,
-    });
-    for (const zone of zones) zone.handOver();
-    location.assign(run.url);
-  } catch (error) {
-    tell(byId("problem"), error.message);
-    starting = false;
-    refresh();
-  }
+  const request = {
+    kind: "probe",
+    ...taskChoice(),
+    ...model.request,
+    layers: model.layers,
+    analyses: [...fields.analyses].filter((box) => box.checked).map((box) => box.value),
+    protocol: fields.protocol.value,
+    pooling: fields.pooling.value,
+    precision: fields.precision.value,
+  };
+  starting = await goToRun(request, zones);
+  if (!starting) refresh();
 }
 
 async function restore({ values, suite, tasks: chosen, contextual }) {

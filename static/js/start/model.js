@@ -2,6 +2,7 @@
 import { LatestRun } from "../api.js";
 import { byId, element, tell } from "../dom.js";
 import { DropZone } from "../drop-zone.js";
+import { offerHub } from "../flow.js";
 import { count } from "../format.js";
 import { ticked } from "./choice.js";
 
@@ -31,13 +32,7 @@ export class ModelStep {
       onSettled: () => this.inspect(),
     });
 
-    byId("hub").hidden = !catalogue.hub_names;
-    byId("look-up").addEventListener("click", () => this.#lookUp());
-    fields.hub.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter") return;
-      event.preventDefault();
-      this.#lookUp();
-    });
+    offerHub(catalogue, fields.hub, (name) => this.#lookUp(name));
     fields.revisions.addEventListener("change", () => this.inspect());
     byId("members").addEventListener("change", () => this.inspect());
     byId("layers").addEventListener("change", onChange);
@@ -87,9 +82,8 @@ export class ModelStep {
     return false;
   }
 
-  #lookUp() {
-    if (!this.fields.hub.value.trim()) return this.fields.hub.focus();
-    this.#hub = this.fields.hub.value.trim();
+  #lookUp(name) {
+    this.#hub = name;
     this.files.clear();
     byId("member-list").replaceChildren();
     this.inspect();

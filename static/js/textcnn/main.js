@@ -1,20 +1,11 @@
 // The form that starts a training or an explanation. Each mode uses some of its steps.
-import { call, startRun } from "../api.js";
-import { byId, onPress, tell } from "../dom.js";
+import { byId } from "../dom.js";
+import { goToRun, openFlow } from "../flow.js";
 import { CorpusStep } from "./corpus.js";
 import { ModelStep } from "./model.js";
 import { TaskStep } from "./task.js";
 
-onPress(byId("example"), byId("example-problem"), async () => {
-  location.assign((await startRun({ kind: "textcnn", example: true })).url);
-});
-// A page that comes back from the browser's history would show uploads that a run has used.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-
-const catalogue = await call("GET", "/catalogue").catch((error) => {
-  tell(byId("example-problem"), error.message);
-  throw error;
-});
+const catalogue = await openFlow({ kind: "textcnn", example: true });
 const form = byId("flow");
 const fields = form.elements;
 const numbers = (...names) =>
@@ -60,18 +51,11 @@ async function start() {
   const { steps, request } = MODES[fields.mode.value];
   starting = true;
   refresh();
-  try {
-    const parts = steps.map((step) => step.request);
-    const run = await startRun(
-      Object.assign(request(), numbers("seed", "apart", "linked"), ...parts),
-    );
-    for (const zone of steps.flatMap((step) => step.zones)) zone.handOver();
-    location.assign(run.url);
-  } catch (error) {
-    tell(byId("problem"), error.message);
-    starting = false;
-    refresh();
-  }
+  const parts = steps.map((step) => step.request);
+  const zones = steps.flatMap((step) => step.zones);
+  const whole = Object.assign(request(), numbers("seed", "apart", "linked"), ...parts);
+  starting = await goToRun(whole, zones);
+  if (!starting) refresh();
 }
 
 form.addEventListener("change", refresh);

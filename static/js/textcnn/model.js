@@ -2,6 +2,7 @@
 import { LatestRun } from "../api.js";
 import { byId, tell } from "../dom.js";
 import { DropZone } from "../drop-zone.js";
+import { offerHub } from "../flow.js";
 import { count } from "../format.js";
 
 export class ModelStep {
@@ -19,16 +20,9 @@ export class ModelStep {
         onSettled: () => this.#choose(""),
       }),
     ];
-    byId("hub").hidden = !catalogue.hub_names;
-    byId("look-up").addEventListener("click", () => {
-      if (!fields.hub.value.trim()) return fields.hub.focus();
+    offerHub(catalogue, fields.hub, (name) => {
       this.zones[0].clear();
-      this.#choose(fields.hub.value.trim());
-    });
-    fields.hub.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter") return;
-      event.preventDefault();
-      byId("look-up").click();
+      this.#choose(name);
     });
     fields.member.addEventListener("change", () => this.refresh());
   }

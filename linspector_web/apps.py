@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class Linspector(AppConfig):
+    name = "linspector_web"
+    verbose_name = "Linspector"
