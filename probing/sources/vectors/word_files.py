@@ -65,14 +65,12 @@ def _form_of(sample: list[str]) -> _Form:
 def _table_form(sample: list[str], mark: str) -> _Form:
     def cells(line: str) -> list[str]:
         # The projector quotes nothing, so between tabs a quote is a letter like any other.
-        if mark == "\t":
-            return line.split(mark)
-        return [cell.strip(" ") for cell in csv_cells(line, mark)]
+        return csv_cells(line, mark) if mark != "\t" and '"' in line else line.split(mark)
 
     def is_number(cell: str) -> bool:
         return bool(NUMBER.fullmatch(cell.encode()))
 
-    first, *rows = ([cell.strip('"').lower() for cell in cells(line)] for line in sample)
+    first, *rows = ([cell.strip('" ').lower() for cell in cells(line)] for line in sample)
     named = [first.index(name) for name in WORD_COLUMNS if name in first]
     textual = [
         column
@@ -86,7 +84,10 @@ def _table_form(sample: list[str], mark: str) -> _Form:
         headers = (1,) if named else (1, 0)
     elif named or not first[0]:
         headers = (1, 0)
-    return _Form(headers, lambda line: "".join(cells(line)[column : column + 1]), mark)
+    spaces = "" if mark == "\t" else " "  # people type them around commas
+    return _Form(
+        headers, lambda line: "".join(cells(line)[column : column + 1]).strip(spaces), mark
+    )
 
 
 def _from_lines(file: File, form: _Form, skipped: int, keep_blanks: bool) -> Batches:
