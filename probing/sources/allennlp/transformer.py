@@ -19,6 +19,7 @@ from probing.sources.allennlp.segments import segments
 from probing.sources.neural.batching import equal_length_batches
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.pieces import Tokenization
+from probing.sources.transformer.containment import contained
 from probing.sources.transformer.encoding import max_length_of
 from probing.sources.transformer.tokenizer import study
 from probing.sources.transformer.weights import build_encoder
@@ -128,7 +129,8 @@ class _Transformer:
         if any(types := self.frame.token_types(ids.shape[1])):
             inputs["token_type_ids"] = ids.new_tensor(types).expand_as(ids)
         remedy = "Check that model_name in its config.json is the one that it was trained with."
-        with refusing(f"Could not run the transformer of {self._site.archive.name}", remedy):
+        name = self._site.archive.name
+        with contained(), refusing(f"Could not run the transformer of {name}", remedy):
             outputs = self._encoder(**inputs, output_hidden_states=True, return_dict=True)
             hidden = dict(zip(self._taps, outputs.hidden_states, strict=True))
             top = self._mix(outputs.hidden_states[1:]) if self._mix else outputs.last_hidden_state
