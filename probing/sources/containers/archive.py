@@ -12,6 +12,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from isal import isal_zlib
+
 from probing.sources.containers.content import BLOCK_BYTES, check_expansion
 from probing.sources.files import CutShortError, File, Member, damaged, is_litter, reading
 from probing_data.errors import InputError
@@ -115,9 +117,13 @@ class Archive:
 
     def _open_in_zip(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Any:
         try:
-            return archive.open(entry)
+            stream: Any = archive.open(entry)
         except (ValueError, NotImplementedError, OverflowError) as error:
             raise damaged(self.file.name, "the header of a file in it cannot be read") from error
+        if entry.compress_type == zipfile.ZIP_DEFLATED:
+            # Twice as quick as zlib. zipfile offers no choice, but still checks the checksum.
+            stream._decompressor = isal_zlib.decompressobj(-isal_zlib.MAX_WBITS)
+        return stream
 
     def _list_tar(self) -> None:
         # A tar has no index, so it is read twice. That is cheaper than a copy, but for these two.

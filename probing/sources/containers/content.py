@@ -1,5 +1,6 @@
 """One pass over a file's content, from its start to its end."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from probing_data.errors import InputError
 
 BLOCK_BYTES = 1 << 20  # small enough to stay in the processor's cache
 BLOCKS_AHEAD = 3
+SWITCH_SECONDS = 5e-5
 # Vectors and weights shrink to a fifth at best. Small files are let off, since they cost nothing.
 MAX_EXPANSION = 200
 HARMLESS_BYTES = 32 << 20
@@ -75,6 +77,9 @@ class Content:
         return self._unpacked_ahead()
 
     def _unpacked_ahead(self) -> Iterator[bytes]:
+        # By default the unpacker would wait 5 ms for the interpreter after each piece.
+        self._end.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(SWITCH_SECONDS)
         reader = self._end.enter_context(ThreadPoolExecutor(1))
         coming = deque(reader.submit(self._read, BLOCK_BYTES) for _ in range(BLOCKS_AHEAD))
         while block := coming.popleft().result():

@@ -89,3 +89,17 @@ def test_folder_entries_and_windows_paths_are_fine(tmp_path):
     assert_same(extract(save(tmp_path, {"a": zipped({"v/": b"", "v\\de.vec": text()})})))
     folder = entry(".", type=tarfile.DIRTYPE)
     assert_same(extract(save(tmp_path, {"b": tarred({"./de.vec": text()}, folder)})))
+
+
+def test_no_flipped_bit_in_a_deflated_file_changes_its_vectors(tmp_path):
+    packed = zipped({"de.vec": text()})
+    start, end = packed.index(b"de.vec") + len("de.vec"), packed.index(b"PK\x01\x02")
+    refused = 0
+    for position in range(start, end):
+        flipped = bytearray(packed)
+        flipped[position] ^= 4
+        try:
+            assert_same(extract(save(tmp_path, {"packed": bytes(flipped)})))
+        except InputError:
+            refused += 1
+    assert refused >= end - start - 1  # the last byte may end in padding
