@@ -35,9 +35,10 @@ class Network:
 
         samples = {"input_ids": torch.tensor(tokenization.samples())}
         states = self._all_states(samples)
+        if len(states) != (described := encoder.config.num_hidden_layers + 1):
+            raise ValueError(f"it has {len(states)} layers, and its config describes {described}")
         for number, layer in layers.items():
-            expected = (*samples["input_ids"].shape, layer.width)
-            if len(states) <= number or states[number].shape != expected:
+            if states[number].shape != (*samples["input_ids"].shape, layer.width):
                 raise ValueError(f"{layer.name} is not as its config describes it")
         self.sample_output: Floats = states[-1].float().cpu().numpy()
         self.bytes_per_piece = sum(state[0, 0].nbytes for state in states)

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 import torch
@@ -153,6 +155,13 @@ def test_a_loaded_model_needs_its_own_tokenizer():
         probing.embed(model, WORDS)
     with pytest.raises(InputError, match="tokenizer does not belong"):
         probing.embed((model, tiny.tokenizer_of("bytes")), WORDS)
+
+
+def test_a_model_with_more_layers_than_its_config_is_refused():
+    model, tokenizer = tiny.build("bert")
+    model.bert.encoder.layer.append(copy.deepcopy(model.bert.encoder.layer[0]))
+    with pytest.raises(InputError, match="layers, and its config describes"):
+        probing.embed((model, tokenizer), WORDS)
 
 
 def test_a_diverged_model_is_refused():
