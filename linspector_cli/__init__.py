@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from typing import Annotated
 
@@ -49,6 +50,8 @@ def main() -> None:
     # Imports and tasks make many objects and no garbage, so the collector would work in vain.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a result must not be lost to an ASCII locale
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="linspector")
     except InputError as error:

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 from tests.probing_data.samples import unimorph_rows, write
 
 
@@ -33,3 +37,10 @@ def test_building_nothing_is_an_error(linspector, tmp_path):
     done = linspector("tasks", "build", source, "--out", tmp_path / "out")
     assert (done.returncode, "too small for any task" in done.stderr) == (2, True)
     assert not (tmp_path / "out").exists()
+
+
+def test_letters_that_the_terminal_lacks_are_spelled_out():
+    command = [sys.executable, "-m", "linspector_cli", "tasks", "list", "--language", "de"]
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    listed = subprocess.run(command, env=environment, capture_output=True, check=True)
+    assert rb"Hauses \u2192 genitive" in listed.stdout
