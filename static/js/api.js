@@ -55,7 +55,7 @@ export async function follow(id, show) {
       show("The server cannot be reached. Trying again…");
       await pause(2000);
     }
-    await pause(Math.min(100 + (Date.now() - started) / 50, 2000));
+    await pause(Math.min(100 + (Date.now() - started) / 50, 500));
   }
 }
 
