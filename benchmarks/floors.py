@@ -18,12 +18,13 @@ def reading(path: Path) -> float:
 def matrix_products(name: str, language: str, suite: str, tasks: str) -> float:
     """The blocks' weights times the positions that we run: timed on a sample, and scaled."""
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
     import probing
     from probing.examples import number_tasks
     from probing_data import load_tasks
 
+    logging.disable_progress_bar()
     model, positions = AutoModel.from_pretrained(name), []
     model.get_input_embeddings().register_forward_pre_hook(
         lambda _, inputs: positions.append(inputs[0].numel())

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from benchmarks.case import Case
 from benchmarks.doors import DOORS
-from benchmarks.measure import repeated, time_process
+from benchmarks.measure import Timing, repeated, time_process
 from linspector_cli.terminal import print_table
 from tests.site import Site
 
@@ -18,7 +18,7 @@ def print_feature(cases: Iterable[Case], doors: Sequence[str], site: Site) -> No
 
 def _row(case: Case, doors: Sequence[str], site: Site) -> tuple[str, ...]:
     case.prepare()
-    floor = f"{min(case.floor() for _ in range(2)):.2f}" if case.floor else ""
+    floor = f"{repeated(lambda: Timing(case.floor())).seconds:.2f}" if case.floor else ""
     ours = {door: repeated(DOORS[door], case, site) for door in doors}
     peers = {name: repeated(time_process, command).seconds for name, command in case.peers.items()}
     command = ours["command"]

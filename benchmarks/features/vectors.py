@@ -35,6 +35,8 @@ class Table:
         if protocol == "converged" and self.suite == "published":
             for reader in readers:
                 peers |= shared_peer(reader, path, "--language", self.language)
+            if "`peer gensim`" in peers:  # both spend minutes in the same call
+                del peers["gensim"]
         return Probe(path, self.language, self.suite, protocol=protocol).case(
             f"{self.language} {self.suite}, {kind}",
             self.size,
