@@ -4,31 +4,46 @@ import atexit
 import gc
 import io
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from linspector_cli import compare, embed, example, layers, probe, serve, tasks, textcnn, units
 from linspector_cli.terminal import printable
 from probing.version import __version__
 from probing_data.errors import InputError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+# Each is a module here, with a function of its name or a group of commands named `app`.
+SUBCOMMANDS = (
+    "probe",
+    "example",
+    "layers",
+    "embed",
+    "compare",
+    "units",
+    "serve",
+    "tasks",
+    "textcnn",
 )
-app.command()(probe.probe)
-app.command()(example.example)
-app.command()(layers.layers)
-app.command()(embed.embed)
-app.command()(compare.compare)
-app.command()(units.units)
-app.command()(serve.serve)
-app.add_typer(tasks.app, name="tasks")
-app.add_typer(textcnn.app, name="textcnn")
+
+
+def make_app(subcommands: Iterable[str] = SUBCOMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        callback=linspector,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in subcommands:
+        module = import_module(f"linspector_cli.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -37,7 +52,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def linspector(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
@@ -52,8 +66,9 @@ def main() -> None:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a result must not be lost to an ASCII locale
         sys.stdout.reconfigure(errors="backslashreplace")
+    named = [name for name in sys.argv[1:2] if name in SUBCOMMANDS]
     try:
-        app(prog_name="linspector")
+        make_app(named or SUBCOMMANDS)(prog_name="linspector")
     except InputError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)

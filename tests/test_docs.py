@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from linspector_cli import app
+from linspector_cli import make_app
 from probing_data.example import EXAMPLE_VECTORS
 from tests.conftest import ROOT
 
@@ -50,7 +50,7 @@ def test_links_lead_to_files_and_options_exist(page):
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
         assert (page.parent / target).exists(), target
     for line in re.findall(r"^linspector (.*)", text, re.MULTILINE):
-        command, words = typer.main.get_command(app), line.partition("#")[0].split()
+        command, words = typer.main.get_command(make_app()), line.partition("#")[0].split()
         while hasattr(command, "commands"):
             command = command.commands[words.pop(0)]
         known = {name for parameter in command.params for name in parameter.opts}
