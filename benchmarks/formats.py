@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.inputs.formats import write_inputs
-from benchmarks.measure import LINSPECTOR, Timing, apart, repeated, time_process
+from benchmarks.measure import LINSPECTOR, Timing, apart, median, time_process
 from linspector_cli.terminal import print_table
 
 TEXT, BINARY = ("gensim_text", "word2vec.txt"), ("gensim_binary", "word2vec.bin")
@@ -29,11 +29,14 @@ COMPARISONS = (
         for suffix in ("gz", "bz2", "xz", "zst", "zip", "tar.gz")
     ),
 )
+QUICK_SECONDS = 4  # a run this short is repeated
 
 
 @cache
 def measure(*command: str | Path) -> Timing:
-    return repeated(time_process, command)
+    first = time_process(command)
+    repeats = 2 if first.seconds < QUICK_SECONDS else 0
+    return median([first, *(time_process(command) for _ in range(repeats))])
 
 
 def compare(folder: Path, file: str, peer: str, peers_file: str) -> tuple[str, ...]:

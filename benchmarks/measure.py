@@ -18,7 +18,6 @@ from linspector_cli.terminal import print_table
 Command = Sequence[str | Path]
 LINSPECTOR = (sys.executable, "-m", "linspector_cli")
 OUT = "<a new path>"
-QUICK_SECONDS = 6  # a run this short is repeated
 
 
 @dataclass(frozen=True)
@@ -41,14 +40,6 @@ def time_process(command: Command) -> Timing:
             raise RuntimeError(f"{command} failed:\n{errors.read().decode()[-2000:]}")
     unit = 1 if sys.platform == "darwin" else 1024
     return Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
-
-
-def repeated(measure: Callable[..., Timing], *arguments: Any) -> Timing:
-    """The median of three, for a run that is quick."""
-    first = measure(*arguments)
-    return median(
-        [first, *(measure(*arguments) for _ in range(2 * (first.seconds < QUICK_SECONDS)))]
-    )
 
 
 def apart(function: Callable[..., Any], *arguments: Any) -> Any:
