@@ -19,7 +19,7 @@ POLL_SECONDS = 0.2  # asking more often would take the processor from the run
 
 @dataclass(frozen=True)
 class Visit:
-    seconds: float  # from opening the page to the result
+    seconds: float  # from the user's last step, such as choosing the file, to the result
     after_upload: float
     sent_bytes: int
 
@@ -72,14 +72,13 @@ def visit(case: Case, site: Site, megabits: float = 0) -> Visit:
             session = page.context.new_cdp_session(page)
             session.send("Network.enable")
             session.send("Network.emulateNetworkConditions", {"offline": False, **line})
-        opened = time.perf_counter()
         case.steps(page)
         acted = time.perf_counter()
         # A locator would look only twice a second.
         page.wait_for_function("seen => document.querySelector(seen)", arg=case.result, polling=25)
         ended = time.perf_counter()
     last = max([acted, *(moment for moment, _ in uploads.values())])
-    return Visit(ended - opened, ended - last, sum(size for _, size in uploads.values()))
+    return Visit(ended - acted, ended - last, sum(size for _, size in uploads.values()))
 
 
 DOORS = {"library": time_library, "command": time_command, "api": time_api, "page": time_page}

@@ -24,6 +24,7 @@ def matrix_products(name: str, language: str, suite: str, tasks: str) -> float:
     from probing.examples import number_tasks
     from probing_data import load_tasks
 
+    logging.set_verbosity_error()
     logging.disable_progress_bar()
     model, positions = AutoModel.from_pretrained(name), []
     model.get_input_embeddings().register_forward_pre_hook(
