@@ -33,11 +33,6 @@ def quoted(target: Target, context: int | None = None) -> str:
     return " ".join(tokens if context is None else tokens[max(0, at - context) : at + context + 1])
 
 
-def caseless(text: str) -> str:
-    """Equal for spellings that may get the same vector, whatever the language's casing rules."""
-    return text.replace("İ", "i").lower().replace("ı", "i")
-
-
 @dataclass(frozen=True)
 class Split:
     """Rows, held as columns: one column of targets, or two for a contrastive task."""

@@ -24,8 +24,8 @@ from probing_data.building.analysis import GRAMMAR_TASKS, agreed_label
 from probing_data.building.pseudowords import pseudoword_rows
 from probing_data.building.unimorph import parse_tags
 from probing_data.chance import Chance
+from probing_data.spelling import caseless
 from probing_data.suites.bundled import FOLDER, SEED, SENTENCES, credits, lexicon_file, read_lexicon
-from probing_data.task import caseless
 from scripts.lexicons import (
     Readings,
     apertium,

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from unicodedata import normalize
 
+from probing_data.spelling import caseless
 from probing_data.tables import read_table
-from probing_data.task import caseless
 
 _NUMBER = re.compile(r"[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(r"0|[1-9][0-9]{0,2}([.,'’\s][0-9]{3})*")  # in thousands

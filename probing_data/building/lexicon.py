@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from probing_data.building.analysis import Analysis, Entries
 from probing_data.building.sampling import split_of
 from probing_data.chance import Chance
-from probing_data.task import SIZES, caseless
+from probing_data.spelling import caseless
+from probing_data.task import SIZES
 
 Numbers: TypeAlias = NDArray[np.intp]
 Texts: TypeAlias = NDArray[np.object_]

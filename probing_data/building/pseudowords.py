@@ -7,7 +7,7 @@ from itertools import islice
 from probing_data.building.lexicon import Lexicon, Part
 from probing_data.chance import Chance
 from probing_data.rows import Cells
-from probing_data.task import caseless
+from probing_data.spelling import caseless
 
 MIN_LENGTH = 4
 MODEL_WORDS = 10_000

@@ -9,7 +9,8 @@ from probing_data.building.conllu import Sentence
 from probing_data.building.sampling import sample, split_of
 from probing_data.chance import Chance
 from probing_data.rows import make_task
-from probing_data.task import Task, caseless
+from probing_data.spelling import caseless
+from probing_data.task import Task
 
 MAX_TOKENS = 200
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from probing_data.chance import lot
 from probing_data.errors import InputError
 from probing_data.rows import Cells
-from probing_data.task import SIZES, caseless
+from probing_data.spelling import caseless
+from probing_data.task import SIZES
 
 MIN_ROWS = 20
 MIN_SHARE = 0.03
