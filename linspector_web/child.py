@@ -55,8 +55,9 @@ def supervise(
 ) -> Outcome:
     """Run `job` to its end. Whatever it writes goes into `scratch`."""
     environment = {name: value for name, value in os.environ.items() if name not in _SECRETS}
-    # A visitor must not reach private models with the operator's Hugging Face login.
-    environment |= {"TMPDIR": str(scratch), "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1"}
+    environment["TMPDIR"] = str(scratch)
+    # A visitor must not reach private models, with the operator's Hugging Face login or cache.
+    environment |= {"HF_HUB_DISABLE_IMPLICIT_TOKEN": "1", "LINSPECTOR_FOR_VISITOR": "1"}
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", "linspector_web.jobs"],
         stdin=subprocess.PIPE,

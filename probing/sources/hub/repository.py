@@ -1,5 +1,6 @@
 """The files of a model on the Hub at one commit, each downloaded when it is first needed."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,9 @@ from huggingface_hub import HfApi, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError
 from tqdm import tqdm
 
+from probing.sources.hub import visitors
 from probing.sources.hub.names import REVISION, Revision, looks_like_path
+from probing.sources.hub.rate_limit import patiently, rate_limit_in
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.folder import Folder, existing_path
 from probing_data.errors import InputError
@@ -17,6 +20,7 @@ MAIN = "main"
 ANCHOR = "config.json"  # every model has it, so it shows where the cache keeps a revision
 WEIGHT_FILES = (".safetensors", ".bin", ".onnx")
 TIMEOUT_SECONDS = 5
+RATE_LIMIT_SECONDS = 60
 DENIED = (400, 401, 403, 404)
 
 
@@ -47,26 +51,26 @@ class Repository(Folder):
 def open_repository(model: str, revision: str = MAIN) -> Repository:
     """As the Hub has it now, or else as it was last downloaded."""
     what = f"model {model}" if revision == MAIN else f"revision {revision[:100]} of {model}"
-    absent = InputError(
-        f"The Hugging Face Hub has no {what}, or it is private or gated. Check the name, and "
-        "set HF_TOKEN if it needs an account."
-    )
     if not REVISION.fullmatch(revision):
-        raise absent
+        raise _absent(what)
     cached = try_to_load_from_cache(model, ANCHOR, revision=revision)
     snapshot = Path(cached).parent if isinstance(cached, str) else None
+    downloaded = _downloaded(model, revision, snapshot)
+    ask = partial(HfApi().model_info, model, revision=revision, timeout=TIMEOUT_SECONDS)
     try:
-        info = HfApi().model_info(model, revision=revision, timeout=TIMEOUT_SECONDS)
+        info = patiently(ask, TIMEOUT_SECONDS if downloaded else RATE_LIMIT_SECONDS)
     except Exception as error:  # its HTTP library, and so the errors, change between releases
         if isinstance(error, HfHubHTTPError) and error.response.status_code in DENIED:
-            raise absent from error
-        names = Folder(snapshot, model).names if snapshot else frozenset()
-        if not snapshot or not any(name.endswith(WEIGHT_FILES) for name in names):
-            raise InputError(
-                f"The Hugging Face Hub cannot be reached, and the {what} has not been downloaded "
-                "before. Check the connection, or give a folder with the model."
-            ) from error
-        return Repository(model, revision, snapshot, names)
+            visitors.mark_closed(snapshot)
+            raise _absent(what) from error
+        if downloaded:
+            return downloaded
+        raise rate_limit_in(error) or _unreachable(what) from error
+    is_public = not (info.gated or info.private)
+    if not is_public:
+        visitors.mark_closed(snapshot)
+        if visitors.is_visitor():
+            raise _absent(what)
     names = frozenset(file.rfilename for file in info.siblings or ())
     if ANCHOR not in names:
         raise InputError(
@@ -76,7 +80,36 @@ def open_repository(model: str, revision: str = MAIN) -> Repository:
     if snapshot is None or snapshot.name != info.sha:
         # Asked for by the revision's name, so that the cache can answer to it offline.
         snapshot = _download(model, ANCHOR, revision, silent).parent
+    if is_public:
+        visitors.mark_public(snapshot)
     return Repository(model, revision, snapshot, names)
+
+
+def _downloaded(model: str, revision: str, snapshot: Path | None) -> Repository | None:
+    """The cached copy, if it may stand in when the Hub does not answer."""
+    if not snapshot or (visitors.is_visitor() and not visitors.was_public(snapshot)):
+        return None
+    names = Folder(snapshot, model).names
+    has_weights = any(name.endswith(WEIGHT_FILES) for name in names)
+    return Repository(model, revision, snapshot, names) if has_weights else None
+
+
+def _absent(what: str) -> InputError:
+    remedy = "and set HF_TOKEN if it needs an account"
+    if visitors.is_visitor():
+        remedy = "or upload the model's files: this site opens only public models"
+    return InputError(
+        f"The Hugging Face Hub has no {what}, or it is private or gated. Check the name, {remedy}."
+    )
+
+
+def _unreachable(what: str) -> InputError:
+    # A visitor does not learn what the operator's cache holds.
+    done = "opened on this site" if visitors.is_visitor() else "downloaded"
+    return InputError(
+        f"The Hugging Face Hub cannot be reached, and the {what} has not been {done} "
+        "before. Check the connection, or give a folder with the model."
+    )
 
 
 def _download(model: str, name: str, revision: str, progress: Progress) -> Path:
@@ -92,4 +125,9 @@ def _download(model: str, name: str, revision: str, progress: Progress) -> Path:
 
     remedy = "Check the connection; a gated model needs HF_TOKEN."
     with refusing(f"Could not download {name} of {model}", remedy):
-        return Path(hf_hub_download(model, name, revision=revision, tqdm_class=Bar))
+        try:  # it waits and repeats by itself, as the Hub asks
+            return Path(hf_hub_download(model, name, revision=revision, tqdm_class=Bar))
+        except Exception as error:
+            if limit := rate_limit_in(error):
+                raise limit from error
+            raise

@@ -1,65 +1,22 @@
 """Against a Hub of our own on this machine."""
 
-import hashlib
-import json
-import threading
+import time
 from contextlib import ExitStack
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, hf_hub_download
 from hypothesis import given
 from hypothesis import strategies as st
 
 import probing
 from probing.options import Options
 from probing.sources import hub, open_source
-from probing.sources.hub import repository
+from probing.sources.hub import repository, visitors
 from probing.sources.hub.names import NAME, REVISION
 from probing_data.errors import InputError
+from tests.probing.sources.hub.mock import MODEL, commit, serving
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import WORDS, assert_layers_equal
-
-MODEL = "acme/tiny-1.5"
-
-
-def commit(revision):
-    return hashlib.sha1(revision.encode()).hexdigest()
-
-
-class Hub(BaseHTTPRequestHandler):
-    def do_GET(self):
-        path = urlsplit(self.path).path
-        self.server.requests.append(path)
-        if self.server.hangs:
-            self.server.released.wait()
-            return None
-        for revision, folder in self.server.revisions.items():
-            if path == f"/api/models/{MODEL}/revision/{revision}":
-                files = [{"rfilename": file.name} for file in folder.iterdir()]
-                info = {"id": MODEL, "sha": commit(revision), "siblings": files}
-                return self.answer(200, json.dumps(info).encode())
-            for file in folder.iterdir():
-                if path in [
-                    f"/{MODEL}/resolve/{r}/{file.name}" for r in (revision, commit(revision))
-                ]:
-                    return self.answer(200, file.read_bytes(), commit(revision))
-        return self.answer(404, b"{}")
-
-    do_HEAD = do_GET
-
-    def answer(self, status, body, sha=""):
-        self.send_response(status)
-        self.send_header("Content-Length", len(body))
-        self.send_header("ETag", hashlib.sha256(body).hexdigest())
-        self.send_header("X-Repo-Commit", sha)
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(body)
-
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture(scope="module")
@@ -72,11 +29,8 @@ def revisions(tmp_path_factory):
 
 @pytest.fixture
 def server(revisions, tmp_path, monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.revisions, server.requests = revisions, []
-        server.hangs, server.released = False, threading.Event()
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        address = f"http://127.0.0.1:{server.server_port}"
+    with serving(revisions) as server:
+        address = server.address
         template = address + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "ENDPOINT", address)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
@@ -85,8 +39,6 @@ def server(revisions, tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
         monkeypatch.chdir(tmp_path)
         yield server
-        server.released.set()
-        server.shutdown()
 
 
 def states(seed):
@@ -190,3 +142,81 @@ def test_an_operator_limits_the_names(server, monkeypatch, setting):
     with pytest.raises(InputError, match="no file or folder"):
         open_source(MODEL, Options(), ExitStack())
     assert not server.requests
+
+
+def go_offline(monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+
+
+def become_visitor(monkeypatch):
+    monkeypatch.setenv(visitors.VISITOR_VARIABLE, "1")
+
+
+@pytest.mark.parametrize("closed", [{"gated": "manual"}, {"gated": "auto"}, {"private": True}])
+@pytest.mark.parametrize("offline", [False, True])
+def test_only_the_operator_opens_a_closed_model_in_the_cache(server, monkeypatch, closed, offline):
+    server.info = closed
+    probing.embed(MODEL, WORDS)
+    probing.embed(MODEL, WORDS, checkpoint="step1000")
+    if offline:
+        go_offline(monkeypatch)
+    assert_layers_equal(probing.embed(MODEL, WORDS), states(0))
+    become_visitor(monkeypatch)
+    for revision in ("main", "step1000", commit("main")):
+        with pytest.raises(InputError, match="cannot be reached" if offline else "only public"):
+            repository.open_repository(MODEL, revision)
+
+
+def test_offline_a_visitor_opens_only_the_commits_that_were_public(server, monkeypatch):
+    probing.embed(MODEL, WORDS)
+    for name in ("config.json", "model.safetensors"):
+        hf_hub_download(MODEL, name, revision="step1000")
+    go_offline(monkeypatch)
+    become_visitor(monkeypatch)
+    assert_layers_equal(probing.embed(MODEL, WORDS), states(0))
+    with pytest.raises(InputError, match="has not been opened on this site"):
+        probing.embed(MODEL, WORDS, checkpoint="step1000")
+
+
+@pytest.mark.parametrize("change", [{"info": {"gated": "auto"}}, {"revisions": {}}])
+def test_a_model_that_was_closed_later_stays_closed_offline(server, monkeypatch, change):
+    become_visitor(monkeypatch)
+    probing.embed(MODEL, WORDS)
+    vars(server).update(change)
+    with pytest.raises(InputError, match="private or gated"):
+        probing.layers(MODEL)
+    go_offline(monkeypatch)
+    with pytest.raises(InputError, match="cannot be reached"):
+        probing.layers(MODEL)
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    return waits
+
+
+@pytest.mark.parametrize("asked", [{"Retry-After": "7"}, {"RateLimit": '"api";r=0;t=7'}])
+@pytest.mark.parametrize("part", ["/api/", "config.json", "model.safetensors"])
+def test_one_429_is_waited_out(server, waits, asked, part):
+    # A download's first request is repeated at once, so it takes two to see the wait.
+    server.limit(part, asked, times=1 if part == "/api/" else 2)
+    assert_layers_equal(probing.embed(MODEL, WORDS), states(0))
+    assert waits in ([7], [8])
+
+
+@pytest.mark.parametrize("part", ["/api/", "config.json", "model.safetensors"])
+def test_a_rate_limit_that_lasts_is_named(server, waits, part):
+    server.limit(part, {"Retry-After": "20"}, times=100)
+    with pytest.raises(InputError, match=r"rate limit .* Try again in 20 seconds"):
+        probing.embed(MODEL, WORDS)
+
+
+def test_a_long_wait_is_not_sat_out(server, waits):
+    probing.embed(MODEL, WORDS)
+    server.limit("/api/", {"Retry-After": "3600"}, times=100)
+    assert_layers_equal(probing.embed(MODEL, WORDS), states(0))
+    with pytest.raises(InputError, match="in 3600 seconds"):
+        probing.embed(MODEL, WORDS, checkpoint="step1000")
+    assert not waits
