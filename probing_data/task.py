@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias
+from unicodedata import normalize
+
+from probing_data.spacing import bare, spaced_tokens
 
 SPLITS = ("train", "dev", "test")
 SIZES = (7000, 2000, 1000)  # the rows of each split in the published tasks
@@ -10,7 +15,10 @@ OWN = "own"  # the suite of a user's task
 
 
 class InSentence(NamedTuple):
-    """A word in context: the token at `position`, from 0, of a sentence split at spaces."""
+    """A word in context: the token at `position`, from 0, of a sentence split at spaces.
+
+    The sentence may hold marks for spacing, so read it with `in_running_text` or `tokens_of`.
+    """
 
     sentence: str
     position: int
@@ -20,17 +28,50 @@ Target: TypeAlias = str | InSentence
 """What a model is asked to represent."""
 
 
+class TextSpan(NamedTuple):
+    """A text, whose characters from `start` up to `end` are one word."""
+
+    text: str
+    start: int
+    end: int
+
+
 def word_of(target: Target) -> str:
-    return target if isinstance(target, str) else target.sentence.split(" ")[target.position]
+    if isinstance(target, str):
+        return target
+    return bare(target.sentence.split(" ", target.position + 1)[target.position])
+
+
+def tokens_of(sentence: str) -> list[str]:
+    """A stored sentence's tokens, without the marks for spacing. Positions count these."""
+    return [bare(token) for token in sentence.split(" ")]
+
+
+def in_running_text(target: Target) -> TextSpan:
+    """The composed (NFC) text as its language writes it, and the target's word in it."""
+    if isinstance(target, str):
+        word = normalize("NFC", target)
+        return TextSpan(word, 0, len(word))
+    text, tokens, ends = _running_text(target.sentence)
+    end = ends[target.position]
+    return TextSpan(text, end - len(tokens[target.position].removeprefix(" ")), end)
+
+
+@lru_cache(maxsize=4096)  # many rows share a sentence
+def _running_text(sentence: str) -> tuple[str, list[str], list[int]]:
+    tokens = spaced_tokens(normalize("NFC", sentence))
+    return "".join(tokens), tokens, list(accumulate(map(len, tokens)))
 
 
 def quoted(target: Target, context: int | None = None) -> str:
     """A word, or its sentence with the word in [brackets] and `context` tokens on each side."""
     if isinstance(target, str):
         return target
-    tokens, at = target.sentence.split(" "), target.position
-    tokens[at] = f"[{tokens[at]}]"
-    return " ".join(tokens if context is None else tokens[max(0, at - context) : at + context + 1])
+    tokens, at = spaced_tokens(target.sentence), target.position
+    word = word_of(target)
+    tokens[at] = f"{tokens[at].removesuffix(word)}[{word}]"
+    shown = tokens if context is None else tokens[max(0, at - context) : at + context + 1]
+    return "".join(shown).removeprefix(" ")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,57 @@
+"""Where running text has spaces, for a sentence that is stored as tokens with spaces between.
+
+A rule by script and punctuation decides each gap. Where it would be wrong, the token after the gap
+starts with a mark: `do ￭n't` has no space there, and `oui ␣!` has one. Inside a token, `␣` is a
+space within the word.
+"""
+
+import re
+from collections.abc import Sequence
+
+JOINER = "\uffed"  # ￭
+SPACE = "\u2423"  # ␣
+
+_HAN_AND_KANA = (
+    "\u3001-\u312f\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U000323af"
+)
+_THAI_LAO_TIBETAN_MYANMAR_KHMER = "\u0e00-\u109f\u1780-\u17ff"
+_UNSPACED = _HAN_AND_KANA + _THAI_LAO_TIBETAN_MYANMAR_KHMER
+# Quotes, dashes and apostrophes are not here: they attach to either side, or to none.
+_CLOSING = re.escape(",.;:!?)]}،؛؟۔।॥։።፣")
+_OPENING = re.escape("([{¿¡„")
+
+_AT_PUNCTUATION = rf"(?=(?:[{_CLOSING}]|[!?]+)(?: |$))|(?<=[{_OPENING}] )(?<![^ {JOINER}{SPACE}]. )"
+_IN_SCRIPT = rf"(?<=[{_UNSPACED}] )(?=[{_UNSPACED}])"
+_BESIDE_HAN = rf"(?<=[{_HAN_AND_KANA}] )|(?=[{_HAN_AND_KANA}])"
+_CLOSED_GAP = re.compile(rf" (?![{JOINER}{SPACE}])(?:{_AT_PUNCTUATION}|{_IN_SCRIPT})")
+# Chinese and Japanese also put no space around a number or a foreign word.
+_CLOSED_GAP_IN_HAN = re.compile(rf" (?![{JOINER}{SPACE}])(?:{_AT_PUNCTUATION}|{_BESIDE_HAN})")
+_HAN = re.compile(f"[{_HAN_AND_KANA}]")
+_OTHER_WORD = re.compile(rf"[^\W\d{_HAN_AND_KANA}]+")
+
+
+def bare(token: str) -> str:
+    """A token without its marks."""
+    return token.lstrip(JOINER + SPACE).replace(SPACE, " ") or token
+
+
+def spaced_tokens(sentence: str) -> list[str]:
+    """The bare tokens, each after the space that running text has before it, if any."""
+    han = len(_HAN.findall(sentence))
+    is_han = han and han > len(_OTHER_WORD.findall(sentence))
+    closed_gap = _CLOSED_GAP_IN_HAN if is_han else _CLOSED_GAP
+    first, *rest = closed_gap.sub(f" {JOINER}", sentence).split(" ")
+    return [
+        bare(first),
+        *(bare(token) if token.startswith(JOINER) else f" {bare(token)}" for token in rest),
+    ]
+
+
+def mark_spacing(tokens: Sequence[str], space_before: Sequence[bool]) -> str:
+    """The sentence to store, with marks only where the rule would space the tokens otherwise."""
+    marked = [token.replace(" ", SPACE) for token in tokens]
+    by_rule = spaced_tokens(" ".join(marked))
+    for at in range(1, len(marked)):
+        if space_before[at] != by_rule[at].startswith(" "):
+            marked[at] = (SPACE if space_before[at] else JOINER) + marked[at]
+    return " ".join(marked)
