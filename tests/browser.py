@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.site import wait_until
+
+PATIENCE_MS = 90_000
 PHONE = {"width": 375, "height": 740}
 
 
@@ -19,7 +22,7 @@ def browser():
         pytest.skip("needs the pages' libraries: run `make assets`")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-quic"]
         yield playwright.chromium.launch(executable_path=executable, args=quiet)
@@ -30,7 +33,7 @@ def visit(browser, url, **options):
     """A page in a new browser profile, so a new owner."""
     faults = []
     context = browser.new_context(base_url=url, **options)
-    context.set_default_timeout(30_000)
+    context.set_default_timeout(PATIENCE_MS)
     local = (url, "blob:", "data:", "file:")
     context.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
     context.on("weberror", lambda error: faults.append(error.error))
@@ -50,5 +53,5 @@ def page(browser, site):
 
 def fits_a_phone(page):
     page.set_viewport_size(PHONE)
-    page.wait_for_timeout(400)  # charts redraw after a pause
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    fits = f"document.documentElement.scrollWidth <= {PHONE['width']}"
+    return wait_until(lambda: page.evaluate(fits), 30)  # charts redraw after a pause

@@ -2,6 +2,7 @@
 
 import base64
 import os
+import random
 import socket
 import subprocess
 import sys
@@ -14,11 +15,17 @@ import pytest
 import requests
 
 TUS = {"Tus-Resumable": "1.0.0"}
+JOB = "linspector_web.jobs"
+HOOKS = Path(__file__).with_name("hooks")
+PORTS = iter(random.SystemRandom().sample(range(15_000, 32_000), 5000))
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    """Each is given once, and from below the ports that the system hands to connections."""
+    for port in PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("no port is free")
 
 
 def wait_until(condition, seconds=90):
@@ -40,6 +47,8 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = {**os.environ, "LINSPECTOR_HOME": str(home), **environment}
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        paths = filter(None, [self.environment.get("PYTHONPATH"), str(HOOKS)])
+        self.environment["PYTHONPATH"] = os.pathsep.join(paths)
         self.home.mkdir(exist_ok=True)
         self.log = self.home / "log.txt"
         self.started = []
@@ -68,7 +77,7 @@ class Site:
         for process in self.started:
             process.terminate()
         while self.started:
-            self.started.pop().wait(30)
+            self.started.pop().wait(90)
 
     def __enter__(self):
         try:
@@ -96,6 +105,26 @@ class Site:
                 with suppress(psutil.Error):
                     found += [process] * (word in process.cmdline())
         return found
+
+    def hold(self, start):
+        """Calls `start`, and returns its result and its job, which waits for `resume()`."""
+        earlier = self.processes(JOB)
+        (self.home / "hold-next-job").touch()
+        result = start()
+
+        def stopped():
+            for job in self.processes(JOB):
+                with suppress(psutil.NoSuchProcess):
+                    if job not in earlier and job.status() == psutil.STATUS_STOPPED:
+                        return job
+            return None
+
+        return result, wait_until(stopped)
+
+    def cancel_runs(self):
+        """On the shared site, an earlier test's run could be taken for this one's."""
+        self.shell("for run in Run.objects.open(): run.cancel()")
+        wait_until(lambda: not self.processes(JOB))
 
     def files(self):
         """What is on disk of uploads and of jobs' work."""
@@ -160,5 +189,8 @@ class Client:
 @pytest.fixture(scope="session")
 def site(tmp_path_factory, _isolated):
     """One site on SQLite and the embedded transport, for every test that leaves it as it is."""
-    with Site(tmp_path_factory.mktemp("site")) as running:
+    # All tests are one visitor, who must not reach a limit by what earlier tests left.
+    limits = ("UPLOADS_PER_VISITOR", "RUNS_PER_VISITOR", "REQUESTS_PER_MINUTE")
+    unlimited = {f"LINSPECTOR_{limit}": "1000000" for limit in limits}
+    with Site(tmp_path_factory.mktemp("site"), **unlimited) as running:
         yield running

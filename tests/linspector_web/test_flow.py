@@ -1,5 +1,6 @@
 """The guided flow, in real Chromium."""
 
+import math
 import re
 import shutil
 import zipfile
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 
 from probing_data.example import EXAMPLE_VECTORS
 from tests.browser import fits_a_phone, visit
+from tests.relay import Relay
 from tests.samples import write_vectors
 from tests.site import Site, wait_until
 
@@ -25,17 +27,8 @@ def bring_own_task(page, task, language="Toy"):
 
 
 def finish(page):
-    expect(page.locator("#task-chart svg.highcharts-root")).to_be_visible(timeout=90_000)
+    expect(page.locator("#task-chart svg.highcharts-root")).to_be_visible()
     return page.locator("#scores tbody tr:visible")
-
-
-def throttle(page, bytes_a_second):
-    conditions = {"offline": False, "latency": 0, "downloadThroughput": -1}
-    session = page.context.new_cdp_session(page)
-    session.send("Network.enable")
-    session.send(
-        "Network.emulateNetworkConditions", conditions | {"uploadThroughput": bytes_a_second}
-    )
 
 
 def test_real_vectors_go_from_upload_to_a_link_that_others_can_read(
@@ -72,7 +65,7 @@ def test_with_no_network_the_bundled_suite_is_offered_and_the_example_runs(brows
         assert finish(page).count() >= 8
         expect(page.locator(".eyebrow").first).to_contain_text("bundled")
         page.goto("/tasks/?language=ru&suite=bundled")
-        assert page.locator(".task-card .balance").count() >= 8
+        expect(page.locator(".task-card .balance").nth(7)).to_be_attached()
         assert fits_a_phone(page)
 
 
@@ -84,33 +77,34 @@ def test_a_mirror_that_lacks_some_tasks_offers_the_others(page, shared):
     expect(page.locator("#tasks input")).to_have_count(2)
 
 
-def test_an_upload_outlasts_a_dropped_connection_and_a_reload(page, site, task, tmp_path):
-    large = write_vectors(tmp_path / "large.vec", filler=60_000)
-    bring_own_task(page, task)
-    throttle(page, 400_000)
-    offsets = []
-    page.on(
-        "request",
-        lambda sent: sent.method == "PATCH" and offsets.append(sent.headers["upload-offset"]),
-    )
-    page.set_input_files(MODEL, large)
-    row = page.locator("#model-files li")
-    expect(row).to_contain_text(re.compile(r"1\.\d+ MB of .* kB/s · .* left"))
-    page.route("**/uploads/*", lambda route: route.abort())
-    page.context.set_offline(True)
-    expect(row).to_contain_text("connection was lost")
-    page.context.set_offline(False)
-    page.unroute("**/uploads/*")
-    throttle(page, 400_000)
-    expect(row).to_contain_text("left")
+def test_an_upload_outlasts_a_dropped_connection_and_a_reload(browser, site, task, tmp_path):
+    large = write_vectors(tmp_path / "large.vec", filler=90_000)  # 6 MB
+    with Relay(site.port) as relay, visit(browser, relay.url) as page:
+        bring_own_task(page, task)
+        offsets = []
+        page.on(
+            "request",
+            lambda sent: sent.method == "PATCH" and offsets.append(sent.headers["upload-offset"]),
+        )
+        relay.allow(2_300_000)
+        page.set_input_files(MODEL, large)
+        wait_until(relay.is_stalled)
+        row = page.locator("#model-files li")
+        expect(row).to_contain_text(re.compile(r"MB of .*B/s · .* left"))
+        relay.cut()
+        expect(row).to_contain_text("connection was lost")
+        relay.allow(1_500_000)
+        wait_until(relay.is_stalled)
+        expect(row).to_contain_text("MB of")
 
-    page.reload()
-    expect(row).to_contain_text("Choose this file again")
-    expect(page.locator("#own-tasks")).to_contain_text("colour")
-    throttle(page, -1)
-    page.set_input_files(MODEL, large)
-    expect(finish(page)).to_contain_text("100%")
+        page.reload()
+        expect(row).to_contain_text("Choose this file again")
+        expect(page.locator("#own-tasks")).to_contain_text("colour")
+        relay.allow(math.inf)
+        page.set_input_files(MODEL, large)
+        expect(finish(page)).to_contain_text("100%")
     assert offsets.count("0") == 1
+    assert int(offsets[-1]) > 2_300_000
 
 
 def test_a_reload_during_an_outage_keeps_the_uploads(page, task):
@@ -209,15 +203,13 @@ def test_a_task_with_a_wrong_row_is_refused_by_its_line(page, task):
     expect(page.locator(MODEL)).to_be_disabled()
 
 
-def test_reloading_a_run_starts_nothing_and_cancelling_ends_it(page, site, long_run):
-    bring_own_task(page, long_run["task"])
-    page.click("summary:text('Options')")
-    page.select_option("[name=protocol]", "paper")
+def test_reloading_a_run_starts_nothing_and_cancelling_ends_it(page, site, task, vectors):
+    bring_own_task(page, task)
     page.uncheck("[name=auto]")
-    page.set_input_files(MODEL, long_run["vectors"])
-    page.click("#start")
-    page.wait_for_timeout(50)
-    wait_until(lambda: site.processes("linspector_web.jobs"))[0].suspend()
+    page.set_input_files(MODEL, vectors)
+    expect(page.locator("#start")).to_be_enabled()
+    site.cancel_runs()
+    site.hold(lambda: page.click("#start"))
     page.wait_for_url("**/runs/*/")
     page.reload()
     page.click("#cancel")

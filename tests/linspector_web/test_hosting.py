@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -18,8 +19,17 @@ from tests.site import Client, Site, free_port, wait_until
 def test_a_whole_run_on_postgresql_and_rabbitmq(tmp_path, long_run):
     with compose_site(tmp_path) as site:
         owner = site.client()
-        run = owner.start(**probe_request(owner, **long_run))
-        assert wait_until(lambda: owner.state(run)["step"] not in ("", "Starting"))
+        request = probe_request(owner, **long_run)
+        run, job = site.hold(lambda: owner.start(**request))
+
+        def shows_progress():
+            job.resume()  # for a moment only, so that it cannot end before its progress is stored
+            time.sleep(0.02)
+            job.suspend()
+            return owner.state(run)["step"] not in ("", "Starting")
+
+        assert wait_until(shows_progress)
+        job.resume()
         assert owner.report(run)["scores"][0]["accuracy"] > 0.4
         wait_until(lambda: not site.files())
         assert not list(site.home.glob("*.sqlite3")) + list(site.home.glob("queue/*"))

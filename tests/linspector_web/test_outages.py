@@ -14,10 +14,10 @@ import probing
 from tests.compose import compose_site
 from tests.samples import probe_request
 from tests.servers import RabbitMQ
-from tests.site import Site, wait_until
+from tests.site import JOB, Site, wait_until
 
 pytestmark = pytest.mark.slow
-JOB, WORKER = "linspector_web.jobs", "linspector_web.worker"
+WORKER = "linspector_web.worker"
 QUICK = {"LINSPECTOR_LEASE_SECONDS": "5", "LINSPECTOR_DISK_RESERVE_GB": "0"}
 
 
@@ -45,13 +45,12 @@ def right_loss(long_run):
 
 
 class HeldRun:
-    """A run whose job is frozen in the middle of its work."""
+    """A run whose job has started, and is frozen."""
 
     def __init__(self, site, long_run):
         self.site, self.owner = site, site.client()
-        self.id = self.owner.start(**probe_request(self.owner, **long_run))
-        self.job = wait_until(lambda: site.processes(JOB))[0]
-        self.job.suspend()
+        request = probe_request(self.owner, **long_run)
+        self.id, self.job = site.hold(lambda: self.owner.start(**request))
 
     def end(self):
         with suppress(psutil.NoSuchProcess):
@@ -159,10 +158,10 @@ def test_limits_end_the_process(tmp_path, long_run, limit, named):
         owner = site.client()
         uploads = {"model": {"uploads": [owner.upload(long_run["vectors"], "part")]}}
         own = {"task_uploads": [owner.upload(long_run["task"], "data")]}
-        run = owner.start(kind="probe", language="Toy", protocol="paper", **uploads, **own)
-        job = wait_until(lambda: site.processes(JOB))[0]
-        if "minutes" in named:
-            job.suspend()
+        request = {"kind": "probe", "language": "Toy", "protocol": "paper", **uploads, **own}
+        run, job = site.hold(lambda: owner.start(**request))
+        if "GB" in named:
+            job.resume()
         assert named in owner.wait(run)["error"]
         assert not job.is_running()
         wait_until(lambda: not site.files())

@@ -23,14 +23,15 @@ def test_a_run_gives_the_librarys_scores_and_deletes_its_uploads(site, owner, ve
     assert report["scores"] == json.loads(alone.to_json())["scores"]
     assert report["scores"][0]["accuracy"] > 0.95
     assert report["model"]["fingerprint"] == alone.model.fingerprint
-    assert gone(site, request)
+    assert wait_until(lambda: gone(site, request))
     assert str(site.home) not in json.dumps(report)
 
 
-def test_asking_twice_starts_one_run(owner, long_run):
-    request = probe_request(owner, **long_run)
+def test_asking_twice_starts_one_run(site, owner, vectors, task):
+    request = probe_request(owner, vectors, task)
     key = {"Idempotency-Key": "once"}
-    run = owner.call("POST", "/runs", key, json=request).json()["id"]
+    site.cancel_runs()
+    run, _ = site.hold(lambda: owner.call("POST", "/runs", key, json=request).json()["id"])
     assert owner.start(**request) == run
     assert owner.call("POST", "/runs", json={**request, "seed": 1}).status_code == 409
     owner.call("POST", f"/runs/{run}/cancel")
@@ -38,11 +39,10 @@ def test_asking_twice_starts_one_run(owner, long_run):
     assert [each["id"] for each in owner.call("GET", "/runs").json()] == [run]
 
 
-def test_cancelling_ends_the_process_and_deletes_the_uploads(site, owner, long_run):
-    request = probe_request(owner, **long_run)
-    run = owner.start(**request)
-    job = wait_until(lambda: site.processes("linspector_web.jobs"))[-1]
-    job.suspend()
+def test_cancelling_ends_the_process_and_deletes_the_uploads(site, owner, vectors, task):
+    request = probe_request(owner, vectors, task)
+    site.cancel_runs()
+    run, job = site.hold(lambda: owner.start(**request))
     state = owner.wait(run, "running")
     assert state["step"]
     assert owner.call("POST", f"/runs/{run}/cancel").json()["status"] == "cancelled"
@@ -90,7 +90,7 @@ def test_a_failure_tells_the_owner_its_cause(site, owner, vectors, task, damage,
     assert cause in state["error"]
     assert "toy.vec" in state["error"]
     assert str(site.home) not in state["error"]
-    assert gone(site, request)
+    assert wait_until(lambda: gone(site, request))
     assert cause not in site.client().state(run)["error"]
 
 

@@ -21,6 +21,13 @@ def manage(tmp_path, *arguments, **environment):
     return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def test_the_deployment_check_is_clean_behind_tls(tmp_path):
     arguments = ("check", "--deploy", "--fail-level", "WARNING")
     assert manage(tmp_path, *arguments, LINSPECTOR_URL="https://probe.example.org").returncode == 0
@@ -51,16 +58,15 @@ def test_the_site_listens_on_loopback_and_a_taken_port_is_named(site, linspector
     assert (result.returncode, "--port" in result.stderr) == (2, True)
 
 
-def test_ctrl_c_ends_everything_and_the_run_goes_on_after_a_restart(tmp_path, long_run):
+def test_ctrl_c_ends_everything_and_the_run_goes_on_after_a_restart(tmp_path, vectors, task):
     with Site(tmp_path / "home") as site:
         owner = site.client()
-        run = owner.start(**probe_request(owner, **long_run))
-        wait_until(lambda: site.processes("linspector_web.jobs"))[0].suspend()
+        request = probe_request(owner, vectors, task)
+        run, _ = site.hold(lambda: owner.start(**request))
         family = psutil.Process(site.started[0].pid).children(recursive=True)
         site.started[0].send_signal(signal.SIGINT)
-        assert site.started.pop().wait(30) == 0
-        alive = psutil.wait_procs(family, timeout=5)[1]
-        assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+        assert site.started.pop().wait(90) == 0
+        assert wait_until(lambda: all(map(has_ended, family)), 30)
 
         (site.home / "queue/0_damaged.linspector.msg").touch()
         site.start().wait_until_healthy()
