@@ -1,10 +1,15 @@
 """One pinned upstream file, and its copy in the cache."""
 
 import hashlib
+import math
 import os
 import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, urlsplit
 
 from probing_data.errors import InputError
@@ -15,6 +20,12 @@ UPSTREAM = (
 )
 # To connect, and between bytes: a firewall that drops packets must not mean minutes of silence.
 TIMEOUT_SECONDS = (3, 8)
+# For one file, when the server asks us to come back later.
+RETRIES = 5
+MAX_WAIT_SECONDS = 90
+TOO_MANY_REQUESTS, UNAVAILABLE = 429, 503
+
+Downloader = Callable[[str, str, object], None]
 
 
 class DataUnavailableError(InputError):
@@ -51,7 +62,7 @@ class RemoteFile:
         origin = os.environ.get("LINSPECTOR_DATA_MIRROR") or UPSTREAM
         if origin.startswith(("http://", "https://")):
             address = f"{origin.rstrip('/')}/{quote(self.path)}"
-            downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
+            downloader = _patient(pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16))
             place = urlsplit(origin).hostname  # the rest may hold a password
         else:
             address = str(Path(origin.removeprefix("file://")).expanduser() / self.path)
@@ -63,23 +74,67 @@ class RemoteFile:
                 address, self.sha256, self.cached.name, self.cached.parent, downloader=downloader
             )
         except (OSError, ValueError) as error:
-            cause = self._cause(error)
+            cause, remedy = self._explain(error)
             refusal = DataUnavailableError(
                 f"Could not get the task data from {place}: {cause}. "
-                "Check the connection and try again, or set LINSPECTOR_DATA_MIRROR to a URL or "
+                f"{remedy}, or set LINSPECTOR_DATA_MIRROR to a URL or "
                 "folder with a copy of github.com/UKPLab/linspector, or use the bundled suite "
                 "(--suite bundled), which needs no network."
             )
             refusal.only_this_file = self.path in cause
             raise refusal from error
 
+    def _explain(self, error: Exception) -> tuple[str, str]:
+        """The cause, and what to do first."""
+        if (status := _status(error)) not in (TOO_MANY_REQUESTS, UNAVAILABLE):
+            return self._cause(error), "Check the connection and try again"
+        cause = "its rate limit is reached" if status == TOO_MANY_REQUESTS else "it is busy or down"
+        minutes = math.ceil((_wait_asked(error) or 0) / 60)
+        when = f"in {minutes} minutes" if minutes > 1 else "in a few minutes"
+        return f"{cause} (HTTP {status})", f"What has arrived is kept. Try again {when}"
+
     def _cause(self, error: Exception) -> str:
         if not isinstance(error, OSError):
             return f"{self.path} has the wrong checksum"
-        if (response := getattr(error, "response", None)) is not None:
-            return f"it answered {response.status_code} for {self.path}"
+        if status := _status(error):
+            return f"it answered {status} for {self.path}"
         return f"{self.path}: {error.strerror}" if error.strerror else "it cannot be reached"
 
 
-def _copy(source: str, destination: str, _: object) -> None:
+def _patient(download: Downloader) -> Downloader:
+    """Repeats a download when the server says to, as long as the waits stay within the limit."""
+
+    def repeat(source: str, destination: str, pooch: object) -> None:
+        waited = 0.0
+        for retry in range(RETRIES):
+            try:
+                return download(source, destination, pooch)
+            except OSError as error:
+                wait = _wait_asked(error)
+                if wait is None and _status(error) == TOO_MANY_REQUESTS:
+                    wait = 2**retry
+                if wait is None or (waited := waited + wait) > MAX_WAIT_SECONDS:
+                    raise
+                time.sleep(wait)
+        return download(source, destination, pooch)
+
+    return repeat
+
+
+def _status(error: Any) -> int | None:
+    return getattr(getattr(error, "response", None), "status_code", None)
+
+
+def _wait_asked(error: Any) -> float | None:
+    """The seconds of Retry-After, which may be given as a date."""
+    from urllib3 import Retry
+    from urllib3.exceptions import InvalidHeader
+
+    if _status(error) in (TOO_MANY_REQUESTS, UNAVAILABLE):
+        with suppress(KeyError, InvalidHeader):
+            return Retry().parse_retry_after(error.response.headers["Retry-After"])
+    return None
+
+
+def _copy(source: str, destination: str, pooch: object) -> None:
     shutil.copyfile(source, destination)
