@@ -2,14 +2,15 @@
 
 import atexit
 import gc
-import io
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
+from linspector_cli.repeats import refuse_repeats
+from linspector_cli.streams import guard_streams, stdout_failure
 from linspector_cli.terminal import printable
 from probing.version import __version__
 from probing_data.errors import InputError
@@ -43,6 +44,7 @@ def make_app(subcommands: Iterable[str] = SUBCOMMANDS) -> typer.Typer:
             app.add_typer(module.app, name=name)
         else:
             app.command()(getattr(module, name))
+    refuse_repeats(app)
     return app
 
 
@@ -64,11 +66,17 @@ def main() -> None:
     # Imports and tasks make many objects and no garbage, so the collector would work in vain.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a result must not be lost to an ASCII locale
-        sys.stdout.reconfigure(errors="backslashreplace")
+    guard_streams()
     named = [name for name in sys.argv[1:2] if name in SUBCOMMANDS]
     try:
         make_app(named or SUBCOMMANDS)(prog_name="linspector")
     except InputError as error:
-        print(f"Error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2)
+        _fail(str(error))
+    finally:
+        if failure := stdout_failure():
+            _fail(f"Cannot write to stdout: {failure.strerror}.")
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"Error: {printable(message)}", file=sys.stderr)
+    sys.exit(2)

@@ -34,10 +34,10 @@ def compare(
     comparison = probing.compare(
         *reports, layers=_each(layers), checkpoints=_each(checkpoints), names=_each(names)
     )
-    print_notices(comparison.notices)
-    if not exports.use_stdout:
-        print_comparison(comparison)
-    exports.write(comparison)
+    with exports.saving(comparison):
+        print_notices(comparison.notices)
+        if not exports.use_stdout:
+            print_comparison(comparison)
 
 
 def _each(values: list[str] | None) -> list[str]:

@@ -8,7 +8,7 @@ from typer import Option
 
 import probing
 from linspector_cli import parameters
-from linspector_cli.output import check_destination, writing
+from linspector_cli.output import Output, check_destination, saving
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import progress_bar
 from probing.report import Notice
@@ -49,9 +49,8 @@ def embed(
             progress=progress,
             on_notice=notices.append,
         )
-    with writing(out) as file:
-        np.savez(file, allow_pickle=False, **arrays)
-    print_notices(notices)
+    with saving(Output(out, lambda file: np.savez(file, allow_pickle=False, **arrays))):
+        print_notices(notices)
     print(
         f"Wrote {out}: {arrays['found'].sum():,} of {len(listed):,} words found.", file=sys.stderr
     )

@@ -2,12 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from itertools import starmap
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from typer import Option
 
-from linspector_cli.output import check_destination, writing
+from linspector_cli.output import Output, check_destination, is_stdout, saving
 from linspector_web.exports import FORMS
 from probing.exports import Exportable
 from probing_data.errors import InputError
@@ -32,7 +34,7 @@ class Exports:
 
     def __init__(self, destinations: Mapping[str, str | None], *inputs: str | Path) -> None:
         self.destinations = {form: place for form, place in destinations.items() if place}
-        self.use_stdout = "-" in self.destinations.values()
+        self.use_stdout = any(map(is_stdout, self.destinations.values()))
         taken = set()
         for destination in self.destinations.values():
             check_destination(destination, *inputs)
@@ -40,9 +42,13 @@ class Exports:
                 raise InputError(f"Two outputs would go to {destination}. Give each its own file.")
             taken.add(path)
 
-    def write(self, result: Exportable, *, details: bool = False) -> None:
-        for form, destination in self.destinations.items():
-            detailed = details and form == "json"
-            text = result.to_json(details=True) if detailed else FORMS[form].write(result)
-            with writing(destination) as file:
-                file.write(text.encode())
+    def saving(self, result: Exportable, *, details: bool = False) -> AbstractContextManager[None]:
+        """Writes every form before the block prints anything. See `output.saving`."""
+
+        def output(form: str, destination: str) -> Output:
+            options = {"details": True} if details and form == "json" else {}
+            return Output.of(destination, lambda: FORMS[form].write(result, **options))
+
+        # The other forms are rounded or partial, and only JSON can be loaded again.
+        whole = None if "json" in self.destinations else output("json", "result.json")
+        return saving(*starmap(output, self.destinations.items()), whole=whole)

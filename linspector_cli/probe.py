@@ -70,11 +70,11 @@ def probe(
             report, link = probe_on_server(server, model, language, progress, **choices)
         else:
             report = probing.probe(model, language, device=device, progress=progress, **choices)
-    if server:
-        print(printable(f"The result's page: {link}"), file=sys.stderr)
-    print_notices(report.notices)
-    if not exports.use_stdout:
-        print_report(report)
-        if details:
-            print_details(report)
-    exports.write(report, details=details)
+    with exports.saving(report, details=details):
+        if server:
+            print(printable(f"The result's page: {link}"), file=sys.stderr)
+        print_notices(report.notices)
+        if not exports.use_stdout:
+            print_report(report)
+            if details:
+                print_details(report)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from linspector_cli import parameters
-from linspector_cli.output import check_destination, writing
+from linspector_cli.output import Output, check_destination, is_stdout, saving
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import print_table, printable, progress_bar
 from probing.textcnn.settings import Settings
@@ -72,11 +72,14 @@ def train(
             patience=patience,
             seed=seed,
         )
-    with writing(out) as file:
-        file.write(to_bytes(training.model))
-    print_notices(training.notices)
     report = training.to_dict()
-    if json != "-":
+    with saving(
+        Output.of(out, lambda: to_bytes(training.model)),
+        Output.of(json, lambda: json_format.dumps(report, ensure_ascii=False, indent=1) + "\n"),
+    ):
+        print_notices(training.notices)
+        if is_stdout(json) or is_stdout(out):
+            return
         rows = (
             (str(each.epoch), *(f"{value:.3f}" for value in list(vars(each).values())[1:]))
             for each in training.curve
@@ -87,7 +90,4 @@ def train(
             f"\nTest accuracy {training.test_accuracy:.3f} (95%: {low:.3f}–{high:.3f}) on "
             f"{report['rows']['test']:,} rows; the majority baseline is {report['majority']:.3f}."
         )
-        print(printable(f"Saved epoch {training.best.epoch} as {out}."))
-    if json:
-        with writing(json) as file:
-            file.write(json_format.dumps(report, ensure_ascii=False, indent=1).encode() + b"\n")
+    print(printable(f"Saved epoch {training.best.epoch} as {out}."))

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from linspector_cli import parameters, units_tables
-from linspector_cli.output import check_destination, writing
+from linspector_cli.output import Output, check_destination, is_stdout, saving
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import progress_bar
 from linspector_cli.textcnn import FineLabels, LabelColumn, TextColumn
@@ -79,20 +79,21 @@ def units(
             device=device,
             progress=progress,
         )
-    shown = [explanation[name] for name in show or ()]
     report = explanation.to_dict()
-    report["graphs"] = [
-        {"set": name, "units": [i, j], "values": explanation[name].graph(i, j).tolist()}
-        for name, i, j in pairs
-    ]
-    print_notices(explanation.notices)
-    if json != "-":
-        units_tables.print_summary(report)
-        for each in shown:
+    output = Output.of(json, lambda: json_format.dumps(report, ensure_ascii=False) + "\n")
+    try:
+        report["graphs"] = [
+            {"set": name, "units": [i, j], "values": explanation[name].graph(i, j).tolist()}
+            for name, i, j in pairs
+        ]
+    finally:  # a slip in --graph or --show does not cost the analysis
+        with saving(output):
+            print_notices(explanation.notices)
+            if not is_stdout(json):
+                units_tables.print_summary(report)
+    for each in [explanation[name] for name in show or ()]:
+        if not is_stdout(json):
             units_tables.print_set(each)
-    if json:
-        with writing(json) as file:
-            file.write(json_format.dumps(report, ensure_ascii=False).encode() + b"\n")
 
 
 def _pair(typed: str) -> tuple[str, int, int]:

@@ -1,15 +1,17 @@
 """Writing tasks as the folders that `--task-dir` reads."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 from probing_data.errors import InputError
+from probing_data.files import writing
 from probing_data.rows import format_rows, rows_of
 from probing_data.task import SPLITS, Task
 
 
 def write_tasks(tasks: Iterable[Task], folder: Path) -> None:
-    """One folder a task. If that would change a file that exists, nothing is written."""
+    """One folder a task. If one file would change, or cannot be written, none is written."""
     files = {
         Path(task.id, f"{name}.txt"): format_rows(rows_of(split)).encode()
         for task in tasks
@@ -22,8 +24,11 @@ def write_tasks(tasks: Iterable[Task], folder: Path) -> None:
                     f"{folder.name}/{name.as_posix()} exists and holds other rows. "
                     "Choose a new folder, or delete that task first."
                 )
-        for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+        with ExitStack() as drafts:  # a task with a split missing would pass for a whole one
+            for name, content in files.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                draft = drafts.enter_context(writing(folder / name))
+                draft.write(content)
+                draft.flush()
     except OSError as error:
         raise InputError(f"Cannot write the tasks to {folder.name}: {error.strerror}.") from error

@@ -7,12 +7,12 @@ import json
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from probing.exports import citations, latex, plain
 from probing.exports.table import Table
 from probing.records import Notice
+from probing_data.files import write_file
 
 Writer = TypeVar("Writer", bound=Callable[..., str])
 
@@ -87,7 +87,7 @@ class Exportable(ABC):
         return citations.bibtex(self.methods())
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).expanduser().write_text(self.to_json(), encoding="utf-8")
+        write_file(path, self.to_json())
 
     def to_frame(self) -> Any:
         """The records as a data frame. Needs pandas."""

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,7 @@ from probing.textcnn.vocabulary import Vocabulary
 from probing.version import __version__
 from probing_data.corpus import Corpus, CorpusLike, as_corpus
 from probing_data.corpus.columns import Columns
+from probing_data.files import write_file
 from probing_data.progress import Progress, portion, silent
 
 
@@ -42,7 +42,7 @@ class Training:
         return self.correct / len(self.splits.test.labels)
 
     def save_model(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_bytes(to_bytes(self.model))
+        write_file(path, to_bytes(self.model))
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -1,6 +1,7 @@
 """The result of the analysis."""
 
 import json
+import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from probing.units.strongest import Kept
 from probing.units.subjects import UnitSet
 from probing.units.thresholds import Thresholds
 from probing_data.errors import InputError, suggestion
+from probing_data.files import write_file
 
 WELL_BELOW_ZERO = -0.1
 
@@ -89,6 +91,9 @@ class Explanation:
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False, allow_nan=False) + "\n"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_file(path, self.to_json())
 
     def _set(self, each: ExplainedSet) -> dict[str, Any]:
         about = each.about

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +41,9 @@ def test_the_table_goes_to_stdout_and_progress_to_stderr(linspector, toy, tmp_pa
 )
 def test_bad_input_gets_one_message(linspector, tmp_path, content, options, cause):
     (path := tmp_path / "bad.vec").write_bytes(content)
-    result = linspector("probe", path, "-l", "de", "--suite", "bundled", "--tasks", "pos", *options)
+    chosen = {"--language": "de", "--suite": "bundled", "--tasks": "pos"}
+    chosen.update(zip(options[::2], options[1::2], strict=True))
+    result = linspector("probe", path, *chain(*chosen.items()))
     assert (result.returncode, result.stdout) == (2, "")
     assert result.stderr.count("Error:") == 1
     assert cause in result.stderr
