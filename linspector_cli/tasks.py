@@ -1,6 +1,7 @@
 """`linspector tasks`"""
 
 import sys
+from collections import defaultdict
 from pathlib import Path
 from typing import Annotated
 
@@ -73,16 +74,29 @@ def build(
     frequencies: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Prefer the frequent words of this list.")
     ] = None,
+    keep_marks: Annotated[
+        bool, typer.Option("--keep-marks", help="Keep a dictionary's stress and vowel marks.")
+    ] = False,
     seed: Annotated[int, typer.Option(help="Decides the splits and the samples.")] = 0,
 ) -> None:
     """Build every task that the sources support, for use with --task-dir."""
     with progress_bar() as progress:
         built = build_tasks(
-            sources, seed=seed, contextual=contextual, frequencies=frequencies, progress=progress
+            sources,
+            seed=seed,
+            contextual=contextual,
+            frequencies=frequencies,
+            keep_marks=keep_marks,
+            progress=progress,
         )
-    for task, why in built.skipped.items():
-        print(printable(f"Skipped {task}: {why}."), file=sys.stderr)
     write_tasks(require_tasks(built), out)
+    skipped = defaultdict(list)
+    for task, why in built.skipped.items():
+        skipped[why].append(task)
+    for why, tasks in skipped.items():
+        print(printable(f"Skipped {', '.join(tasks)}: {why}."), file=sys.stderr)
+    for note in built.notes:
+        print(printable(note), file=sys.stderr)
     rows = [
         (summary.id, *(f"{count:,}" for count in (len(summary.classes), *summary.rows.values())))
         for summary in map(summarise, built.tasks)

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from probing_data.building.analysis import SENTENCE_TASKS, WORD_TASKS, Entries
-from probing_data.building.conllu import entries_of
+from probing_data.building.conllu import count_words
+from probing_data.building.dictionary_marks import without_marks
 from probing_data.building.frequencies import rank, read_ranks
+from probing_data.building.notes import Census, marks_note
 from probing_data.building.sampling import TooLittleDataError
 from probing_data.building.sentence_tasks import build_sentence_task, deal_tokens
 from probing_data.bulk import in_bulk
@@ -24,9 +27,14 @@ def build_tasks(
     seed: int = 0,
     contextual: bool = False,
     frequencies: Path | None = None,
+    keep_marks: bool = False,
     progress: Progress = silent,
 ) -> BuiltTasks:
-    """The type-level tasks, or with `contextual` the in-sentence ones. All may be skipped."""
+    """The type-level tasks, or with `contextual` the in-sentence ones. All may be skipped.
+
+    `seed` decides the splits and samples. Words high in the list `frequencies` are preferred.
+    `keep_marks` keeps a dictionary's marks of stress, tone and length on the words.
+    """
     progress("Reading the sources", 0)
     inputs = read_inputs(sources)
     for table in inputs.tables.values():
@@ -34,7 +42,7 @@ def build_tasks(
             f"{table.name} is neither a UniMorph file (lemma, form and tags such as N;GEN;SG) nor "
             "a CoNLL-U treebank. A table of words and labels is a task already: probe with it."
         )
-    return build_from(inputs, seed, contextual, frequencies, portion(progress, 0.4, 1))
+    return build_from(inputs, seed, contextual, frequencies, portion(progress, 0.4, 1), keep_marks)
 
 
 def build_from(
@@ -43,11 +51,12 @@ def build_from(
     contextual: bool,
     frequencies: Path | None = None,
     progress: Progress = silent,
+    keep_marks: bool = False,
 ) -> BuiltTasks:
     if not inputs.unimorph and not inputs.sentences:
         return BuiltTasks()
     if not contextual:
-        return _word_tasks(inputs, frequencies, seed, progress)
+        return _word_tasks(inputs, frequencies, keep_marks, seed, progress)
     if inputs.unimorph:
         raise InputError(
             f"{inputs.unimorph[0][0]} is a UniMorph file, which has no sentences. "
@@ -55,47 +64,68 @@ def build_from(
         )
     if frequencies:
         raise InputError("In-sentence tasks use no frequency list. Leave it out.")
-    tokens = deal_tokens(inputs.sentences, seed)
-    return _attempt(SENTENCE_TASKS, partial(build_sentence_task, tokens), seed, progress)
+    left_out = Counter[str]()
+    tokens = deal_tokens(inputs.sentences, seed, left_out)
+    usable = Counter(token.analyses for split in tokens for token in split)
+    given = Counter(analyses for each in inputs.sentences for _, _, analyses in each.words)
+    census = Census(given.items(), usable.items(), left_out)
+    return _attempt(SENTENCE_TASKS, partial(build_sentence_task, tokens), census, seed, progress)
 
 
 def _word_tasks(
-    inputs: Inputs, frequencies: Path | None, seed: int, progress: Progress
+    inputs: Inputs, frequencies: Path | None, keep_marks: bool, seed: int, progress: Progress
 ) -> BuiltTasks:
     from probing_data.building.lexicon import make_lexicon  # imports NumPy
     from probing_data.building.word_tasks import build_word_task
 
-    counted = Counter(entries_of(inputs.sentences))
+    counted, left_out = count_words(inputs.sentences)
     if frequencies:
         ranks = read_ranks(frequencies)
     else:
         ranks = rank(form for (_, form, _), count in counted.most_common() if count > 1)
     entries = Entries.of(counted)
-    for _, more in inputs.unimorph:
+    # A treebank is running text, and what it calls a word is one, as Vietnamese `học sinh` is.
+    single_words = set(entries.forms)
+    respelled = []
+    for name, more in inputs.unimorph:
+        if not keep_marks:
+            more, changed = without_marks(more)
+            respelled += [marks_note(name, changed)] if changed else []
         entries.extend(more)
-    lexicon = make_lexicon(entries, ranks, seed)
-    return _attempt(WORD_TASKS, partial(build_word_task, lexicon), seed, progress)
+    lexicon = make_lexicon(entries, ranks, seed, single_words)
+    census = Census(
+        lexicon.bundles.items(), lexicon.count_readings().items(), left_out | lexicon.left_out
+    )
+    built = _attempt(WORD_TASKS, partial(build_word_task, lexicon), census, seed, progress)
+    return replace(built, notes=respelled + built.notes)
 
 
 def _attempt(
-    tasks: Sequence[str], build: Callable[[str, str, int], Task], seed: int, progress: Progress
+    tasks: Sequence[str],
+    build: Callable[[str, str, int], Task],
+    census: Census,
+    seed: int,
+    progress: Progress,
 ) -> BuiltTasks:
     built = BuiltTasks()
     for number, task in enumerate(tasks):
         progress(f"Building the tasks: {task}", number / len(tasks))
+        if lack := census.lack(task):
+            built.skipped[task] = lack
+            continue
         try:
             built.tasks.append(build(task, OWN, seed))
         except TooLittleDataError as reason:
             built.skipped[task] = str(reason)
-    return built
+    return replace(built, notes=census.notes(built.tasks))
 
 
 def require_tasks(built: BuiltTasks) -> list[Task]:
     """The tasks, where having none is the user's problem."""
     if not built.tasks:
         task = "word-length"  # the one that asks least of a source
-        raise InputError(
-            f"The source is too small for any task (for {task}, {built.skipped[task]}). "
-            "Add more words or sentences."
+        problem = (
+            f"The source has too few usable words for any task ({task}: {built.skipped[task]})."
         )
+        raise InputError(" ".join([problem, *built.notes, "Add more words or sentences."]))
     return built.tasks

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from probing_data.building.analysis import Entries
 from probing_data.building.conllu import Sentence, is_conllu, read_conllu
-from probing_data.building.unimorph import read_plain_unimorph, read_unimorph
+from probing_data.building.unimorph_files import read_plain_unimorph, read_unimorph
 from probing_data.errors import InputError
 from probing_data.tables import Table, parse_table, read_table
 from probing_data.text import read_text

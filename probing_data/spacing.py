@@ -47,11 +47,14 @@ def spaced_tokens(sentence: str) -> list[str]:
     ]
 
 
-def mark_spacing(tokens: Sequence[str], space_before: Sequence[bool]) -> str:
-    """The sentence to store, with marks only where the rule would space the tokens otherwise."""
+def mark_spacing(tokens: Sequence[str], space_before: Sequence[bool | None]) -> str:
+    """The sentence to store, with marks only where the rule would space the tokens otherwise.
+
+    A gap that is None is left to the rule.
+    """
     marked = [token.replace(" ", SPACE) for token in tokens]
     by_rule = spaced_tokens(" ".join(marked))
     for at in range(1, len(marked)):
-        if space_before[at] != by_rule[at].startswith(" "):
+        if space_before[at] not in (None, by_rule[at].startswith(" ")):
             marked[at] = (SPACE if space_before[at] else JOINER) + marked[at]
     return " ".join(marked)

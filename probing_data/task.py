@@ -104,3 +104,4 @@ class Task:
 class BuiltTasks:
     tasks: list[Task] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)  # why, by task id
+    notes: list[str] = field(default_factory=list)  # what was left out or changed, with counts

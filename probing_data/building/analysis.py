@@ -12,6 +12,7 @@ FEATURES = in_task_order({"possession", *(row["task"] for row in TAGS)} - {"pos"
 GRAMMAR_TASKS = (*FEATURES, "pos", "feature-count")
 SENTENCE_TASKS = (*GRAMMAR_TASKS, "word-length")
 WORD_TASKS = (*GRAMMAR_TASKS, "odd-feature", "shared-feature", "word-length", "pseudoword")
+POSSESSOR_GENDER = "Gender[psor]"  # a feature that no task asks for
 MAX_ALTERNATIVES = 64  # analyses for one bundle of tags
 LENGTHS = ("up to 4", "5 to 8", "9 to 12", "13 to 16", "17 to 20", "over 20")
 

@@ -4,11 +4,11 @@ Sources have millions of forms, so words are held as columns of numbers.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, repeat
+from itertools import count, filterfalse, repeat
 from typing import NamedTuple, TypeAlias, TypeVar
 from unicodedata import normalize
 
@@ -71,20 +71,36 @@ class Part:
 class Lexicon:
     parts: list[Part]  # train, dev and test
     spellings: list[str]  # every word known to be real, caseless and sorted
+    bundles: dict[tuple[Analysis, ...], int]  # how many entries have each, used or not
+    left_out: dict[str, int]  # forms, by reason
+
+    def count_readings(self) -> Counter[frozenset[Analysis]]:
+        """How many words have each set of analyses."""
+        kinds = np.concatenate([part.kinds for part in self.parts])
+        counts = Counter[frozenset[Analysis]]()
+        for analyses, words in zip(
+            self.parts[0].analyses, np.bincount(kinds).tolist(), strict=False
+        ):
+            counts[analyses] += words
+        return +counts
 
 
-def make_lexicon(entries: Entries, ranks: dict[str, int], seed: int) -> Lexicon:
+def make_lexicon(
+    entries: Entries, ranks: dict[str, int], seed: int, single_words: Collection[str] = ()
+) -> Lexicon:
     """A lemma has one split. A form whose lemmas fall in different splits is left out.
 
-    `ranks` gives caseless words their place by frequency, from 0.
+    `ranks` gives caseless words their place by frequency, from 0. A form with a space is a phrase,
+    unless it is among the `single_words`.
     """
     lemmas, lemma_of = _numbered(entries.lemmas)
     splits = _array(split_of(caseless(normalize("NFC", lemma)), seed) for lemma in lemmas)
     # Words are in sorted order, so that the order of a file's lines decides nothing.
-    words = _words(entries.forms)
+    words, unusable = _words(entries.forms, single_words)
     spellings = _spellings(words.texts)
     homes = spellings.spread(spellings.agreed(words.agreed(splits[lemma_of])))
-    analyses, kinds = _kinds(words, entries)
+    bundles, bundle_of = _numbered(entries.analyses)
+    analyses, kinds = _kinds(words, bundles, bundle_of)
     columns = _array(map(len, words.texts)), words.agreed(lemma_of), kinds
 
     known = spellings.texts.tolist()
@@ -96,7 +112,14 @@ def make_lexicon(entries: Entries, ranks: dict[str, int], seed: int) -> Lexicon:
         members = members[np.lexsort((draws, places[members]))]
         lengths, own_lemmas, own_kinds = (column[members] for column in columns)
         parts.append(Part(words.texts[members], lengths, own_lemmas, own_kinds, analyses, size))
-    return Lexicon(parts, sorted([*known, *ranks]) if ranks else known)
+    phrases = sum(" " in form and form not in single_words for form in unusable)
+    left_out = {
+        "forms of several words": phrases,
+        "forms that are no word: with digits or signs, or with no letter": len(unusable) - phrases,
+        "forms whose lemmas fall in different splits": int(np.sum(homes == SEVERAL)),
+    }
+    counts = dict(zip(bundles, np.bincount(bundle_of).tolist(), strict=True))
+    return Lexicon(parts, sorted([*known, *ranks]) if ranks else known, counts, left_out)
 
 
 class _Groups:
@@ -130,10 +153,17 @@ class _Groups:
         return column
 
 
-def _words(written: list[str]) -> _Groups:
+def _words(written: list[str], single_words: Collection[str]) -> tuple[_Groups, set[str]]:
+    """The forms that are words, and the others."""
     forms = [normalize("NFC", form) for form in written]
-    usable = (at for at, form in enumerate(forms) if form.isalpha() or _WORD.fullmatch(form))
-    return _Groups(forms, usable)
+    unusable = {
+        form
+        for form in set(filterfalse(str.isalpha, forms))
+        if not _WORD.fullmatch(form.replace(" ", "") if form in single_words else form)
+    }
+    rows = range(len(forms))
+    usable = (at for at in rows if forms[at] not in unusable) if unusable else rows
+    return _Groups(forms, usable), unusable
 
 
 def _spellings(forms: Texts) -> _Groups:
@@ -142,15 +172,16 @@ def _spellings(forms: Texts) -> _Groups:
     return _Groups(spellings, range(len(spellings)))
 
 
-def _kinds(words: _Groups, entries: Entries) -> tuple[list[frozenset[Analysis]], Numbers]:
+def _kinds(
+    words: _Groups, bundles: list[tuple[Analysis, ...]], bundle_of: Numbers
+) -> tuple[list[frozenset[Analysis]], Numbers]:
     """The sets of analyses that occur, and which one each word has over all its entries."""
-    bundles, bundle_of = _numbered(entries.analyses)
     kinds = words.agreed(bundle_of)
     mixed = np.flatnonzero(kinds == SEVERAL)
     mixes, mix_of = _numbered(words.values(bundle_of, mixed))
     kinds[mixed] = len(bundles) + mix_of
-    bundles += [tuple(each for bundle in mix for each in bundles[bundle]) for mix in mixes]
-    return list(map(frozenset, bundles)), kinds
+    merged = [tuple(each for bundle in mix for each in bundles[bundle]) for mix in mixes]
+    return list(map(frozenset, bundles + merged)), kinds
 
 
 def _numbered(column: Iterable[T]) -> tuple[list[T], Numbers]:

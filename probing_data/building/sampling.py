@@ -32,7 +32,7 @@ def sample(candidates: Iterable[Iterable[Cells]], chance: Chance) -> list[list[C
         if all(len(pool[label]) >= least for pool, least in zip(pools, MIN_CLASS_ROWS, strict=True))
     ]
     if not found:
-        raise TooLittleDataError("no word has an unambiguous label for it")
+        raise TooLittleDataError("no usable word has an unambiguous label for it")
     if len(found) == 1:
         raise TooLittleDataError(f"it would have only one class ({found[0]})")
     if len(labels) < 2:

@@ -1,103 +1,115 @@
-"""UniMorph files: `lemma⇥form⇥tags`."""
+"""UniMorph's tags: flat as in `N;GEN;PL`, or nested as in `N;GEN(PL;PSS(1,SG))`."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
-from itertools import chain, count, islice, product
+from collections.abc import Iterable
+from itertools import islice, product
 
-from probing_data.building.analysis import MAX_ALTERNATIVES, TAGS, Analysis, Entries
-from probing_data.tables import MAX_LINES, SAMPLE_ROWS, Table, column_name
+from probing_data.building.analysis import MAX_ALTERNATIVES, POSSESSOR_GENDER, TAGS, Analysis
 
-MAX_TAG_CHARACTERS = 300
-COLUMN_NAMES = ({"lemma"}, {"form", "word", "wordform"}, {"tags", "features", "feats", "msd"})
 _KNOWN = {row["unimorph"]: (row["task"], row["label"]) for row in TAGS if row["unimorph"]}
-_CELL = r'[^\s"][^\t\n]'
-_PLAIN = re.compile(rf"\n*+(?:{_CELL}*+\t{_CELL}*+\t{_CELL}{{,{MAX_TAG_CHARACTERS - 1}}}+\n++)*+")
-_BLOCK = re.compile(r"(?s:.{1,200000}).*")  # of whole lines
-
-
-def read_plain_unimorph(text: str) -> Entries | None:
-    """Text that is just as UniMorph publishes it, read several times faster than a table."""
-    # The rest is left to the reader of tables, which has the messages.
-    if not _PLAIN.fullmatch(text) or text.count("\n") > MAX_LINES:
-        return None
-    entries, strip, parse = Entries(), cache(str.strip), cache(parse_tags)
-    for block in _BLOCK.finditer(text):  # so that repeated lemmas and tags are never all held
-        cells = list(filter(None, block[0].replace("\n", "\t").split("\t")))
-        if not entries.forms and not (_are_bundles(cells[2:3]) and _are_bundles(cells[2::3])):
-            return None  # a header, or a table of another kind
-        entries.lemmas += map(strip, cells[0::3])
-        entries.forms += map(str.strip, cells[1::3])
-        entries.analyses += map(parse, cells[2::3])
-    return entries if entries.forms else None
-
-
-def read_unimorph(table: Table) -> Entries | None:
-    """None for a table of another kind."""
-    start, columns = _layout(table)
-    lemma, form, tags = columns
-    if not start and table.header({"label"}) == 0:
-        return None
-    rows = table.rows[start:]
-    if not _are_bundles([cells[tags] if len(cells) > tags else "" for _, cells in rows]):
-        return None
-    last = max(columns)
-    for line, cells in rows:
-        if len(cells) <= last or not cells[lemma] or len(cells[tags]) > MAX_TAG_CHARACTERS:
-            raise table.error(
-                line, "expected a lemma, a form and its tags, as in 'go, went, V;PST'."
-            )
-    parse = cache(parse_tags)
-    return Entries.of((cells[lemma], cells[form], parse(cells[tags])) for _, cells in rows)
-
-
-def _are_bundles(cells: Sequence[str]) -> bool:
-    """Whether many of them are several tags, with a part of speech."""
-    sample = cells[:: len(cells) // SAMPLE_ROWS + 1]
-    bundles = [cell[:MAX_TAG_CHARACTERS] for cell in sample if ";" in cell]
-    return 3 * sum(bool(parse_tags(bundle)[0].pos) for bundle in bundles) > len(sample)
-
-
-def _layout(table: Table) -> tuple[int, list[int]]:
-    """The first row of data, and the columns of the lemma, the form and the tags."""
-    header = table.header({"lemma"})
-    if header is None or any(";" in cell for cell in table.rows[header][1]):
-        return 0, [0, 1, 2]
-    names = [column_name(cell) for cell in table.rows[header][1]]
-    named = [[at for at, name in enumerate(names) if name in usual][:1] for usual in COLUMN_NAMES]
-    spare = (at for at in count() if [at] not in named)
-    return header + 1, [found[0] if found else next(spare) for found in named]
+_VERBS = {"V", "AUX"}
+_NOMINAL_VERBS = {"V.PTCP", "V.MSDR"}
+_PRONOUNS = {"PRO", "DET", "ART"}
+_LETTERS = {"SG": "S", "PL": "P", "DU": "D", "MASC": "M", "FEM": "F", "NEUT": "N"}
+_SPELLED_OUT = {letter: tag for tag, letter in _LETTERS.items()}
+_EXCLUSIVE = {"case", "definiteness", "gender", "number", "person", "polarity"}
+_PLACES = {"In", "At", "On", "Under", "Among", "Behind", "Before", "Near", "Around"}
+# A verb's subject is the first of these arguments that it marks: ERG(1,SG), ARGER1S or ARGERGSG.
+_SUBJECTS = [re.compile(rf"(?:ARG{role}|{role}(?=\[))(.+)") for role in ("NOM?", "ERG?+", "ABS?+")]
 
 
 def parse_tags(bundle: str) -> tuple[Analysis, ...]:
     """The analyses that a bundle stands for: several where it has alternatives, as in NOM/ACC."""
     tags = [tag for part in _flatten(bundle.upper()).split(";") if (tag := part.strip("{} "))]
-    choices = product(*(tag.split("/") for tag in tags))
-    return tuple(map(_analysis, islice(choices, MAX_ALTERNATIVES)))
+    choices = islice(product(*(tag.split("/") for tag in tags)), MAX_ALTERNATIVES)
+    analyses = (analysis for choice in choices for analysis in _analyses(choice))
+    return tuple(islice(analyses, MAX_ALTERNATIVES))
 
 
 def _flatten(bundle: str) -> str:
-    """UniMorph 4 nests tags, as in N;GEN(PL;PSS(1,SG)) and V;PRS;NOM(3,SG);ACC(1,PL)."""
-    bundle = re.sub(r"PSS\((\d)[,;]([SPD])[GLU](?:[,;]([MF])(?:ASC|EM))?\)", r"PSS\1\2\3", bundle)
-    if is_verb := "V" in bundle.split(";"):
-        bundle = re.sub(r"NOM\(([^()]*)\)", r"\1", bundle)
-    # Any other bracket on a verb, or a possessor's, describes another word: it stays one tag.
-    other = r"\w+\([^()]*\)" if is_verb else r"PSS\([^()]*\)"
-    bundle = re.sub(other, lambda match: re.sub("[(,;)]", ":", match[0]), bundle)
+    """Tags between semicolons. What describes another word stays one tag, in [brackets]."""
+    if re.search(r"PSS\d[SPD]?[IE]?\b", bundle):
+        # Nothing says whose gender this is, and in Hebrew's N;PSS3S;FEM it is the possessor's.
+        bundle = re.sub(r"(?<![^;])(MASC|FEM|NEUT)(?![^;])", r"PSS.\1", bundle)
+    if "(" in bundle:
+        bundle = re.sub(r"PSS\(([^()]*)\)", _possessor, bundle)
+        # In Hungarian's GEN+SG(PL), a plural noun owns one thing.
+        bundle = re.sub(r"\+(SG|PL)\((?=[^()]*\b(?:SG|PL)\b)", r"+PSSD[\1](", bundle)
+        outer = set(bundle.split(";"))
+        bundle = re.sub(r"([\w+]+)\(([^()]*)\)", lambda match: _bracket(match, outer), bundle)
     # V.PTCP.PST has a tense, but the general converb V.CVB.GEN is no genitive.
     bundle = re.sub(r"(V\.PTCP|V\.CVB)\.(?!GEN|SIM)", r"\1;", bundle)
     return re.sub("[(,)]", ";", bundle)
 
 
-def _analysis(tags: tuple[str, ...]) -> Analysis:
-    values: dict[str, set[str]] = {}
-    for feature, value in chain.from_iterable(map(_meanings, tags)):
-        values.setdefault(feature, set()).add(value)
+def _possessor(match: re.Match[str]) -> str:
+    """PSS(3,SG,FEM), in any order, as PSS3SF."""
+    parts = {part.strip() for part in re.split("[,;]", match[1])}
+    persons = sorted(filter(str.isdigit, parts))
+    if len(persons) != 1 or "/" in match[1]:
+        return _one_tag("PSS", match[1])
+    letters = [letter for tag, letter in _LETTERS.items() if tag in parts]
+    return "".join(["PSS", *persons, *letters, *sorted(parts - {*persons, *_LETTERS})])
+
+
+def _bracket(match: re.Match[str], outer: set[str]) -> str:
+    """A case with the word's own features, or with those of a word that it agrees with."""
+    case, inside = match.groups()
+    has_person = re.search(r"\b\d\b", inside)
+    if outer & _PRONOUNS or not (has_person or (outer & _VERBS and not outer & _NOMINAL_VERBS)):
+        return match[0]
+    is_verb = any(tag.partition(".")[0] in _VERBS for tag in outer)
+    return inside if is_verb and case == "NOM" else _one_tag(case, inside)
+
+
+def _one_tag(head: str, inside: str) -> str:
+    return f"{head}[{re.sub('[,;/+]', ':', inside)}]"
+
+
+def _analyses(tags: tuple[str, ...]) -> Iterable[Analysis]:
+    values = _values(tags)
+    if any(tag.partition(".")[0] in _VERBS for tag in tags):
+        values = _with_subject(tags, values)
     classes = values.pop("pos", set())
     # V;V.PTCP is a participle.
     pos = min(classes - {"Verb"} or classes, default=None)
-    features = frozenset((feature, "+".join(sorted(each))) for feature, each in values.items())
-    return Analysis(pos, features, len(tags))
+    choices = (
+        sorted(each) if _are_alternatives(feature, each) else ["+".join(sorted(each))]
+        for feature, each in values.items()
+    )
+    for choice in product(*choices):
+        yield Analysis(pos, frozenset(zip(values, choice, strict=True)), len(tags))
+
+
+def _are_alternatives(feature: str, values: set[str]) -> bool:
+    """No word is both singular and plural, but values such as PRF+PROG or APUD+ESS combine."""
+    return "Active" in values or (feature in _EXCLUSIVE and not values & _PLACES)
+
+
+def _with_subject(tags: tuple[str, ...], values: dict[str, set[str]]) -> dict[str, set[str]]:
+    """A verb that has no person or number of its own has its subject's."""
+    if "person" in values or "number" in values:
+        return values
+    for role in _SUBJECTS:
+        if subject := {tag: match[1] for tag in tags if (match := role.fullmatch(tag))}:
+            agreement = [part for each in subject.values() for part in _agreement(each)]
+            return _values([*(tag for tag in tags if tag not in subject), *agreement])
+    return values
+
+
+def _agreement(argument: str) -> list[str]:
+    """The ordinary tags for 3SF, [3:SG:FEM] or SG."""
+    if short := re.fullmatch(r"(\d)([SPD])[GLU]?(?:([MF])|(\w*))", argument):
+        return [_SPELLED_OUT.get(part, part) for part in short.groups() if part]
+    return argument.strip("[]").split(":")
+
+
+def _values(tags: Iterable[str]) -> dict[str, set[str]]:
+    values: dict[str, set[str]] = {}
+    for tag in tags:
+        for feature, value in _meanings(tag):
+            values.setdefault(feature, set()).add(value)
+    return values
 
 
 def _meanings(tag: str) -> list[tuple[str, str]]:
@@ -110,4 +122,8 @@ def _meanings(tag: str) -> list[tuple[str, str]]:
         return [("possession", tag[3:])]
     if re.fullmatch(r"(BANTU?|NAKH)[\d-]+", tag):
         return [("gender", tag)]
+    if tag.startswith("PSS."):
+        return [(POSSESSOR_GENDER, tag)]
+    if "[" in tag:
+        return [(f"{tag.partition('[')[0]}(…)", tag)]
     return [(tag, tag)]

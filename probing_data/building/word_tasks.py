@@ -1,11 +1,12 @@
 """The type-level tasks: words with no sentence around them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import repeat
 
 import numpy as np
 
-from probing_data.building.analysis import agreed_label, length_label
+from probing_data.building.analysis import Analysis, agreed_label, length_label
 from probing_data.building.lexicon import Lexicon, Part
 from probing_data.building.pairs import odd_feature_rows, shared_feature_rows
 from probing_data.building.pseudowords import pseudoword_rows
@@ -20,11 +21,14 @@ def build_word_task(lexicon: Lexicon, task: str, suite: str, seed: int) -> Task:
     chance = Chance(task, seed)
     if task == "pseudoword":
         return make_task(task, suite, sample(pseudoword_rows(lexicon, chance), chance))
-    candidates = (_rows(part, task, chance) for part in lexicon.parts)
+    label_of = cache(lambda analyses: agreed_label(analyses, task))
+    candidates = (_rows(part, task, label_of, chance) for part in lexicon.parts)
     return make_task(task, suite, sample(candidates, chance))
 
 
-def _rows(part: Part, task: str, chance: Chance) -> Iterable[Cells]:
+def _rows(
+    part: Part, task: str, label_of: Callable[[frozenset[Analysis]], str | None], chance: Chance
+) -> Iterable[Cells]:
     if task == "odd-feature":
         return odd_feature_rows(part.pairable, chance)
     if task == "shared-feature":
@@ -33,7 +37,7 @@ def _rows(part: Part, task: str, chance: Chance) -> Iterable[Cells]:
         kinds = part.lengths
         labels: list[str | None] = list(map(length_label, range(kinds.max(initial=0) + 1)))
     else:
-        kinds, labels = part.kinds, [agreed_label(each, task) for each in part.analyses]
+        kinds, labels = part.kinds, list(map(label_of, part.analyses))
     rows: list[Cells] = []
     for label in filter(None, dict.fromkeys(labels)):
         has_it = np.array([each == label for each in labels])[kinds]

@@ -26,7 +26,7 @@ def test_build_writes_the_same_folders_in_any_process(linspector, tmp_path):
     for hash_seed in "12":  # the second run would refuse to change a file
         done = linspector("tasks", "build", source, "--out", out, PYTHONHASHSEED=hash_seed)
         assert done.returncode == 0, done.stderr
-    assert "Skipped voice: no word has an unambiguous label for it." in done.stderr
+    assert "valency: the source has no tag that we know for it." in done.stderr
     assert "odd-feature" in done.stdout
     assert {file.name for file in (out / "case").iterdir()} == {"train.txt", "dev.txt", "test.txt"}
     assert linspector("tasks", "build", source, "--out", out, "--seed", 1).returncode == 2
@@ -35,7 +35,7 @@ def test_build_writes_the_same_folders_in_any_process(linspector, tmp_path):
 def test_building_nothing_is_an_error(linspector, tmp_path):
     source = write(tmp_path / "xx", list(unimorph_rows())[:40])
     done = linspector("tasks", "build", source, "--out", tmp_path / "out")
-    assert (done.returncode, "too small for any task" in done.stderr) == (2, True)
+    assert (done.returncode, "too few usable words" in done.stderr) == (2, True)
     assert not (tmp_path / "out").exists()
 
 

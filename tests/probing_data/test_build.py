@@ -1,10 +1,13 @@
+import re
 from collections import defaultdict
+from unicodedata import normalize
 
 import pytest
 
-from probing_data import InputError, build_tasks
-from probing_data.task import word_of
-from tests.probing_data.samples import ROWS, assert_disjoint, splits_of, unimorph_rows, write
+from probing_data import InputError, build_tasks, read_own_tasks, require_tasks, write_tasks
+from probing_data.building.analysis import TAGS
+from probing_data.task import in_running_text
+from tests.probing_data.samples import ROWS, STEMS, assert_disjoint, splits_of, unimorph_rows, write
 
 FEATURE_OF = {
     **dict.fromkeys(("NOM", "ACC", "GEN", "DAT"), "Case"),
@@ -111,20 +114,87 @@ def test_frequent_words_are_preferred(tmp_path):
     assert {row[:1] for row in all_rows(tasks["pos"])} >= set(frequent)
 
 
-def test_in_sentence_rows_match_the_treebank(shared):
-    files = sorted((shared / "corpora/ud").glob("wo_*"))
-    numbers = {}
-    for block in "".join(file.read_text("utf-8") for file in files).split("\n\n"):
-        words = [row.split("\t") for row in block.split("\n") if row.split("\t")[0].isdigit()]
-        numbers.setdefault(" ".join(word[1] for word in words), words)
-    tasks = build(*files, contextual=True)
-    for task in tasks.values():
-        assert_disjoint({row[0] for row in rows} for rows in splits_of(task))
-    test = tasks["number"].test
-    for target, label in zip(test.columns[0], test.labels, strict=True):
-        word = numbers[target.sentence][target.position]
-        assert word[1] == word_of(target)
-        assert f"Number={label[:4]}" in word[5].split("|")
+@pytest.mark.parametrize(
+    "name", ["wo_wtb-ud-dev", "de_gsd-ud-dev", "en_ewt-ud-dev", "zh_gsd-ud-test"]
+)
+def test_in_sentence_rows_give_the_treebanks_text_after_being_written(shared, tmp_path, name):
+    source = shared / f"corpora/ud/{name}.conllu"
+    words = defaultdict(set)
+    for block in normalize("NFC", source.read_text("utf-8")).strip().split("\n\n"):
+        rows = [row.split("\t") for row in block.split("\n") if row.split("\t")[0].isdigit()]
+        words[re.search("# text = (.*)", block)[1]] |= {(row[1].lower(), row[3]) for row in rows}
+    built = build(source, contextual=True)["pos"]
+    assert_disjoint({row[0] for row in rows} for rows in splits_of(built))
+    write_tasks([built], tmp_path)
+    (task,) = read_own_tasks([tmp_path]).tasks
+    assert task.checksum == built.checksum
+    tags = {row["label"]: row["ud"] for row in TAGS if row["task"] == "pos" and row["ud"]}
+    for split in task.splits:
+        for target, label in zip(split.columns[0], split.labels, strict=True):
+            text, start, end = in_running_text(target)
+            assert (text[start:end].lower(), tags[label]) in words[text]
+
+
+def test_sigmorphons_order_of_columns_gives_the_same_tasks(tmp_path):
+    rows = list(unimorph_rows())
+    swapped = [(lemma, tags, form) for lemma, form, tags in rows]
+    expected = checksums(build(write(tmp_path / "xx", rows)))
+    assert checksums(build(write(tmp_path / "xx.trn", swapped))) == expected
+    assert checksums(build(write(tmp_path / "xx.csv", swapped, ","))) == expected
+
+
+def test_what_is_left_out_is_counted_with_its_reason(tmp_path):
+    rows = [
+        *unimorph_rows(),
+        *((stem, f"{stem}u hai", "V;PROG") for stem in STEMS[:40]),
+        *((stem, f"{stem}ix", "N;ODD;SG") for stem in STEMS[:30]),
+        *((stem, f"{stem}ah", "N;SG;PSS3S;FEM") for stem in STEMS[:20]),
+        *((stem, f"{stem}oy", "N;VOC;SG") for stem in STEMS[:5]),
+        *((stem, f"{stem}ey", "N;NOM/GEN;SG") for stem in STEMS[:7]),
+        ("x", "--", "N;SG"),
+    ]
+    built = build_tasks([write(tmp_path / "xx", rows)])
+    assert built.notes == [
+        "Left out: forms of several words (40).",
+        "Left out: forms that are no word: with digits or signs, or with no letter (1).",
+        "Left out of a task, as their readings disagree on it: case (7).",
+        "Left out of case, as too rare in a split: Vocative (5).",
+        "Not used: genders that may be a possessor's (20).",
+        "Tags that no task uses, or that we do not know: ODD (30).",
+    ]
+    assert "possessor's" in built.skipped["gender"]
+    assert built.skipped["aspect"].startswith("no usable word")
+    assert built.skipped["voice"].startswith("the source has no tag")
+
+
+def test_a_source_of_phrases_is_not_called_small(tmp_path):
+    rows = [(stem, f"{stem} hai", "V;PRS") for stem in STEMS[:900]]
+    with pytest.raises(InputError, match=r"forms of several words \(900\)"):
+        require_tasks(build_tasks([write(tmp_path / "xx", rows)]))
+
+
+def test_a_treebanks_word_may_have_a_space(tmp_path):
+    rows = [
+        ("1", f"{stem} {ending}", stem, pos, *"______")
+        for stem in STEMS
+        for ending, pos in (("sinh", "NOUN"), ("tập", "VERB"))
+    ]
+    rows = all_rows(build(write(tmp_path / "vi.conllu", rows))["pos"])
+    assert {(word.split(" ")[1], label) for word, label in rows} == {
+        ("sinh", "Noun"),
+        ("tập", "Verb"),
+    }
+
+
+def test_stress_marks_change_no_task_unless_they_are_kept(tmp_path):
+    rows = list(unimorph_rows())
+    stressed = [(lemma, f"{form[:2]}\u0301{form[2:]}", tags) for lemma, form, tags in rows]
+    # A headword is one of its own forms.
+    rows, stressed = ([(lemma + "a", *rest) for lemma, *rest in each] for each in (rows, stressed))
+    source = write(tmp_path / "marked", stressed)
+    assert checksums(build(source)) == checksums(build(write(tmp_path / "plain", rows)))
+    assert f"from {len(rows):,} forms" in build_tasks([source]).notes[0]
+    assert not any(word.isascii() for word, _ in all_rows(build(source, keep_marks=True)["case"]))
 
 
 def test_a_small_treebank_says_what_it_cannot_give(shared):

@@ -57,11 +57,11 @@ def test_own_tasks_allow_any_language(mine):
 
 def test_naming_a_skipped_task_says_why(tmp_path):
     source = write(tmp_path / "xx", unimorph_rows())
-    with pytest.raises(InputError, match="'voice' could not be built: no word has"):
+    with pytest.raises(InputError, match="'voice' could not be built: the source has no tag"):
         load_tasks("xx", "voice", task_dirs=[source])
 
 
 def test_a_source_too_small_for_any_task_is_refused(tmp_path):
     source = write(tmp_path / "xx", list(unimorph_rows())[:40])
-    with pytest.raises(InputError, match="too small for any task"):
+    with pytest.raises(InputError, match="too few usable words for any task"):
         load_tasks("xx", task_dirs=[source])

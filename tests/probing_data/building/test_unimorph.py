@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probing_data.building.analysis import agreed_label
-from probing_data.building.unimorph import parse_tags, read_plain_unimorph, read_unimorph
+from probing_data.building.unimorph import parse_tags
+from probing_data.building.unimorph_files import read_plain_unimorph, read_unimorph
 from probing_data.tables import parse_table
 
 
@@ -33,13 +34,51 @@ from probing_data.tables import parse_table
         ("V;PRF+PROG", "aspect", "Perfect+Progressive"),
         ("N;NDEF", "definiteness", "Indefinite"),
         ("N;LGSPEC1", "case", None),
+        ("N;INST;SG", "case", "Instrumental"),
+        ("V;PAST;IND", "tense", "Past"),
+        # Two values of one feature
+        ("N;GEN+SG(PL)", "number", "Plural"),
+        ("N;GEN+PL(SG)", "number", "Singular"),
+        ("N;GEN+PL(SG)", "case", "Genitive"),
+        ("N;SG;PL", "number", None),
+        ("ADJ;NOM+VOC;PL", "case", None),
+        ("N;APUD+ESS;PL", "case", "Essive+Near"),
+        ("V;ACT;PASS", "voice", None),
+        # A possessor
+        ("N;SG;PSSD;PSS3S;FEM", "gender", None),
+        ("N;SG;PSSD;PSS3S;FEM", "possession", "3S"),
+        ("N;MASC;SG;PSS3SF", "gender", "Masculine"),
+        ("N;FEM;PSS(1,SG)", "gender", "Feminine"),
+        ("N;PSS(FEM,SG,3)", "possession", "3SF"),
+        ("N;COM(PL;PSS(3))", "possession", "3"),
+        # A verb's arguments
+        ("V;PRS;ARGNO1S;ARGAC3P", "person", "First"),
+        ("V;PRS;ARGNO1S;ARGAC3P", "number", "Singular"),
+        ("V;ARGNO3SF", "gender", "Feminine"),
+        ("V;PRS;ARGAC3P", "number", None),
+        ("V;ARGABS3;ARGABSSG;ARGERG1;ARGERGPL", "number", "Plural"),
+        ("V;ARGABS3;ARGABSSG;ARGIO1;ARGIOPL", "person", "Third"),
+        ("V;ABS(3,SG);ERG(1,PL)", "person", "First"),
+        ("V;ABS(3,SG);ERG(1,PL)", "case", None),
+        ("V;ABS(2,SG,2,PL)", "number", None),
+        ("AUX;NOM(3,SG)", "case", None),
+        ("V;V.PTCP;GEN(PL)", "case", "Genitive"),
+        ("PRO;NOM(3,SG)", "case", "Nominative"),
+        # A noun with a copula: "I am the teachers"
+        ("N;PL;PRS;NOM(1,SG)", "number", "Plural"),
+        ("N;PL;PRS;NOM(1,SG)", "case", None),
+        ("N;PL;PRS;ARGNO1S", "number", "Plural"),
     ],
 )
 def test_tags(tags, task, label):
     assert agreed_label(parse_tags(tags), task) == label
 
 
-@given(st.lists(st.sampled_from([*"NV;/+(),{} 1", "NOM", "PSS", "SG", "V.PTCP"])).map("".join))
+@given(
+    st.lists(st.sampled_from([*"NV;/+(),{} 1", "NOM", "ERG", "ARGNO", "PSS", "SG", "V.PTCP"])).map(
+        "".join
+    )
+)
 def test_any_bundle_has_a_bounded_number_of_analyses(tags):
     assert 1 <= len(parse_tags(tags)) <= 64
 
