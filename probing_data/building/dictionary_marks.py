@@ -36,8 +36,8 @@ class _Habits(NamedTuple):
 
 def without_marks(entries: Entries) -> tuple[Entries, list[tuple[str, str]]]:
     """The entries as running text spells them, and each form that changed with its new spelling."""
-    text = "\n".join(entries.forms)
-    if text.isascii() or text.count("\n") >= len(entries.forms):
+    text = "\0".join(entries.forms)  # no file that we read has this character
+    if text.isascii():
         return entries, []
     plain = written = normalize("NFC", text)
     if habits := _habits(entries):
@@ -48,7 +48,7 @@ def without_marks(entries: Entries) -> tuple[Entries, list[tuple[str, str]]]:
         plain = _ARABIC_VOWELS.sub("", plain)
     if plain == written:
         return entries, []
-    old, new = written.split("\n"), plain.split("\n")
+    old, new = written.split("\0"), plain.split("\0")
     changed = list(compress(zip(old, new, strict=True), map(ne, old, new)))
     return Entries(entries.lemmas, new, entries.analyses), changed
 
