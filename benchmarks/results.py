@@ -30,7 +30,15 @@ def large_report() -> probing.Report:
     covered = {each.id: final.covered["case"] for each in tasks}
     draw = np.random.default_rng(0).uniform
     scores = [
-        replace(score, task=each.id, layer=layer, checkpoint=name, accuracy=a, dev_accuracy=a)
+        replace(
+            score,
+            task=each.id,
+            layer=layer,
+            checkpoint=name,
+            value=a,
+            interval=(a - 0.03, a + 0.03),
+            dev_value=a,
+        )
         for step, name in enumerate(CHECKPOINTS)
         for layer in LAYERS
         for each in tasks

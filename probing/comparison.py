@@ -1,7 +1,8 @@
 """Is B better than A? Paired tests between runs, or between layers or checkpoints of one."""
 
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -11,27 +12,40 @@ from probing.arrays import Flags
 from probing.exports import Exportable
 from probing.exports.methods import COMPARISON_METHODS
 from probing.exports.table import Table, flatten, number, p_value, signed
-from probing.records import FORMAT, Notice, TaskRecord
+from probing.metrics import metrics
+from probing.records import FORMAT, Measured, Notice, TaskRecord, generic_names, metric_name
 from probing.report import Report
-from probing.sides import Side, choose_sides, differences_in_method, shared_tasks
-from probing.statistics import holm, paired_test
+from probing.results.migrations import migrate_comparison
+from probing.results.verdicts import lead_over
+from probing.sides import ComparedRun, choose_sides, differences_in_method, notices_of, shared_tasks
+from probing.statistics import LEVEL, Interval, holm
 from probing.summary import listed
 
-LEVEL = 0.05
+PARTS = ("differences", "covered_differences")
+NOTICEABLE_GAIN = 0.02  # two draws of random vectors differ by less
+# By whether B is ahead, and whether width alone gives that.
+VERDICTS = {
+    (True, False): "better on {}",
+    (False, False): "worse on {}",
+    (True, True): "ahead on {}, but width alone gives that: wider vectors memorise more words",
+    (False, True): "behind on {}, but width alone gives that: wider vectors memorise more words",
+}
 
 
 @dataclass(frozen=True)
-class Difference:
+class Difference(Measured):
     task: str
     a: str
     b: str
     rows: int
-    accuracy_a: float
-    accuracy_b: float
-    difference: float  # b's accuracy minus a's
+    metric: str
+    value_a: float
+    value_b: float
+    difference: float  # b's value minus a's
     interval: tuple[float, float]  # 95%, for this task by itself
     p_value: float  # corrected across the tasks of this pair
     uncorrected_p_value: float
+    by_width: bool = False  # random vectors of the two layers' widths give it too
 
 
 @dataclass(frozen=True)
@@ -43,8 +57,22 @@ class Comparison(Exportable):
     differences: tuple[Difference, ...]
     covered_differences: tuple[Difference, ...]  # on the rows whose words both models know
 
+    @classmethod
+    def from_dict(cls, content: Mapping[str, Any]) -> "Comparison":
+        """From what `to_dict` gave, in this version or an earlier one."""
+        from pydantic import TypeAdapter
+
+        content = migrate_comparison(dict(content))
+        parts = {part: list(map(generic_names, content[part])) for part in PARTS}
+        return TypeAdapter(cls).validate_python(content | parts)
+
     def to_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, **asdict(self)}
+        parts = {part: [each.flat() for each in getattr(self, part)] for part in PARTS}
+        return {"format": FORMAT, **asdict(self), **parts}
+
+    @property
+    def metric(self) -> str:
+        return metric_name(self.differences)
 
     @property
     def vocabularies_matter(self) -> bool:
@@ -62,11 +90,10 @@ class Comparison(Exportable):
     def _verdict(self, name: str, covered: bool) -> str:
         found = self.covered_differences if covered else self.differences
         clear = [each for each in found if each.b == name and each.p_value < LEVEL]
-        parts = [
-            f"{word} on {listed(tasks)}"
-            for word, sign in (("better", 1), ("worse", -1))
-            if (tasks := [self.task_names[d.task] for d in clear if d.difference * sign > 0])
-        ]
+        tasks = defaultdict(list)
+        for each in clear:
+            tasks[each.difference > 0, each.by_width].append(self.task_names[each.task])
+        parts = [text.format(listed(tasks[key])) for key, text in VERDICTS.items() if tasks[key]]
         return f"is {'; and '.join(parts)}" if parts else "shows no significant difference"
 
     def methods(self) -> str:
@@ -79,7 +106,7 @@ class Comparison(Exportable):
                 self.task_names[each.task],
                 *[each.b] * several,
                 str(each.rows),
-                *map(number, (each.accuracy_a, each.accuracy_b)),
+                *map(number, (each.value_a, each.value_b)),
                 signed(each.difference),
                 " to ".join(map(signed, each.interval)),
                 p_value(each.p_value),
@@ -88,13 +115,13 @@ class Comparison(Exportable):
         ]
         numbers = ["Rows", "A", "B", "B − A", "95% interval", "p (Holm)"]
         where = "the test rows whose words both know" if covered else "all test rows"
-        caption = f"Accuracy on {where}. A is {self.names[0]}"
+        caption = f"{self.metric.title()} on {where}. A is {self.names[0]}"
         caption += "." if several else f", and B is {self.names[1]}."
         return Table(caption, ["Task", *["Model B"] * several, *numbers], rows, 1 + several)
 
     def records(self) -> list[dict[str, Any]]:
         parts = {"all": self.differences, "covered": self.covered_differences}
-        return [{"on": on, **flatten(asdict(each))} for on, part in parts.items() for each in part]
+        return [{"on": on, **flatten(each.flat())} for on, part in parts.items() for each in part]
 
 
 def compare(
@@ -114,23 +141,45 @@ def compare(
         first.report.language_name,
         tuple(side.name for side in sides),
         {task.id: task.name for task in tasks},
-        (*left_out, *differences_in_method(sides)),
+        (*left_out, *differences_in_method(sides), *notices_of(sides)),
         tuple(each for b in others for each in _differences(first, b, tasks, covered=False)),
         tuple(each for b in others for each in _differences(first, b, tasks, covered=True)),
     )
 
 
-def _differences(a: Side, b: Side, tasks: list[TaskRecord], *, covered: bool) -> list[Difference]:
+def _differences(
+    a: ComparedRun, b: ComparedRun, tasks: list[TaskRecord], *, covered: bool
+) -> list[Difference]:
     found = []
     for task in tasks:
         rows: Flags = (a.covered(task) & b.covered(task)) | (not covered)
         if not (count := int(rows.sum())):
             continue
-        ours, theirs = a.correct(task)[rows], b.correct(task)[rows]
+        metric = metrics()[a.scores[task.id].metric]
+        ours, theirs = a.outcomes(task)[rows], b.outcomes(task)[rows]
         sentences = None if task.sentences is None else np.array(task.sentences)[rows]
-        interval, p = paired_test(ours, theirs, sentences)
-        hits_a, hits_b = int(ours.sum()), int(theirs.sum())
-        shares = hits_a / count, hits_b / count, (hits_b - hits_a) / count
-        found.append(Difference(task.id, a.name, b.name, count, *shares, interval, p, p))
+        interval, p = metric.paired_test(ours, theirs, sentences)
+        value_a, value_b = metric.value(ours), metric.value(theirs)
+        values = value_a, value_b, round(value_b - value_a, 12)
+        by_width = _is_by_width(task, *((a, b) if value_b > value_a else (b, a)), interval)
+        found.append(
+            Difference(
+                task.id, a.name, b.name, count, metric.name, *values, interval, p, p, by_width
+            )
+        )
     corrected = holm([each.p_value for each in found])
     return [replace(each, p_value=p) for each, p in zip(found, corrected, strict=True)]
+
+
+def _is_by_width(
+    task: TaskRecord, behind: ComparedRun, ahead: ComparedRun, interval: Interval
+) -> bool:
+    """Whether random vectors gain as much from the same widths, or match the run that is ahead."""
+    if ahead.width(task) <= behind.width(task):
+        return False
+    low, high = behind.scores[task.id], ahead.scores[task.id]
+    gain = high.random_vectors - low.random_vectors
+    if gain < NOTICEABLE_GAIN:
+        return False
+    no_better_than_noise = lead_over(high.random_vectors, high, ahead.report)[0] <= 0
+    return no_better_than_noise or bool(gain >= min(map(abs, interval)))

@@ -6,9 +6,10 @@ import numpy as np
 
 from probing.arrays import Floats
 from probing.examples import NumberedTask
+from probing.metrics.accuracy import class_scores
 from probing.probes.linear import Probe, features_of, log_probabilities
 from probing.records import Details, Mistake
-from probing.scoring import class_scores, covered_rows
+from probing.scoring import covered_rows
 from probing.sources.base import Extraction
 from probing_data.task import quoted, word_of
 
@@ -20,27 +21,27 @@ CONTEXT_WORDS = 6
 def look_closer(probe: Probe, extraction: Extraction, layer: str, task: NumberedTask) -> Details:
     features = features_of(extraction.vectors[layer], task.test)
     logits = probe.logits(features)
-    answers, confidence = logits.argmax(axis=0), np.exp(log_probabilities(logits).max(axis=0))
+    predictions, confidence = logits.argmax(axis=0), np.exp(log_probabilities(logits).max(axis=0))
     labels, gold = task.gold
     targets = list(zip(*task.task.test.columns, strict=True))
-    wrong = np.flatnonzero(answers != gold)
+    wrong = np.flatnonzero(predictions != gold)
     surest = wrong[np.argsort(-confidence[wrong], kind="stable")[:ERRORS]]
     # Unknown words may all share one vector, which would be one meaningless point.
-    known = np.flatnonzero(covered := covered_rows(task, extraction.found))
+    known = np.flatnonzero(covered := covered_rows(task, extraction.found_at(layer)))
     shown = known[:: len(known) // (MAP_POINTS + 1) + 1]
     places = _places(logits[:, shown].T, features[shown]) if len(shown) > 1 else []
-    cells = Counter(zip(gold.tolist(), answers.tolist(), strict=True))
+    cells = Counter(zip(gold.tolist(), predictions.tolist(), strict=True))
     return Details(
         layer,
         tuple(labels),
         confusion=tuple((*cell, rows) for cell, rows in sorted(cells.items())),
-        classes=tuple(class_scores(labels, gold, answers)),
+        classes=tuple(class_scores(labels, gold, predictions)),
         errors=tuple(
             Mistake(
                 " / ".join(quoted(each, CONTEXT_WORDS) for each in targets[row])
-                + " (unknown)" * (not covered[row]),
+                + ("" if covered[row] else " (unknown)"),
                 labels[gold[row]],
-                labels[answers[row]],
+                labels[predictions[row]],
                 float(confidence[row]),
             )
             for row in surest

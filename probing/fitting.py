@@ -11,9 +11,10 @@ from threadpoolctl import threadpool_limits
 
 from probing.arrays import Floats
 from probing.examples import NumberedTask
+from probing.metrics import metric_of
 from probing.options import Protocol
 from probing.probes import converged, paper
-from probing.probes.linear import Probe, accuracy_on
+from probing.probes.linear import Probe, features_of
 
 MAX_THREADS = 8  # each holds a task's features, and beyond this they wait for the interpreter
 Item = TypeVar("Item")
@@ -29,8 +30,9 @@ class Trainer:
         fit = {"converged": converged.fit, "paper": paper.fit}[self.protocol]
         return fit(vectors, task, self.seed)
 
-    def accuracy(self, vectors: Floats, task: NumberedTask) -> float:
-        return accuracy_on(task.test, self.fit(vectors, task), vectors)
+    def test_value(self, vectors: Floats, task: NumberedTask) -> float:
+        logits = self.fit(vectors, task).logits(features_of(vectors, task.test))
+        return metric_of(task).of(logits, task.test.labels)
 
     def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """The result of `work` for each item, as soon as it is known."""

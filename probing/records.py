@@ -1,11 +1,64 @@
 """The parts of a report. Light to import."""
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 from probing_data.suites import SUITES
 
-FORMAT = 1
+FORMAT = 2
 FINAL = "final"  # the checkpoint that is the model itself
+_VALUE = re.compile("value(?<!p_value)")  # a p-value is one in any metric
+
+# What a score is held against, and its name in a sentence. Of equal ones, the first is named.
+BASELINE_NAMES = {
+    "majority": "majority",
+    "vocabulary": "vocabulary",
+    "word_lookup": "word-lookup",
+    "random_vectors": "random-vectors",
+    "spelling": "spelling",
+    "random_weights": "random-weights",
+    "control_value": "control-task",
+}
+
+
+class Measured:
+    """A record of values in some `metric`, whose name may stand for `value` in any attribute.
+
+    So a score on classes has an `accuracy` and a `dev_accuracy`. Any `figures` are attributes too.
+    """
+
+    metric: str
+
+    def __getattr__(self, name: str) -> Any:
+        stored = vars(self)  # empty while the record is being copied
+        known = {**stored, **stored.get("figures", {})}
+        if (generic := name.replace(stored.get("metric", "value"), "value")) in known:
+            return known[generic]
+        raise AttributeError(f"This {type(self).__name__} has no '{name}'.")
+
+    def flat(self) -> dict[str, Any]:
+        """The fields and figures side by side, as JSON and CSV name them."""
+        flat = {}
+        for name, each in {**vars(self), **vars(self).get("figures", {})}.items():
+            if name == "value":
+                flat[name] = each
+            if name != "figures":
+                flat[_VALUE.sub(self.metric, name)] = each
+        return flat
+
+
+def metric_name(records: Iterable[Measured]) -> str:
+    """What a table or a chart calls the values of all these."""
+    used = {each.metric for each in records}
+    return used.pop() if len(used) == 1 else "score"
+
+
+def generic_names(flat: dict[str, Any]) -> dict[str, Any]:
+    """Undoes the naming of `Measured.flat`."""
+    return {name.replace(flat["metric"], "value"): each for name, each in flat.items()}
 
 
 @dataclass(frozen=True)
@@ -15,36 +68,27 @@ class DescriptionLength:
     kbits: float
     compression: float  # the uniform code's length over this one's
     curve: tuple[tuple[int, float], ...]  # rows trained on, and bits a label in the next block
+    entropy_compression: float | None = None  # the labels' own entropy over this code's length
 
 
 @dataclass(frozen=True)
-class Score:
+class Score(Measured):
     """How one probe did on the test rows of one task."""
 
     task: str
     layer: str
     checkpoint: str
-    accuracy: float
-    loss: float  # mean cross-entropy, in nats
-    interval: tuple[float, float]  # 95%, of the accuracy
-    coverage: float  # share of test rows whose words the model all knew
-    covered_accuracy: float | None  # on those rows
-    majority: float  # accuracy of always answering the commonest training label
-    dev_accuracy: float
-    macro_f1: float
-    vocabulary: float  # accuracy of answering only by whether each word is known
-    covered_majority: float | None  # that baseline on the covered rows
-    new_word_accuracy: float | None  # on test rows none of whose words occurs in training
-    outcomes: str = field(repr=False)  # which test rows were right, packed
-    l2: float | None = None  # the strength that `converged` chose
-    epochs: int | None = None  # the epoch that `paper` tested
-    unseen_accuracy: float | None = None  # in context: on test sentences that training lacks
-    # On request, for the final checkpoint:
-    random_weights: float | None = None
+    metric: str
+    value: float
+    interval: tuple[float, float]  # 95%
+    dev_value: float
+    coverage: float  # share of test rows whose words the layer all knew
+    outcomes: str = field(repr=False)  # of each test row, as the metric packs them
+    figures: dict[str, int | float | None]  # baselines, and what the metric and analyses add
     mdl: DescriptionLength | None = None
-    control_accuracy: float | None = None
-    selectivity: float | None = None
-    pair_accuracy: float | None = None
+
+    def with_figures(self, **figures: float) -> "Score":
+        return replace(self, figures=self.figures | figures)
 
 
 @dataclass(frozen=True)
@@ -71,6 +115,11 @@ class CheckpointRecord:
     fingerprint: str
     covered: dict[str, str] = field(repr=False)  # by task: the covered test rows, packed
     lookup: LookupSummary | None = None
+    # In place of `covered`, for the layers that know fewer words than the model as a whole.
+    covered_by_layer: dict[str, dict[str, str]] = field(default_factory=dict, repr=False)
+
+    def covered_at(self, layer: str) -> dict[str, str]:
+        return self.covered_by_layer.get(layer, self.covered)
 
 
 @dataclass(frozen=True)
@@ -80,6 +129,7 @@ class ModelRecord:
     fingerprint: str
     layers: dict[str, int]  # the width of each probed layer, from the lowest up
     pooling: str | None = None
+    sees_spelling: tuple[str, ...] = ()  # the layers that are given a word's letters or pieces
 
 
 @dataclass(frozen=True)
@@ -91,8 +141,6 @@ class TaskRecord:
     classes: int
     rows: dict[str, int]  # by split
     new_words: float  # share of test rows none of whose words occurs in training
-    random_vectors: float
-    spelling: float
     seen_sentences: float | None = None  # in context: share of test rows with a training sentence
     sentences: tuple[int, ...] | None = field(default=None, repr=False)  # of each test row
 
@@ -137,3 +185,60 @@ class Details:
     classes: tuple[ClassScore, ...]
     errors: tuple[Mistake, ...]
     map: tuple[tuple[float, float, int, str], ...]  # x, y, label and word
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    """All that a run found. `Report` adds the ways to read it and take it away."""
+
+    version: str
+    language: str
+    language_name: str
+    suite: str
+    protocol: str
+    seed: int
+    precision: str
+    model: ModelRecord
+    checkpoints: tuple[CheckpointRecord, ...]  # in the order of training, and then the model
+    tasks: tuple[TaskRecord, ...]
+    notices: tuple[Notice, ...]
+    scores: tuple[Score, ...]
+    command: str = ""  # repeats the run, in a folder that holds the files that it names
+    analyses: tuple[str, ...] = ()
+    erasure: tuple[Erasure, ...] = ()
+    # By task: the layers that a paired test does not find worse than the best, from the lowest up.
+    best_layers: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    details: dict[str, Details] = field(default_factory=dict, repr=False, compare=False)
+
+    @cached_property
+    def layers(self) -> list[str]:
+        """Those with scores, from the lowest up. A database may reorder `model.layers`."""
+        return list(dict.fromkeys(score.layer for score in self.scores))
+
+    @cached_property
+    def metric(self) -> str:
+        return metric_name(self.scores)
+
+    @property
+    def final_epoch(self) -> str | None:
+        """The checkpoint that has the model's own weights, which need not be the last."""
+        *earlier, final = self.checkpoints
+        same = [each.name for each in earlier if each.fingerprint == final.fingerprint]
+        return same[-1] if same else None
+
+    def task(self, task: str) -> TaskRecord:
+        return {each.id: each for each in self.tasks}[task]
+
+    def select(self, layer: str | None = None, checkpoint: str = FINAL) -> dict[str, Score]:
+        """A score for each task; without a layer, that of its best on the development split."""
+        chosen: dict[str, Score] = {}
+        for score in self.scores:
+            matches = score.checkpoint == checkpoint and layer in (None, score.layer)
+            if matches and score.dev_value > chosen.setdefault(score.task, score).dev_value:
+                chosen[score.task] = score
+        return {task.id: chosen[task.id] for task in self.tasks if task.id in chosen}
+
+    def score(self, task: str, layer: str | None = None, checkpoint: str = FINAL) -> Score:
+        if score := self.select(layer, checkpoint).get(task):
+            return score
+        raise KeyError(f"no score for task {task!r}, layer {layer!r}, {checkpoint=}")

@@ -1,10 +1,12 @@
 """A run in progress: it gathers the results of one checkpoint after another."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from probing.analyses import MEASURES, not_applicable
 from probing.analyses.erasure import erasure_map
+from probing.arrays import Flags
+from probing.baselines.of_task import TaskBaselines
 from probing.details import look_closer
 from probing.examples import NumberedTask
 from probing.fitting import Trainer, cost, is_constant
@@ -12,6 +14,7 @@ from probing.outcomes import pack
 from probing.probes.linear import Probe
 from probing.records import FINAL, CheckpointRecord, Details, Erasure, ModelRecord, Notice, Score
 from probing.report import Report
+from probing.results.best_layers import best_layers
 from probing.scoring import covered_rows, describe_task, score_probe
 from probing.sources.base import Extraction, Source
 from probing.version import __version__
@@ -34,11 +37,14 @@ class Run:
     details: dict[str, Details] = field(default_factory=dict)
     erasure: tuple[Erasure, ...] = ()
 
+    def __post_init__(self) -> None:
+        self.baselines = {task.task.id: TaskBaselines(task) for task in self.tasks}
+
     def add_untrained(self, extraction: Extraction, progress: Progress) -> None:
         def work(pair: tuple[str, NumberedTask]) -> None:
             layer, task = pair
-            accuracy = self.trainer.accuracy(extraction.vectors[layer], task)
-            self.untrained[layer, task.task.id] = accuracy
+            value = self.trainer.test_value(extraction.vectors[layer], task)
+            self.untrained[layer, task.task.id] = value
 
         pairs = [(layer, task) for layer in extraction.vectors for task in self.tasks]
         for done, _ in enumerate(self.trainer.each(work, pairs), 1):
@@ -47,42 +53,57 @@ class Run:
     def add(self, name: str, source: Source, extraction: Extraction, progress: Progress) -> None:
         """The model itself comes last."""
         widths = {layer: vectors.shape[1] for layer, vectors in extraction.vectors.items()}
+        spelled = tuple(filter(source.sees_spelling, widths))
         self.model = ModelRecord(
-            source.name, source.format, extraction.fingerprint, widths, extraction.pooling
+            source.name, source.format, extraction.fingerprint, widths, extraction.pooling, spelled
         )
         self.precision = extraction.precision
-        covered = {task.task.id: pack(covered_rows(task, extraction.found)) for task in self.tasks}
+        covered = self._covered(extraction.found)
+        by_layer = {layer: self._covered(each) for layer, each in extraction.found_by_layer.items()}
         self.checkpoints.append(
-            CheckpointRecord(name, extraction.fingerprint, covered, extraction.lookup)
+            CheckpointRecord(name, extraction.fingerprint, covered, extraction.lookup, by_layer)
         )
         self.notices += extraction.notices
 
         erases = name == FINAL and "erasure" in self.analyses
-        fitted = self._fit(name, extraction, portion(progress, 0, 0.2 if erases else 1))
+        self._compute_baselines(widths.values(), portion(progress, 0, 0.1))
+        fitted = self._fit(name, extraction, portion(progress, 0.1, 0.3 if erases else 1))
         self.scores += [score for score, _ in fitted]
         if name != FINAL:
             return
         best = []
         for task in self.tasks:
             if own := [each for each in fitted if each[0].task == task.task.id]:
-                score, probe = max(own, key=lambda each: each[0].dev_accuracy)
+                score, probe = max(own, key=lambda each: each[0].dev_value)
                 self.details[score.task] = look_closer(probe, extraction, score.layer, task)
                 best.append((score.layer, task))
         if erases:
-            self.erasure = erasure_map(extraction, best, self.trainer, portion(progress, 0.2, 1))
+            self.erasure = erasure_map(extraction, best, self.trainer, portion(progress, 0.3, 1))
+
+    def _covered(self, found: Flags) -> dict[str, str]:
+        return {task.task.id: pack(covered_rows(task, found)) for task in self.tasks}
+
+    def _compute_baselines(self, widths: Collection[int], progress: Progress) -> None:
+        missing = [
+            (each, name) for each in self.baselines.values() for name in each.missing(widths)
+        ]
+        for done, _ in enumerate(self.trainer.each(lambda job: job[0].compute(job[1]), missing), 1):
+            progress(f"Baselines: {done} of {len(missing)}", done / len(missing))
 
     def _fit(
         self, checkpoint: str, extraction: Extraction, progress: Progress
     ) -> list[tuple[Score, Probe]]:
         def work(pair: tuple[str, NumberedTask]) -> tuple[Score, Probe]:
             (layer, task), seed = pair, self.trainer.seed
-            vectors, found = extraction.vectors[layer], extraction.found
+            vectors, found = extraction.vectors[layer], extraction.found_at(layer)
             probe = self.trainer.fit(vectors, task)
             score = score_probe(
                 probe, vectors, found, task, layer=layer, checkpoint=checkpoint, seed=seed
             )
+            score = score.with_figures(**self.baselines[score.task].at(vectors.shape[1]))
             if checkpoint == FINAL:
-                score = replace(score, random_weights=self.untrained.get((layer, score.task)))
+                if self.untrained:
+                    score = score.with_figures(random_weights=self.untrained[layer, score.task])
                 for analysis in filter(MEASURES.__contains__, self.analyses):
                     score = MEASURES[analysis](score, vectors, task, self.trainer)
             return score, probe
@@ -105,7 +126,7 @@ class Run:
         constant = [
             task.task.id
             for task in self.tasks
-            if extraction.found[task.train.targets].any() and is_constant(vectors, task)
+            if extraction.found_at(layer)[task.train.targets].any() and is_constant(vectors, task)
         ]
         if constant:
             text = (
@@ -116,11 +137,10 @@ class Run:
         return [(layer, task) for task in self.tasks if task.task.id not in constant]
 
     def report(self, language: Language) -> Report:
-        records = {record.id: record for record in self.trainer.each(describe_task, self.tasks)}
         skipped = not_applicable(self.analyses, self.scores)
         notices = [*self._wrong_language(language), *self.notices, *skipped.values()]
         suites = dict.fromkeys(task.task.suite for task in self.tasks)
-        return Report(
+        report = Report(
             version=__version__,
             language=language.code,
             language_name=language.name,
@@ -130,13 +150,14 @@ class Run:
             precision=self.precision,
             model=self.model,
             checkpoints=tuple(self.checkpoints),
-            tasks=tuple(records[task.task.id] for task in self.tasks),
+            tasks=tuple(map(describe_task, self.tasks)),
             notices=tuple(dict.fromkeys(notices)),
             scores=tuple(self.scores),
             analyses=tuple(name for name in self.analyses if name not in skipped),
             erasure=self.erasure,
             details=self.details,
         )
+        return replace(report, best_layers=best_layers(report))
 
     def _wrong_language(self, language: Language) -> list[Notice]:
         coverage = sum(score.coverage for score in self.scores) / max(len(self.scores), 1)

@@ -2,15 +2,21 @@
 
 import numpy as np
 
-from probing.arrays import Flags, Floats, Indices
-from probing.baselines import majority_answer, task_baselines, vocabulary_answers
+from probing.arrays import Flags, Floats
+from probing.baselines.counting import majority, vocabulary
 from probing.examples import NumberedTask
-from probing.outcomes import pack
-from probing.probes.linear import Probe, accuracy_on, cross_entropy, features_of
-from probing.records import ClassScore, Score, TaskRecord
-from probing.statistics import sentence_interval, wilson_interval
+from probing.metrics import metric_of
+from probing.metrics.base import Outcomes
+from probing.probes.linear import Probe, features_of
+from probing.records import Score, TaskRecord
 from probing_data.catalogue import task_kind
 from probing_data.task import SPLITS
+
+# Every score has these figures, so that all rows of an export have the same columns.
+ADDED_LATER = (
+    *("word_lookup", "random_vectors", "spelling"),
+    *("random_weights", "control_value", "selectivity", "pair_value"),
+)
 
 
 def score_probe(
@@ -23,52 +29,42 @@ def score_probe(
     checkpoint: str,
     seed: int,
 ) -> Score:
-    test = task.test
+    metric, test = metric_of(task), task.test
     logits = probe.logits(features_of(vectors, test))
-    answers = logits.argmax(axis=0)
-    correct = answers == test.labels
-    covered = covered_rows(task, found)
-    by_vocabulary = vocabulary_answers(task, found) == test.labels
-    seen = _seen_sentences(task)
+    outcomes = metric.outcomes(logits, test.labels)
+    by_vocabulary = metric.outcomes(vocabulary(task, found), test.labels)
+    covered, seen = covered_rows(task, found), _seen_sentences(task)
+
+    def on(rows: Flags, outcomes: Outcomes = outcomes) -> float | None:
+        return metric.value(outcomes[rows]) if rows.any() else None
+
     return Score(
         task=task.task.id,
         layer=layer,
         checkpoint=checkpoint,
-        accuracy=float(correct.mean()),
-        loss=cross_entropy(logits, test.labels),
-        interval=wilson_interval(int(correct.sum()), len(test))
-        if test.sentences is None
-        else sentence_interval(correct, test.sentences, seed),
+        metric=metric.name,
+        value=metric.value(outcomes),
+        interval=metric.interval(outcomes, test.sentences, seed),
+        dev_value=metric.of(probe.logits(features_of(vectors, task.dev)), task.dev.labels),
         coverage=float(covered.mean()),
-        covered_accuracy=_mean(correct[covered]),
-        majority=float(np.mean(test.labels == majority_answer(task))),
-        dev_accuracy=accuracy_on(task.dev, probe, vectors),
-        macro_f1=float(np.mean([each.f1 for each in class_scores(*task.gold, answers)])),
-        vocabulary=float(by_vocabulary.mean()),
-        covered_majority=_mean(by_vocabulary[covered]),
-        new_word_accuracy=_mean(correct[task.new_words]),
-        outcomes=pack(correct),
-        l2=probe.l2,
-        epochs=probe.epochs,
-        unseen_accuracy=None if seen is None else _mean(correct[~seen]),
+        outcomes=metric.pack(outcomes),
+        figures={
+            **metric.figures(logits, task),
+            "covered_value": on(covered),
+            "new_word_value": on(task.new_words),
+            "unseen_value": None if seen is None else on(~seen),
+            "l2": probe.l2,  # the strength that `converged` chose
+            "epochs": probe.epochs,  # the epoch that `paper` tested
+            "majority": metric.of(majority(task), test.labels),
+            "vocabulary": metric.value(by_vocabulary),
+            "covered_majority": on(covered, by_vocabulary),
+            **dict.fromkeys(ADDED_LATER),
+        },
     )
 
 
 def covered_rows(task: NumberedTask, found: Flags) -> Flags:
     return np.asarray(found[task.test.targets].all(axis=0))
-
-
-def class_scores(labels: list[str], gold: Indices, answers: Indices) -> list[ClassScore]:
-    """Of each label that is in the test rows or among the answers."""
-    counts = (
-        np.bincount(each, minlength=len(labels)).tolist()
-        for each in (gold, answers, gold[gold == answers])
-    )
-    return [
-        ClassScore(label, rows, hits / (said or 1), hits / (rows or 1), 2 * hits / (rows + said))
-        for label, rows, said, hits in zip(labels, *counts, strict=True)
-        if rows + said
-    ]
 
 
 def describe_task(numbered: NumberedTask) -> TaskRecord:
@@ -83,8 +79,7 @@ def describe_task(numbered: NumberedTask) -> TaskRecord:
         classes=len(numbered.classes),
         rows={name: len(split.labels) for name, split in zip(SPLITS, task.splits, strict=True)},
         new_words=float(numbered.new_words.mean()),
-        **task_baselines(task)._asdict(),
-        seen_sentences=None if seen is None else _mean(seen),
+        seen_sentences=None if seen is None else float(seen.mean()),
         sentences=None if sentences is None else tuple(map(number.__getitem__, sentences.tolist())),
     )
 
@@ -93,7 +88,3 @@ def _seen_sentences(task: NumberedTask) -> Flags | None:
     if task.test.sentences is None or task.train.sentences is None:
         return None
     return np.isin(task.test.sentences, task.train.sentences)
-
-
-def _mean(flags: Flags) -> float | None:
-    return float(flags.mean()) if len(flags) else None

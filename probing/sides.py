@@ -1,37 +1,42 @@
 """What a comparison compares, and whether it may."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from probing.arrays import Flags
+from probing.metrics import metrics
+from probing.metrics.base import Outcomes
 from probing.outcomes import unpack
-from probing.records import FINAL, Notice, Score, TaskRecord
-from probing.report import Report
+from probing.records import FINAL, Notice, RunRecord, Score, TaskRecord
 from probing_data.errors import InputError
 
 
 @dataclass(frozen=True)
-class Side:
+class ComparedRun:
     name: str
-    report: Report
+    report: RunRecord
     checkpoint: str
     scores: dict[str, Score]
 
-    def correct(self, task: TaskRecord) -> Flags:
-        return unpack(self.scores[task.id].outcomes, task.rows["test"])
+    def outcomes(self, task: TaskRecord) -> Outcomes:
+        score = self.scores[task.id]
+        return metrics()[score.metric].unpack(score.outcomes, task.rows["test"])
+
+    def width(self, task: TaskRecord) -> int:
+        return self.report.model.layers[self.scores[task.id].layer]
 
     def covered(self, task: TaskRecord) -> Flags:
         record = next(each for each in self.report.checkpoints if each.name == self.checkpoint)
-        return unpack(record.covered[task.id], task.rows["test"])
+        return unpack(record.covered_at(self.scores[task.id].layer)[task.id], task.rows["test"])
 
 
 def choose_sides(
-    reports: Sequence[Report],
+    reports: Sequence[RunRecord],
     layers: Sequence[str],
     checkpoints: Sequence[str],
     names: Sequence[str],
-) -> list[Side]:
+) -> list[ComparedRun]:
     count = max(len(reports), len(layers), len(checkpoints))
     if count < 2 or not reports:
         raise InputError("Give two results to compare, or one with two layers or two checkpoints.")
@@ -50,9 +55,12 @@ def choose_sides(
         _check(name, "checkpoint", checkpoint, [each.name for each in report.checkpoints])
         name = ", ".join(filter(None, (name, layer, checkpoint)))
         times[name] += 1
-        name += f" ({times[name]})" * (times[name] > 1)
+        if times[name] > 1:
+            name += f" ({times[name]})"
         checkpoint = checkpoint or FINAL
-        sides.append(Side(name, report, checkpoint, report.select(layer or None, checkpoint)))
+        sides.append(
+            ComparedRun(name, report, checkpoint, report.select(layer or None, checkpoint))
+        )
     return sides
 
 
@@ -61,7 +69,7 @@ def _check(name: str, what: str, chosen: str, offered: list[str]) -> None:
         raise InputError(f"{name} has no {what} '{chosen}'. It has: {', '.join(offered)}.")
 
 
-def shared_tasks(sides: Sequence[Side]) -> tuple[list[TaskRecord], list[Notice]]:
+def shared_tasks(sides: Sequence[ComparedRun]) -> tuple[list[TaskRecord], list[Notice]]:
     first, *others = sides
     tasks = [task for task in first.report.tasks if all(task.id in each.scores for each in sides)]
     for other in others:
@@ -79,7 +87,7 @@ def shared_tasks(sides: Sequence[Side]) -> tuple[list[TaskRecord], list[Notice]]
     return tasks, [Notice("tasks-left-out", text)] if apart else []
 
 
-def _why_different(a: Report, ours: TaskRecord, b: Report, theirs: TaskRecord) -> str | None:
+def _why_different(a: RunRecord, ours: TaskRecord, b: RunRecord, theirs: TaskRecord) -> str | None:
     if (ours.checksum, ours.rows) == (theirs.checksum, theirs.rows):
         return None
     if a.language != b.language:
@@ -89,10 +97,11 @@ def _why_different(a: Report, ours: TaskRecord, b: Report, theirs: TaskRecord) -
     return f"the rows of {ours.id} differ (another version of the task, or another seed's split)"
 
 
-def differences_in_method(sides: Sequence[Side]) -> list[Notice]:
+def differences_in_method(sides: Sequence[ComparedRun]) -> list[Notice]:
     used = {
         "precision": {side.report.precision for side in sides},
         "protocol": {side.report.protocol for side in sides},
+        "pooling": {pooling for side in sides if (pooling := side.report.model.pooling)},
     }
     return [
         Notice(
@@ -103,3 +112,13 @@ def differences_in_method(sides: Sequence[Side]) -> list[Notice]:
         for what, values in used.items()
         if len(values) > 1
     ]
+
+
+def notices_of(sides: Sequence[ComparedRun]) -> list[Notice]:
+    """The runs' own, under their names. Examples may be private words, so they stay behind."""
+    names = defaultdict(list)
+    for side in sides:
+        for notice in side.report.notices:
+            if notice.kind != "analysis-skipped":  # a comparison shows no analyses
+                names[notice.kind, notice.text].append(side.name)
+    return [Notice(kind, f"{' and '.join(of)}: {text}") for (kind, text), of in names.items()]

@@ -1,9 +1,9 @@
-"""Write the random-vectors and spelling baselines of the suites' tasks into the package.
+"""Write the baselines of the suites' tasks that depend on no model into the package.
 
     python -m scripts.make_baselines [--afresh]
 
-Known values are kept unless --afresh is given, as it must be after a change to either baseline
-or to the converged protocol. Of the large contextual suite, only what can be had is included.
+Known values are kept unless --afresh is given, as it must be after a change to a baseline or to
+the converged protocol. Of the large contextual suite, only what can be had is included.
 """
 
 import csv
@@ -13,11 +13,14 @@ from contextlib import suppress
 
 from threadpoolctl import threadpool_limits
 
-from probing.baselines import CHECKSUM_DIGITS, PRECOMPUTED, compute_baselines, task_baselines
+from probing.baselines.of_task import TaskBaselines
+from probing.baselines.precomputed import ABOUT, CHECKSUM_DIGITS, FILE
+from probing.examples import number_tasks
 from probing_data import SUITES, InputError, Task, find_language
 from probing_data.progress import silent
 
-HEADER = ("suite", "language", "task", "checksum", "random_vectors", "spelling")
+WIDTHS = (50, 100, 300, 768)  # the commonest; a run computes any other
+HEADER = (*ABOUT, "spelling", "word_lookup", *(f"random_{width}" for width in WIDTHS))
 
 
 def suite_tasks() -> Iterator[tuple[str, Task]]:
@@ -32,16 +35,20 @@ def suite_tasks() -> Iterator[tuple[str, Task]]:
 
 
 def main() -> None:
-    baselines = compute_baselines if "--afresh" in sys.argv else task_baselines
     rows = []
     with threadpool_limits(1):
         for code, task in suite_tasks():
-            rows.append(
-                (task.suite, code, task.id, task.checksum[:CHECKSUM_DIGITS], *baselines(task))
-            )
-            print(*rows[-1], file=sys.stderr)
-    with PRECOMPUTED.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter="\t", lineterminator="\n").writerows([HEADER, *rows])
+            _, (numbered,) = number_tasks([task])
+            baselines = TaskBaselines(numbered, afresh="--afresh" in sys.argv)
+            for name in baselines.missing(WIDTHS):
+                baselines.compute(name)
+            about = task.suite, code, task.id, task.checksum[:CHECKSUM_DIGITS]
+            rows.append(dict(zip(ABOUT, about, strict=True)) | baselines.known)
+            print(*rows[-1].values(), file=sys.stderr)
+    with FILE.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, HEADER, delimiter="\t", lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
 
 
 if __name__ == "__main__":

@@ -11,18 +11,18 @@ from probing_data.selection import names_in
 # Each adds to the score of a layer and task, if it applies to the task.
 MEASURES = {"mdl": mdl.measure, "control": control.measure, "pair-features": pairs.measure}
 
-# The field that an analysis fills, and why it may stay empty.
+# The figure that an analysis fills, and why it may stay empty.
 _LIMITS = {
     "random-weights": (
         "random_weights",
         "it needs a transformer or an AllenNLP model. For word vectors, see random vectors",
     ),
     "control": (
-        "control_accuracy",
+        "control_value",
         "it needs a contextual or contrastive task. In the others the test words are unseen, so "
         "a control says nothing",
     ),
-    "pair-features": ("pair_accuracy", "it needs a contrastive task, whose rows have two words"),
+    "pair-features": ("pair_value", "it needs a contrastive task, whose rows have two words"),
 }
 
 
@@ -36,6 +36,6 @@ def choose_analyses(typed: str | Iterable[str] | None) -> list[str]:
 def not_applicable(asked: Sequence[str], scores: Sequence[Score]) -> dict[str, Notice]:
     return {
         name: Notice("analysis-skipped", f"The {name} analysis was left out: {why}.")
-        for name, (field, why) in _LIMITS.items()
-        if name in asked and all(getattr(score, field) is None for score in scores)
+        for name, (figure, why) in _LIMITS.items()
+        if name in asked and all(score.figures[figure] is None for score in scores)
     }

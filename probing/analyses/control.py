@@ -13,8 +13,8 @@ from probing_data.task import Split, word_of
 def measure(score: Score, vectors: Floats, task: NumberedTask, trainer: Trainer) -> Score:
     if not (task.is_contrastive or task.task.in_context):
         return score
-    accuracy = trainer.accuracy(vectors, control_task(task, trainer.seed))
-    return replace(score, control_accuracy=accuracy, selectivity=score.accuracy - accuracy)
+    value = trainer.test_value(vectors, control_task(task, trainer.seed))
+    return score.with_figures(control_value=value, selectivity=score.value - value)
 
 
 def control_task(task: NumberedTask, seed: int) -> NumberedTask:

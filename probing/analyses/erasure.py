@@ -70,4 +70,4 @@ def _after(projection: Floats, vectors: Floats, task: NumberedTask, trainer: Tra
     used = np.unique(np.hstack([split.targets for split in task.splits]))
     splits = (replace(each, targets=np.searchsorted(used, each.targets)) for each in task.splits)
     compact = NumberedTask(task.task, task.classes, *splits)
-    return trainer.accuracy(vectors[used] @ projection, compact)
+    return trainer.test_value(vectors[used] @ projection, compact)

@@ -24,8 +24,11 @@ def measure(score: Score, vectors: Floats, task: NumberedTask, trainer: Trainer)
         costs = _costs(vectors, task, order[:sent], order[sent:end], trainer)
         bits += float(costs.sum())
         curve.append((sent, float(costs.mean())))
-    compression = len(order) * uniform / bits if bits else 1.0
-    return replace(score, mdl=DescriptionLength(bits / 1000, compression, tuple(curve)))
+    # Knowing how common each label is takes no vectors, so the entropy is the fairer measure.
+    counts = np.bincount(task.train.labels)
+    entropy = float(-counts @ np.log2(counts / len(order)))
+    of_uniform, of_entropy = (len(order) * uniform / bits, entropy / bits) if bits else (1.0, 1.0)
+    return replace(score, mdl=DescriptionLength(bits / 1000, of_uniform, tuple(curve), of_entropy))
 
 
 def _costs(

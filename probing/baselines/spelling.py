@@ -18,8 +18,8 @@ TOLERANCE = 1e-4
 EDGE = "\n"  # no word holds one
 
 
-def spelling_accuracy(words: Sequence[str], task: NumberedTask) -> float:
-    """`task` is over the `words`, of which those in training come first."""
+def spelling_logits(words: Sequence[str], task: NumberedTask) -> Floats:
+    """Of the test rows. `task` is over the `words`, of which those in training come first."""
     counts = ngram_counts(words, trained=int(task.train.targets.max()) + 1)
     distinct = (np.unique(targets, return_inverse=True) for targets in task.train.targets)
     columns = [Column(counts[used], rows) for used, rows in distinct]
@@ -31,7 +31,7 @@ def spelling_accuracy(words: Sequence[str], task: NumberedTask) -> float:
         return sum(products, solver.theta[:, -1:])
 
     tune(solver, lambda: cross_entropy(logits(task.dev), task.dev.labels), L2_PATH, TOLERANCE)
-    return float(np.mean(logits(task.test).argmax(axis=0) == task.test.labels))
+    return logits(task.test)
 
 
 def ngram_counts(words: Sequence[str], trained: int) -> csr_array:

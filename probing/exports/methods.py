@@ -1,6 +1,6 @@
 """The methods paragraph of a paper, saying only what was used."""
 
-from probing.report import Report
+from probing.records import RunRecord
 
 PROTOCOLS = {
     "converged": "multinomial logistic regression on standardised features, solved to convergence, "
@@ -15,7 +15,8 @@ SUITES = {
 }
 ANALYSES = {
     "random-weights": "The same architecture with random weights is a further baseline.",
-    "mdl": "Description length is that of the online code [@voita2020mdl].",
+    "mdl": "Description length is that of the online code [@voita2020mdl], and compression is "
+    "against the entropy of the training labels.",
     "control": "Selectivity is the accuracy minus that on a control task [@hewitt2019control].",
     "pair-features": "Contrastive tasks were also probed with the absolute difference and the "
     "elementwise product of their two vectors.",
@@ -30,12 +31,13 @@ COMPARISON_METHODS = (
 )
 
 
-def probing_methods(report: Report) -> str:
+def probing_methods(report: RunRecord) -> str:
     suites = dict.fromkeys(SUITES.get(task.suite, "tasks of our own") for task in report.tasks)
     intervals = dict.fromkeys(
         "a bootstrap over sentences" if task.sentences else "Wilson's method [@wilson1927probable]"
         for task in report.tasks
     )
+    recurring = any(task.new_words < 1 for task in report.tasks)
     pooled = f"A word's pieces were pooled ({report.model.pooling}), in {report.precision}."
     sentences = [
         f"We probed {report.model.name} in {report.language_name} on {' and '.join(suites)}, "
@@ -44,12 +46,19 @@ def probing_methods(report: Report) -> str:
         report.model.pooling and pooled,
         f"The probe is {PROTOCOLS.get(report.protocol, report.protocol)}.",
         len(report.layers) > 1 and "Each task's layer was chosen on the development split.",
-        f"We report test accuracy with 95% intervals by {' or '.join(intervals)}; they cover the "
-        "sampling of test rows, not the training of the model.",
+        f"We report test {report.metric} with 95% intervals by {' or '.join(intervals)}; they "
+        "cover the sampling of test rows, not the training of the model.",
         any(score.coverage < 1 for score in report.scores)
         and "Test rows with unknown words are included; coverage is the share without any.",
         "The baselines are the majority class, whether each word is known, random vectors, and "
         "character n-grams.",
+        recurring
+        and not any(notice.kind == "earlier-baselines" for notice in report.notices)
+        and "Where test words recur in training, the random vectors are as wide as the layer, and "
+        "each word's commonest training label is a further baseline.",
+        len(report.layers) > 1
+        and "Layers were compared with the chosen one by a paired test, corrected across layers by "
+        "Holm's method [@holm1979simple].",
         *map(ANALYSES.get, report.analyses),
     ]
     return " ".join(sentence for sentence in sentences if sentence)

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from probing.exports.table import Table, flatten, number, percent
-from probing.records import Score, TaskRecord
-from probing.report import Report
+from probing.records import RunRecord, Score, TaskRecord
 
 
 class Column(NamedTuple):
@@ -15,72 +14,100 @@ class Column(NamedTuple):
 
 
 SCORES = (
-    Column("Accuracy", "accuracy"),
+    Column("{Metric}", "value"),
     Column(
         "95% interval", "interval", "covers the sampling of test rows, not the model's training"
     ),
     Column("Loss", "loss"),
     Column("Coverage", "coverage", "is the share of test rows whose words the model knows"),
-    Column("On known", "covered_accuracy", "is the accuracy on those rows"),
+    Column("On known", "covered_value", "is the {metric} on those rows"),
     Column("Majority", "majority", "always gives the commonest answer"),
 )
 BASELINES = (
     Column("Vocabulary", "vocabulary", "sees only whether each word is known"),
-    Column("Random vectors", "random_vectors", "show what memorising words gives"),
+    Column("Word lookup", "word_lookup", "gives a word's commonest training label"),
+    Column("Random vectors", "random_vectors", "show what a probe can memorise at this width"),
     Column("Spelling", "spelling", "sees only character n-grams"),
     Column("Random weights", "random_weights", "are the same architecture, untrained"),
 )
 MORE = (
     Column("Macro-F1", "macro_f1", "weighs all classes alike"),
     Column("New words", "new_words", "is the share of test rows with no word from training"),
-    Column("On new", "new_word_accuracy", "is the accuracy on those rows"),
+    Column("On new", "new_word_value", "is the {metric} on those rows"),
     Column("Seen sentences", "seen_sentences", "is the share of rows with a training sentence"),
-    Column("On unseen", "unseen_accuracy", "is the accuracy on the other rows"),
+    Column("On unseen", "unseen_value", "is the {metric} on the other rows"),
 )
 ANALYSES = (
-    Column("MDL (kbit)", "mdl_kbits", "is the online code of the training labels; less is better"),
-    Column("Compression", "compression", "is how many times shorter it is than the uniform code"),
-    Column("Control", "control_accuracy", "is the accuracy on a random label for each word"),
-    Column("Selectivity", "selectivity", "is the accuracy minus that"),
-    Column("Pair features", "pair_accuracy", "is the accuracy with |a − b| and a ⊙ b added"),
+    Column(
+        "Compression",
+        "entropy_compression",
+        "is how many times shorter the labels' code is with the vectors than with the labels' own "
+        "frequencies; 1 or less means that they do not help",
+    ),
+    Column("MDL (kbit)", "mdl_kbits", "is the length of that code; less is better"),
+    Column(
+        "Against uniform",
+        "compression",
+        "is the compression of a code that takes all labels as equally common, which flatters an "
+        "unbalanced task",
+    ),
+    Column("Control", "control_value", "is the {metric} on a random label for each word"),
+    Column("Selectivity", "selectivity", "is the {metric} minus that"),
+    Column("Pair features", "pair_value", "is the {metric} with |a − b| and a ⊙ b added"),
 )
 SHARES = ("coverage", "new_words", "seen_sentences")
-OF_THE_TASK = ("random_vectors", "spelling", "new_words", "seen_sentences")
+OF_THE_TASK = ("new_words", "seen_sentences")
 
 
-def score_records(report: Report) -> list[dict[str, Any]]:
+def score_records(report: RunRecord) -> list[dict[str, Any]]:
     tasks = {task.id: task for task in report.tasks}
     about = {"model": report.model.name, "language": report.language}
-    return [about | flatten(_record(score, tasks[score.task])) for score in report.scores]
+    records = [
+        about | flatten(each.flat()) | _more(each, tasks[each.task]) for each in report.scores
+    ]
+    columns = dict.fromkeys(name for record in records for name in record)
+    shown = [name for name in columns if name not in ("outcomes", "mdl")]
+    return [{name: record.get(name) for name in shown} for record in records]
 
 
-def _record(score: Score, task: TaskRecord) -> dict[str, Any]:
+def _more(score: Score, task: TaskRecord) -> dict[str, Any]:
     return {
-        **{name: value for name, value in vars(score).items() if name not in ("outcomes", "mdl")},
         **{name: getattr(task, name) for name in OF_THE_TASK},
+        "entropy_compression": score.mdl and score.mdl.entropy_compression,
         "mdl_kbits": score.mdl and score.mdl.kbits,
         "compression": score.mdl and score.mdl.compression,
     }
 
 
 def score_table(
-    report: Report, scores: Iterable[Score], columns: Sequence[Column], *, terse: bool = False
+    report: RunRecord, scores: Iterable[Score], columns: Sequence[Column], *, terse: bool = False
 ) -> Table:
     """A row for each score. Columns that would be empty are left out.
 
     `terse` is for a terminal: tasks go by their ids, and shares are plain numbers.
     """
     tasks = {task.id: task for task in report.tasks}
-    records = [_record(score, tasks[score.task]) for score in scores]
-    shown = [each for each in columns if any(row[each.field] is not None for row in records)]
-    place = ["layer"] * (len(report.model.layers) > 1)
-    place += ["checkpoint"] * (len({record["checkpoint"] for record in records}) > 1)
+    records: list[dict[str, Any]] = [
+        vars(each) | each.figures | _more(each, tasks[each.task]) for each in scores
+    ]
+    shown = [
+        Column(
+            *(text.format(metric=report.metric, Metric=report.metric.title()) for text in column)
+        )
+        for column in columns
+        if any(record.get(column.field) is not None for record in records)
+    ]
+    varies = {
+        "layer": len(report.model.layers) > 1,
+        "checkpoint": len({record["checkpoint"] for record in records}) > 1,
+    }
+    place = [name for name in varies if varies[name]]
     rows = [
         [
             record["task"] if terse else tasks[record["task"]].name,
             *(record[name] for name in place),
             *(
-                (percent if each.field in SHARES and not terse else _cell)(record[each.field])
+                (percent if each.field in SHARES and not terse else _cell)(record.get(each.field))
                 for each in shown
             ),
         ]
@@ -96,12 +123,12 @@ def score_table(
     )
 
 
-def erasure_table(report: Report) -> Table:
+def erasure_table(report: RunRecord) -> Table:
     after = {(cell.erased, cell.task): cell.accuracy for cell in report.erasure}
     best = report.select()
     names = {task.id: task.name for task in report.tasks if task.id in best}
     rows = [[names[erased], *(number(after[erased, task]) for task in best)] for erased in best]
-    rows.append(["nothing", *(number(score.accuracy) for score in best.values())])
+    rows.append(["nothing", *(number(score.value) for score in best.values())])
     caption = "The accuracy on each column's task after erasing the row's."
     return Table(caption, ["Erased", *names.values()], rows, 1)
 

@@ -37,11 +37,6 @@ def cross_entropy(logits: Floats, labels: Indices) -> float:
     return float(losses.sum() / max(len(rows), 1))
 
 
-def accuracy_on(examples: Examples, probe: Probe, vectors: Floats) -> float:
-    answers = probe.logits(features_of(vectors, examples)).argmax(axis=0)
-    return float(np.mean(answers == examples.labels))
-
-
 def log_probabilities(logits: Floats) -> NDArray[np.float64]:
     shifted = (logits - logits.max(axis=0)).astype(np.float64)
     return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=0)))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from probing.arrays import Flags, Floats
@@ -29,6 +29,10 @@ class Extraction:
     pooling: str | None = None
     lookup: LookupSummary | None = None
     notices: tuple[Notice, ...] = ()
+    found_by_layer: Mapping[str, Flags] = field(default_factory=dict)  # where it is not `found`
+
+    def found_at(self, layer: str) -> Flags:
+        return self.found_by_layer.get(layer, self.found)
 
 
 class Source(ABC):
@@ -43,6 +47,10 @@ class Source(ABC):
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
     ) -> Extraction:
         """One pass over the distinct `targets` for all `layers`."""
+
+    def sees_spelling(self, layer: str) -> bool:
+        """Whether the layer is given a word's letters or pieces, and not just its number."""
+        return True
 
     def own_checkpoint(self, checkpoint: Any) -> "Source | None":
         """This model with other weights, if `checkpoint` is of a form that needs this model.

@@ -37,6 +37,9 @@ class SavedTextCnn(Source):
             *(Layer(name, settings.kernels) for name in KERNEL_SETS),
         )
 
+    def sees_spelling(self, layer: str) -> bool:
+        return False
+
     def load(self) -> "TextCnn":
         from probing.textcnn.storage import load
 

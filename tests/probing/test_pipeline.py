@@ -7,8 +7,9 @@ from sklearn import metrics
 from sklearn.feature_extraction.text import CountVectorizer
 
 import probing
-from probing.baselines import CHECKSUM_DIGITS, compute_baselines, precomputed
+from probing.baselines.of_task import TaskBaselines
 from probing.baselines.spelling import ngram_counts
+from probing.examples import number_tasks
 from probing.sources.vectors.static import StaticSource
 from probing_data import SUITES, load_tasks
 from tests.probing.made_up import blobs, table_of, write_task, write_vectors
@@ -37,7 +38,7 @@ def test_german_from_one_pass_over_the_file(german_vectors, monkeypatch):
 def test_random_vectors_are_no_better_than_the_majority(shared):
     report = probing.probe(noise, "de", tasks="pseudoword,tense,case,word-length")
     assert all(s.coverage == 1 and s.accuracy < s.majority + 0.035 for s in report.scores)
-    assert report.summary()[0].startswith("Not clearly better than the majority baseline")
+    assert all(line.startswith(("Not clearly better", "Worse than")) for line in report.summary())
     # Not in the order of accuracy, nor of the request, so that any two charts can be compared.
     assert [task.id for task in report.tasks] == ["case", "tense", "word-length", "pseudoword"]
 
@@ -120,14 +121,16 @@ def test_ngrams_agree_with_scikit_learn():
     [("published", "shared-feature"), ("bundled", "case"), ("contextual", "case")],
 )
 def test_precomputed_baselines_are_what_the_code_gives(shared, suite, task):
-    (task,) = load_tasks("de", task, suite=suite)[1]
-    stored = precomputed()[task.checksum[:CHECKSUM_DIGITS]]
-    assert stored == pytest.approx(compute_baselines(task), abs=0.006)
+    _, (task,) = number_tasks(load_tasks("de", task, suite=suite)[1])
+    afresh = TaskBaselines(task, afresh=True)
+    for name in afresh.missing([100]):
+        afresh.compute(name)
+    assert TaskBaselines(task).at(100) == pytest.approx(afresh.at(100), abs=0.006)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("suite", ["published", "bundled"])
 def test_every_task_has_precomputed_baselines(shared, suite):
     for language in SUITES[suite].offers():
-        for task in load_tasks(language, suite=suite)[1]:
-            assert task.checksum[:CHECKSUM_DIGITS] in precomputed(), "run scripts.make_baselines"
+        for task in number_tasks(load_tasks(language, suite=suite)[1])[1]:
+            assert not TaskBaselines(task).missing([300]), "run scripts.make_baselines"

@@ -81,7 +81,7 @@ def test_a_saved_report_is_the_same_and_holds_no_details(reports, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 2', "newer Linspector"),
+        ('"format": 2', '"format": 3', "newer Linspector"),
         ('"scores"', '"sets"', "not the report of a probe"),
         ('"scores"', "", "not JSON"),
         ('"loss": ', '"loss": NaN, "x": ', "damaged.*loss"),

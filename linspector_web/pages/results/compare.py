@@ -1,17 +1,10 @@
 """A comparison, arranged for its page."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pydantic import TypeAdapter
+from probing.comparison import PARTS, Comparison
 
-if TYPE_CHECKING:
-    from probing.comparison import Comparison
-
-
-def parse(report: dict[str, Any]) -> "Comparison":
-    from probing.comparison import Comparison  # with NumPy, which the site needs only here
-
-    return TypeAdapter(Comparison).validate_python(report)
+parse = Comparison.from_dict
 
 
 def context(report: dict[str, Any]) -> dict[str, Any]:
@@ -23,5 +16,10 @@ def context(report: dict[str, Any]) -> dict[str, Any]:
             name: {**vars(table), "marked_rows": [(None, row) for row in table.rows]}
             for name, table in tables.items()
         },
-        "chart_data": report,
+        "chart_data": {
+            "names": comparison.names,
+            "task_names": comparison.task_names,
+            "metric": comparison.metric.title(),
+            **{part: list(map(vars, getattr(comparison, part))) for part in PARTS},
+        },
     }

@@ -51,6 +51,7 @@ def words(site: Site, indexer: Config) -> Embedder:
         table.width,
         lambda batch: table([[vocabulary[spelling(word)] for word in tokens] for tokens in batch]),
         lambda word: spelling(word) in vocabulary,
+        sees_spelling=False,
     )
 
 

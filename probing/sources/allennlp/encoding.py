@@ -6,7 +6,6 @@ import numpy as np
 import torch
 
 from probing.arrays import Flags
-from probing.report import Notice
 from probing.sources.allennlp.network import Network
 from probing.sources.allennlp.pooling import Pool
 from probing.sources.allennlp.tokens import Tokens, tokenizer_config
@@ -18,7 +17,6 @@ from probing_data.progress import Progress
 from probing_data.task import Target
 
 TOKENS_IN_A_BATCH = 2048
-NEARLY_ALL = 0.99  # an embedder that knows this share of the found words needs no notice
 
 
 def encode(
@@ -54,7 +52,11 @@ def encode(
             done += length * len(batch)
             progress(f"Running {name}", done / total)
     known = _known(network, sentences, tokenized, len(targets))
-    found = np.logical_or.reduce(list(known.values()))
+    by_layer = {
+        layer: np.logical_or.reduce([known[each] for each in network.embedders_under(layer)])
+        for layer in layers
+    }
+    found = np.logical_or.reduce(list(by_layer.values()))
     precisions = {embedder.precision for embedder in network.embedders.values()}
     in_pieces = tokenizer_config(archive).type() == "pretrained_transformer"
     return Extraction(
@@ -63,7 +65,8 @@ def encode(
         fingerprint(network.root.weights),
         precision="bfloat16" if "bfloat16" in precisions else "float32",
         pooling=archive.options.pooling if in_pieces else None,
-        notices=network.notices + _gaps(known, found, layers),
+        notices=network.notices,
+        found_by_layer={layer: own for layer, own in by_layer.items() if (own != found).any()},
     )
 
 
@@ -80,17 +83,3 @@ def _known(
         name: np.array([any(own) and all(map(embedder.knows, own)) for own in texts], np.bool_)
         for name, embedder in network.embedders.items()
     }
-
-
-def _gaps(known: dict[str, Flags], found: Flags, layers: Sequence[str]) -> tuple[Notice, ...]:
-    """Coverage is the whole model's, so it overstates what one embedder of several knows."""
-    return tuple(
-        Notice(
-            "partial-coverage",
-            f"The layer {layer} knows {int(flags.sum()):,} of the {len(flags):,} words, and reads "
-            "the others as unknown. Coverage counts a word that any of the model's embedders "
-            f"knows: {int(found.sum()):,} here.",
-        )
-        for layer, flags in known.items()
-        if layer in layers and flags.sum() < NEARLY_ALL * found.sum()
-    )

@@ -61,6 +61,14 @@ class Network:
     def embedders(self) -> dict[str, Embedder]:
         return {step.name: step.part for step in self.steps if isinstance(step.part, Embedder)}
 
+    def embedders_under(self, layer: str) -> list[str]:
+        """Those through which the layer reads the text."""
+
+        def under(step: Step) -> list[str]:
+            return [name for lower in step.below for name in under(lower)] or [step.name]
+
+        return under(next(s for s in self.steps if layer == s.name or layer in s.taps.widths))
+
     @property
     def causes(self) -> str:
         """Why parts were left out, in sentences."""

@@ -37,6 +37,7 @@ class Embedder:
     run: Callable[[Batch], Tensor]
     knows: Callable[[str], bool]  # whether it reads a token without any unknown entry
     precision: str = "float32"
+    sees_spelling: bool = True
 
 
 @dataclass

@@ -31,6 +31,15 @@ class AllenNlp(Source):
         network = self.network()
         self.layers = network.layers
         self.shapes = _shapes(network.root.weights)
+        self._spelled = {
+            layer.name
+            for layer in self.layers
+            for embedder in network.embedders_under(layer.name)
+            if network.embedders[embedder].sees_spelling
+        }
+
+    def sees_spelling(self, layer: str) -> bool:
+        return layer in self._spelled
 
     def network(self, hardware: Hardware = CPU) -> Network:
         weights = load_weights(self.weights_file)

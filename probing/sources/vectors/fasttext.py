@@ -70,6 +70,9 @@ class FastText(StaticSource):
         self.file = file
         self.settings = settings
 
+    def sees_spelling(self, layer: str) -> bool:
+        return self.settings.longest > 0
+
     def read(self, keys: Keys, progress: Progress) -> Rows:
         kept, end = self._read_vocabulary(keys)
         known = [key.decode("utf-8", "replace") for key in kept]

@@ -10,7 +10,7 @@ from probing.arrays import Floats
 from probing.options import Options
 from probing.sources.vectors.keys import Keys
 from probing.sources.vectors.rows import Rows
-from probing.sources.vectors.static import StaticSource
+from probing.sources.vectors.static import LAYER, StaticSource
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 
@@ -33,12 +33,15 @@ class MappedVectors(StaticSource):
             raise InputError(f"The {name} has no words. Its keys must be strings.")
         super().__init__(name, len(as_vector(self.keys[0], table[self.keys[0]])), options)
 
+    def sees_spelling(self, layer: str) -> bool:
+        return bool(getattr(self.table, "bucket", 0))  # fastText
+
     def read(self, keys: Keys, progress: Progress) -> Rows:
         known = [self.keys[position] for position in keys.select(self.keys)]
         vectors = np.empty((len(known), self.dimensions), dtype=np.float32)
         for row, key in enumerate(known):
             vectors[row] = as_vector(key, self.table[key], self.dimensions)
-        unknown = keys.unknown_words(known) if getattr(self.table, "bucket", 0) else []  # fastText
+        unknown = keys.unknown_words(known) if self.sees_spelling(LAYER) else []
         composed = {word: self.table[normalize("NFC", word)] for word in unknown}
         return Rows(known, vectors, from_subwords=composed)
 

@@ -72,6 +72,9 @@ class StaticSource(Source):
             {LAYER: vectors}, found, fingerprint(vectors), lookup=summary, notices=notices
         )
 
+    def sees_spelling(self, layer: str) -> bool:
+        return False
+
     def _finite(self, rows: Rows) -> Flags:
         finite: Flags = np.all(np.isfinite(rows.vectors), axis=1)
         if len(finite) and not finite.any():

@@ -3,9 +3,14 @@ import { draw, SERIES, text } from "./draw.js";
 
 /** A series is `{name, values}`; a baseline is drawn dashed and grey. */
 function styled(series, look) {
-  return series.map(({ name, values, baseline, color, hidden }) => ({
+  return series.map(({ name, values, notes, baseline, color, hidden }) => ({
     name: text(name),
-    data: values.map((value) => value ?? null),
+    data: values.map((value, x) =>
+      notes ? { y: value ?? null, custom: { note: notes[x] } } : (value ?? null),
+    ),
+    ...(notes && {
+      tooltip: { pointFormat: "{series.name}: <b>{point.y}</b> ({point.custom.note})<br>" },
+    }),
     visible: !hidden,
     ...(color && { color }),
     ...(baseline && {
@@ -109,20 +114,49 @@ export function drawBars(node, { categories, series }) {
   }));
 }
 
+/** A curve with the band of its intervals. With `lastApart`, no line leads to the last point. */
+function withBand({ name, values, intervals }, index, lastApart) {
+  const common = { name: text(name), color: SERIES[index % SERIES.length] };
+  const points = values.map((y, x) => ({ x, y: y ?? null }));
+  const ranges = intervals.map((interval, x) => [x, ...(interval ?? [null, null])]);
+  const joined = lastApart ? values.length - 1 : values.length;
+  const attached = { ...common, linkedTo: `curve-${index}`, enableMouseTracking: false };
+  const alone = joined === 1 ? ranges : ranges.slice(joined);
+  if (lastApart) points.splice(joined, 0, { x: joined - 0.5, y: null });
+  return [
+    { ...common, id: `curve-${index}`, data: points, zIndex: 1 },
+    {
+      ...attached,
+      type: "arearange",
+      data: ranges.slice(0, joined),
+      lineWidth: 0,
+      fillOpacity: 0.13,
+      marker: { enabled: false },
+    },
+    ...(alone.length
+      ? [{ ...attached, type: "errorbar", data: alone, whiskerLength: 8, grouping: false }]
+      : []),
+  ];
+}
+
 /** `onPick` is given the index of the category that was clicked. */
-export function drawLines(node, { categories, series, onPick }) {
+export function drawLines(node, { categories, series, title, lastApart, onPick }) {
+  const divider = (look) => ({ value: categories.length - 1.5, color: look.grid, width: 2 });
   draw(node, (look) => ({
     chart: { type: "line", height: 420, marginTop: 36 },
-    xAxis: { categories: categories.map(shortened(node)) },
-    yAxis: { ceiling: 1, title: { text: "Accuracy" } },
+    xAxis: {
+      categories: categories.map(shortened(node)),
+      plotLines: lastApart ? [divider(look)] : [],
+    },
+    yAxis: { ceiling: 1, title: { text: title } },
     plotOptions: {
       // Hundreds of markers are slow to draw and hide the lines. One still shows on hover.
-      line: { marker: { enabled: categories.length * series.length <= 200 } },
+      line: { marker: { enabled: lastApart || categories.length * series.length <= 200 } },
       series: onPick
         ? { cursor: "pointer", point: { events: { click: ({ point }) => onPick(point.x) } } }
         : {},
     },
-    series: styled(series, look),
+    series: series.flatMap((each, index) => withBand(each, index, lastApart)),
   }));
 }
 

@@ -6,7 +6,7 @@ import { byId, embedded } from "../dom.js";
 import "./actions.js";
 import { makeSortable } from "./sortable.js";
 
-const { names, task_names, differences, covered_differences } = embedded("chart-data");
+const { names, metric, task_names, differences, covered_differences } = embedded("chart-data");
 const [first, ...others] = names;
 const tasks = [...new Set(differences.map(({ task }) => task))];
 const categories = tasks.map((task) => task_names[task]);
@@ -15,15 +15,15 @@ const of = (name, found) =>
 
 function showDifferences(node, found) {
   const series = others.map((name) => ({ name, values: of(name, found) }));
-  drawDifferences(node, { categories, series, title: `Accuracy minus that of ${first}` });
+  drawDifferences(node, { categories, series, title: `${metric} minus that of ${first}` });
 }
 
 const accuracies = (name, field) => of(name, differences).map((each) => each[field]);
 drawTasks(byId("task-chart"), {
   categories,
   series: [
-    { name: first, values: accuracies(others[0], "accuracy_a") },
-    ...others.map((name) => ({ name, values: accuracies(name, "accuracy_b") })),
+    { name: first, values: accuracies(others[0], "value_a") },
+    ...others.map((name) => ({ name, values: accuracies(name, "value_b") })),
   ],
 });
 showDifferences(byId("difference-chart"), differences);

@@ -6,12 +6,16 @@ import { offerAnalyses } from "./analyses.js";
 import { offerDetails } from "./details.js";
 import { makeSortable } from "./sortable.js";
 
-const { tasks, layers, checkpoints, best, scores, ...analyses } = embedded("chart-data");
+const { metric, tasks, layers, checkpoints, finalEpoch, best, scores, ...analyses } =
+  embedded("chart-data");
 const BASELINES = [
-  { field: "majority", name: "Majority baseline" },
-  { field: "vocabulary", name: "Vocabulary", color: "#7b5fd0", hidden: true },
-  { field: "random_vectors", name: "Random vectors", color: "#d1495b", hidden: true },
-  { field: "spelling", name: "Spelling", color: "#3b7dd8", hidden: true },
+  { field: "majority", name: "Majority", color: "#6b8e9b" },
+  { field: "vocabulary", name: "Vocabulary", color: "#7b5fd0" },
+  { field: "word_lookup", name: "Word lookup", color: "#a8861a" },
+  { field: "random_vectors", name: "Random vectors", color: "#d1495b" },
+  { field: "spelling", name: "Spelling", color: "#3b7dd8" },
+  { field: "random_weights", name: "Random weights", color: "#c257b5" },
+  { field: "control_value", name: "Control task", color: "#8c5a3c" },
 ];
 const FINAL = checkpoints.at(-1);
 const names = tasks.map((task) => task.name);
@@ -24,15 +28,33 @@ const table = new Map(
 const scoreOf = (task, layer, checkpoint = FINAL) =>
   table.get(key(task.id, layer || best[task.id], checkpoint));
 
+// The model itself may be an early epoch, so it is drawn as that checkpoint or apart from all.
+const steps = finalEpoch ? checkpoints.slice(0, -1) : checkpoints;
+const stepName = (step) => (step === finalEpoch ? `${step} (${FINAL})` : step);
+const curve = (task, points) => ({
+  name: task.name,
+  values: points.map((score) => score?.value),
+  intervals: points.map((score) => score?.interval),
+});
+
 function showLayer(layer) {
-  const colours = shades(checkpoints.length);
-  const series = checkpoints.map((checkpoint, step) => ({
-    name: checkpoints.length > 1 ? checkpoint : "Accuracy",
-    values: tasks.map((task) => scoreOf(task, layer, checkpoint)?.accuracy),
+  const colours = shades(steps.length);
+  const series = steps.map((checkpoint, step) => ({
+    name: checkpoints.length > 1 ? stepName(checkpoint) : metric,
+    values: tasks.map((task) => scoreOf(task, layer, checkpoint)?.value),
     color: colours[step],
   }));
+  const finals = tasks.map((task) => scoreOf(task, layer));
+  series.push({
+    name: "Strongest baseline",
+    values: finals.map((score) => score?.strongest.value),
+    notes: finals.map((score) => score?.strongest.name),
+    baseline: true,
+  });
   for (const { field, ...look } of BASELINES) {
-    series.push({ ...look, values: tasks.map((task) => task[field]), baseline: true });
+    const values = finals.map((score) => score?.baselines[field]);
+    if (values.some(Number.isFinite))
+      series.push({ ...look, values, baseline: true, hidden: true });
   }
   drawTasks(byId("task-chart"), { categories: names, series });
 
@@ -40,10 +62,13 @@ function showLayer(layer) {
     row.hidden = layer ? row.dataset.layer !== layer : !("best" in row.dataset);
   }
   if (byId("epoch-chart")) {
-    const curve = (task) =>
-      checkpoints.map((checkpoint) => scoreOf(task, layer, checkpoint)?.accuracy);
-    const curves = tasks.map((task) => ({ name: task.name, values: curve(task) }));
-    drawLines(byId("epoch-chart"), { categories: checkpoints, series: curves });
+    const points = (task) => steps.map((checkpoint) => scoreOf(task, layer, checkpoint));
+    drawLines(byId("epoch-chart"), {
+      categories: steps.map(stepName),
+      series: tasks.map((task) => curve(task, points(task))),
+      title: metric,
+      lastApart: !finalEpoch,
+    });
   }
 }
 
@@ -53,14 +78,11 @@ function showAllLayers() {
     showLayer(layers[index]);
     byId("task-chart").parentElement.scrollIntoView({ behavior: "smooth" });
   };
-  const accuracy = (task, layer) => scoreOf(task, layer)?.accuracy;
-  const values = layers.map((layer) => tasks.map((task) => accuracy(task, layer)));
-  drawHeatmap(byId("heatmap"), { rows: layers, columns: names, values, onPick });
-  const series = tasks.map((task) => ({
-    name: task.name,
-    values: layers.map((layer) => accuracy(task, layer)),
-  }));
-  drawLines(byId("layer-chart"), { categories: layers, series, onPick });
+  const values = layers.map((layer) => tasks.map((task) => scoreOf(task, layer)?.value));
+  drawHeatmap(byId("heatmap"), { rows: layers, columns: names, values, onPick, name: metric });
+  const points = (task) => layers.map((layer) => scoreOf(task, layer));
+  const series = tasks.map((task) => curve(task, points(task)));
+  drawLines(byId("layer-chart"), { categories: layers, series, title: metric, onPick });
   byId("layer").addEventListener("change", ({ target }) => showLayer(target.value));
 }
 

@@ -6,8 +6,9 @@ from threadpoolctl import threadpool_limits
 
 import probing
 from probing.examples import number_tasks
+from probing.fitting import Trainer
 from probing.probes import converged, paper
-from probing.probes.linear import accuracy_on, features_of, log_probabilities
+from probing.probes.linear import features_of, log_probabilities
 from probing_data import load_tasks
 from tests.probing.made_up import blobs, numbered
 
@@ -54,7 +55,7 @@ def test_a_signal_of_small_variance_is_found(seed):
     generator = np.random.default_rng(seed)
     labels, noise = generator.integers(2, size=500), generator.normal(size=500)
     vectors, task = np.stack([noise + 0.05 * labels, noise], 1).astype("f4"), numbered(labels)
-    assert accuracy_on(task.test, converged.fit(vectors, task, 0), vectors) > 0.95
+    assert Trainer("converged", 0).test_value(vectors, task) > 0.95
 
 
 @pytest.mark.parametrize("protocol", [converged, paper])

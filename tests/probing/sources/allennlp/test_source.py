@@ -57,9 +57,9 @@ def test_a_training_runs_folder_opens(tmp_path):
 def test_a_word_is_found_if_one_embedder_knows_all_of_it():
     words = ["Hund", "HUND", "Hundes", "naïve", "слово"]
     assert embed_all(archive(CLASSIFIER), words)[1].tolist() == [True, False, False, False, False]
-    _, found, notices = embed_all(archive("lstm_esim_2.10.1"), words)
-    assert found.tolist() == [True, True, True, False, False]
-    assert "embedder_tokens knows 2 of the 5 words" in text_of(notices, "partial-coverage")
+    both, table = archive("lstm_esim_2.10.1"), "_text_field_embedder.token_embedder_tokens"
+    assert embed_all(both, words)[1].tolist() == [True, True, True, False, False]
+    assert probing.embed(both, words, layers=table)["found"].sum() == 2
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in ARCHIVES.iterdir()))

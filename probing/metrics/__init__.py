@@ -1,0 +1,18 @@
+"""How a probe's answers are scored. A metric is one module of this package, with a `METRIC`."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+
+from probing.examples import NumberedTask
+from probing.metrics.base import Metric
+
+
+@cache
+def metrics() -> dict[str, Metric]:
+    modules = (import_module(each.name) for each in pkgutil.iter_modules(__path__, f"{__name__}."))
+    return {each.METRIC.name: each.METRIC for each in modules if hasattr(each, "METRIC")}
+
+
+def metric_of(task: NumberedTask) -> Metric:
+    return next(metric for metric in metrics().values() if metric.label_type == "class")

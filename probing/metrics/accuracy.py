@@ -1,0 +1,56 @@
+"""The share of rows that get the right class."""
+
+import numpy as np
+
+from probing import outcomes as bits
+from probing.arrays import Flags, Floats, Indices
+from probing.examples import NumberedTask
+from probing.metrics.base import Metric
+from probing.probes.linear import cross_entropy
+from probing.records import ClassScore
+from probing.statistics import Interval, paired_test, sentence_interval, wilson_interval
+
+
+class Accuracy(Metric):
+    name = "accuracy"
+    label_type = "class"
+
+    def outcomes(self, outputs: Floats, labels: Indices) -> Flags:
+        return np.asarray(outputs.argmax(axis=0) == labels)
+
+    def figures(self, outputs: Floats, task: NumberedTask) -> dict[str, float]:
+        classes = class_scores(*task.gold, outputs.argmax(axis=0))
+        return {
+            "loss": cross_entropy(outputs, task.test.labels),
+            "macro_f1": float(np.mean([each.f1 for each in classes])),
+        }
+
+    def interval(self, outcomes: Flags, groups: Indices | None, seed: int) -> Interval:
+        if groups is None:
+            return wilson_interval(int(outcomes.sum()), len(outcomes))
+        return sentence_interval(outcomes, groups, seed)
+
+    def paired_test(self, a: Flags, b: Flags, groups: Indices | None) -> tuple[Interval, float]:
+        return paired_test(a, b, groups)
+
+    def pack(self, outcomes: Flags) -> str:
+        return bits.pack(outcomes)
+
+    def unpack(self, text: str, rows: int) -> Flags:
+        return bits.unpack(text, rows)
+
+
+def class_scores(labels: list[str], gold: Indices, predictions: Indices) -> list[ClassScore]:
+    """Of each label that is in the test rows or among the predictions."""
+    counts = (
+        np.bincount(each, minlength=len(labels)).tolist()
+        for each in (gold, predictions, gold[gold == predictions])
+    )
+    return [
+        ClassScore(label, rows, hits / (said or 1), hits / (rows or 1), 2 * hits / (rows + said))
+        for label, rows, said, hits in zip(labels, *counts, strict=True)
+        if rows + said
+    ]
+
+
+METRIC = Accuracy()

@@ -1,0 +1,1 @@
+"""What a result holds, how it is read back, and what its numbers say."""
