@@ -11,7 +11,7 @@ from linspector_cli import parameters
 from linspector_cli.output import Output, check_destination, saving
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import progress_bar
-from probing.report import Notice
+from probing.records import Notice
 from probing_data.text import read_text
 
 

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 from linspector_cli.terminal import print_table, printable
 from probing.exports.scores import ANALYSES, BASELINES, MORE, SCORES, erasure_table, score_table
 from probing.exports.table import Table, number
-from probing.report import Notice, Report
+from probing.records import Notice
 
 if TYPE_CHECKING:
     from probing.comparison import Comparison
+    from probing.report import Report
 
 
 def print_notices(notices: Iterable[Notice]) -> None:
@@ -19,7 +20,7 @@ def print_notices(notices: Iterable[Notice]) -> None:
         print(printable(f"Notice: {notice.text}{examples}"), file=sys.stderr)
 
 
-def print_report(report: Report) -> None:
+def print_report(report: "Report") -> None:
     order = [task.id for task in report.tasks]
     scores = sorted(report.scores, key=lambda score: order.index(score.task))
     table = score_table(report, scores, SCORES, terse=True)
@@ -38,7 +39,7 @@ def print_report(report: Report) -> None:
             print(printable(f"Unknown: {lookup.unknown:,}, such as {examples}."))
 
 
-def print_details(report: Report) -> None:
+def print_details(report: "Report") -> None:
     for task, details in report.details.items():
         classes = [
             [each.label, str(each.rows), *map(number, (each.precision, each.recall, each.f1))]

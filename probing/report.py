@@ -13,7 +13,7 @@ from probing.loading import load_json, parse_report
 from probing.records import FINAL, FORMAT, LookupSummary, Notice, RunRecord, Score
 from probing.summary import summarise
 
-__all__ = ["FINAL", "FORMAT", "LookupSummary", "Notice", "Report", "Score"]
+__all__ = ["FINAL", "LookupSummary", "Notice", "Report", "Score"]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from probing.options import Options
-from probing.report import FORMAT, Notice
+from probing.report import Notice
 from probing.statistics import wilson_interval
 from probing.textcnn.fitting import Epoch, Rows, fit, initial_weights
 from probing.textcnn.layout import EMBEDDING
@@ -46,7 +46,7 @@ class Training:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "format": FORMAT,
+            "format": 1,
             "version": __version__,
             "test_accuracy": self.test_accuracy,
             "interval": wilson_interval(self.correct, len(self.splits.test.labels)),

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from probing.arrays import Flags, Floats, Indices
-from probing.report import FORMAT, Notice
+from probing.report import Notice
 from probing.units.correlation import DECIMALS, Matrix, pair_values
 from probing.units.labels import Unit
 from probing.units.pruning import Pruning
@@ -77,7 +77,7 @@ class Explanation:
         for each in self.sets:
             layers[each.about.layer].append(each)
         return {
-            "format": FORMAT,
+            "format": 1,
             **self.about,
             "labels": self.labels[:-2],
             "other": self.labels[-2],
