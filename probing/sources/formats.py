@@ -20,7 +20,7 @@ FILE_FORMATS = (
     "vectors.word2vec_binary",
 )
 # open_folder(folder: Path, name: str, options) -> Source | None
-FOLDER_FORMATS = ("allennlp", "onnx", "transformer")
+FOLDER_FORMATS = ("allennlp", "model2vec", "onnx", "transformer")
 # open_name(name: str, options) -> Source | None, for text that is no path on this machine
 NAME_FORMATS = ("hub",)
 # open_object(model: Any, options) -> Source | None

@@ -7,11 +7,12 @@ from probing_data.errors import InputError
 
 MODULES = {
     "models": ("torch", "transformers", "safetensors"),
+    "model2vec": ("tokenizers",),
     "onnx": ("onnxruntime", "onnx", "tokenizers"),
 }
 
 
-def require_extra(extra: Literal["models", "onnx"], name: str) -> None:
+def require_extra(extra: Literal["models", "model2vec", "onnx"], name: str) -> None:
     """Refuse the model `name` unless the extra is installed. Imports nothing."""
     if missing := [module for module in MODULES[extra] if find_spec(module) is None]:
         raise InputError(
