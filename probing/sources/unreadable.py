@@ -31,7 +31,7 @@ PARTS = (
         "holds only a model's weights",
         "Give the whole model, as a folder or an archive: AllenNLP's model.tar.gz, or a "
         "transformers folder with its config.json and tokenizer. Weights alone can then be added "
-        "as a checkpoint.",
+        "as a checkpoint. A LoRA adapter needs its adapter_config.json.",
     ),
     (
         rb"\x93NUMPY(?![^\n]*'\|O')",

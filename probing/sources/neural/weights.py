@@ -1,9 +1,7 @@
 """Reading a file of weights without running anything in it."""
 
 import hashlib
-import warnings
-import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +10,12 @@ from safetensors.torch import load_file
 
 from probing.sources.files import File
 from probing.sources.neural.folder import existing_path
+from probing.sources.neural.pickles import unpickle
 from probing.sources.unreadable import is_weights
 from probing_data.errors import InputError
 
 MOST_SHARING = 4  # numbers for each byte of a file: tied weights are stored once
+MAX_DEPTH = 4  # of the dictionaries that a training loop puts around the weights
 
 
 def weights_file(checkpoint: Any) -> Path | None:
@@ -25,7 +25,10 @@ def weights_file(checkpoint: Any) -> Path | None:
 
 
 def load_weights(path: Path) -> dict[str, torch.Tensor]:
-    """The named tensors of a safetensors or torch file, mapped from disk where its form allows."""
+    """The named tensors of a safetensors or torch file, mapped from disk where its form allows.
+
+    The keys of nested dictionaries become part of the names, as in `state_dict.model.bias`.
+    """
     file = File(path)
     if not is_weights(file):
         raise InputError(
@@ -33,7 +36,8 @@ def load_weights(path: Path) -> dict[str, torch.Tensor]:
             "Download it again; in a Git clone, run `git lfs pull`."
         )
     try:
-        weights = load_file(path) if file.head[8:9] == b"{" else _unpickle(path, file.head)
+        content = load_file(path) if file.head[8:9] == b"{" else unpickle(path, file.head)
+        weights = dict(_named_tensors(content, (), set()))
     except MemoryError:
         raise
     except Exception as error:  # damaged bytes fail in these libraries with every kind of error
@@ -41,7 +45,7 @@ def load_weights(path: Path) -> dict[str, torch.Tensor]:
             f"{file.name} is damaged, or holds more than plain tensors, which could run code and "
             "is never loaded. Copy it again, or save the model's state_dict() with safetensors."
         ) from error
-    if not isinstance(weights, Mapping) or not all(map(_is_named_tensor, weights.items())):
+    if not weights:
         raise InputError(
             f"{file.name} holds something other than a model's named tensors, such as an "
             "optimizer's state. Give the file with the model's state_dict()."
@@ -51,7 +55,7 @@ def load_weights(path: Path) -> dict[str, torch.Tensor]:
         raise InputError(
             f"{file.name} claims more numbers than it holds. Save the weights with safetensors."
         )
-    return dict(weights)
+    return weights
 
 
 def fingerprint(weights: Mapping[str, torch.Tensor]) -> str:
@@ -63,22 +67,21 @@ def fingerprint(weights: Mapping[str, torch.Tensor]) -> str:
     return digest.hexdigest()
 
 
-def _unpickle(path: Path, head: bytes) -> object:
-    zipped = head.startswith(b"PK")
-    if zipped:
-        with zipfile.ZipFile(path) as archive:
-            # torch.save never compresses, and a compressed entry could unpack to any size.
-            if any(entry.compress_type != zipfile.ZIP_STORED for entry in archive.infolist()):
-                raise ValueError("a compressed entry")
-    with warnings.catch_warnings(action="ignore"):
-        return torch.load(path, map_location="cpu", weights_only=True, mmap=zipped)
-
-
-def _is_named_tensor(item: tuple[object, object]) -> bool:
-    name, tensor = item
-    return (
-        isinstance(name, str)
-        and isinstance(tensor, torch.Tensor)
-        and tensor.layout == torch.strided
-        and not tensor.is_meta
-    )
+def _named_tensors(
+    content: object, keys: tuple[str, ...], seen: set[int]
+) -> Iterator[tuple[str, torch.Tensor]]:
+    if len(keys) > MAX_DEPTH or id(content) in seen:  # a pickle can hold itself, many times over
+        return
+    seen.add(id(content))
+    if isinstance(content, list | tuple):
+        for number, item in enumerate(content):
+            if isinstance(item, dict):
+                yield from _named_tensors(item, (*keys, str(number)), seen)
+    elif isinstance(content, dict):
+        for key, item in dict.items(content):
+            if not isinstance(key, str):  # as in an optimizer's state
+                continue
+            if not isinstance(item, torch.Tensor):
+                yield from _named_tensors(item, (*keys, key), seen)
+            elif item.layout == torch.strided and not item.is_meta:
+                yield ".".join((*keys, key)), item

@@ -8,23 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from transformers import CONFIG_MAPPING, AutoConfig
-from transformers.models.auto import modeling_auto
 
 from probing.report import Notice
 from probing.sources.base import Layer
 from probing.sources.neural.failures import refusing
 from probing.sources.transformer.containment import contained
+from probing.sources.transformer.families import UNLISTED, is_text_model, text_part
 from probing.sources.transformer.layout import CONFIG, Layout
 from probing_data.errors import InputError
 
 MAX_LAYERS = 256
-TEXT_MODELS = {
-    *modeling_auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES,
-    *modeling_auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES,
-    *modeling_auto.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES,
-    *modeling_auto.MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING_NAMES,
-    *modeling_auto.MODEL_FOR_TEXT_ENCODING_MAPPING_NAMES,
-}
 # Settings that name code, files or other models, and those of heads and outputs.
 # `__float__` is how transformers writes an infinity.
 DROPPED = re.compile(
@@ -69,11 +62,14 @@ def read_config(layout: Layout) -> Config:
     with contained(), refusing(f"Could not use {CONFIG} of {name}", "Save the model again."):
         if saved.get("quantization_config"):
             raise InputError(f"{name} is quantised. Probe the model that it was made from.")
-        settings = _harmless(saved.get("text_config") or saved, name)
+        settings = _harmless(text_part(saved), name)
         _check_kind(settings.get("model_type"), name)
         with tempfile.TemporaryDirectory() as clean:
             Path(clean, CONFIG).write_text(json.dumps(settings))
-            built = AutoConfig.from_pretrained(clean, trust_remote_code=False)
+            if unlisted := UNLISTED.get(settings["model_type"]):
+                built = unlisted.config_class.from_pretrained(clean)
+            else:
+                built = AutoConfig.from_pretrained(clean, trust_remote_code=False)
         built.name_or_path = name
         config = Config(built, (_own_code(name, built.model_type),) if "auto_map" in saved else ())
         if not all(isinstance(layer.width, int) and layer.width > 0 for layer in config.layers):
@@ -100,14 +96,15 @@ def _check_kind(kind: Any, name: str) -> None:
             f'{CONFIG} of {name} does not say what model it is. Add its "model_type", such as '
             '"bert".'
         )
+    if is_text_model(kind):
+        return
     if kind not in CONFIG_MAPPING:
         raise InputError(
             f"{name} is of the type '{kind}', which the installed transformers does not have, and "
             "code that comes with a model is never run. Update transformers, or load the model "
             "yourself and give probing.probe the pair (model, tokenizer)."
         )
-    if kind not in TEXT_MODELS:
-        raise InputError(f"{name} is a {kind} model, not a model of text. Choose one that is.")
+    raise InputError(f"{name} is a {kind} model, not a model of text. Choose one that is.")
 
 
 def _own_code(name: str, kind: str) -> Notice:

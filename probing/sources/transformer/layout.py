@@ -57,11 +57,6 @@ def find_layout(folder: Folder, member: str | None) -> Layout | None:
         weights = next((prefix + name for name in WEIGHTS if prefix + name in folder.names), None)
         if prefix + CONFIG in folder.names and (weights or _is_config(folder, prefix)):
             return Layout(folder, prefix, weights)
-    if "adapter_config.json" in folder.names:
-        raise InputError(
-            f"{folder.name} holds only an adapter, such as LoRA's. Merge it into its base model "
-            "with merge_and_unload(), and save that with its tokenizer."
-        )
     return None
 
 

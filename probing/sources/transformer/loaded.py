@@ -11,8 +11,8 @@ from probing.sources.neural.failures import refusing
 from probing.sources.neural.hardware import Hardware
 from probing.sources.neural.weights import fingerprint
 from probing.sources.transformer.config import Config
+from probing.sources.transformer.families import encoder_of
 from probing.sources.transformer.source import Parts, Transformer
-from probing.sources.transformer.weights import encoder_of
 from probing_data.progress import Progress
 
 

@@ -1,79 +1,210 @@
 """A transformer as `save_pretrained` writes it, in a folder or on the Hub, and its checkpoints."""
 
+import hashlib
+import json
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from probing.options import Options
-from probing.sources.base import Source
+from probing.report import Notice
+from probing.sources.base import Extraction, Source
 from probing.sources.neural.folder import Folder, existing_path, file_fingerprint
 from probing.sources.neural.hardware import Hardware
 from probing.sources.neural.weights import load_weights, weights_file
+from probing.sources.transformer.adapter import (
+    ADAPTER_CONFIG,
+    ADAPTER_WEIGHTS,
+    Adapter,
+    AdapterAlone,
+    adapter_prefixes,
+    chosen_adapter,
+    is_step_of,
+    model_on_hub,
+    read_adapter,
+    without_settings,
+)
 from probing.sources.transformer.config import Config, read_config
 from probing.sources.transformer.layout import WEIGHTS, Layout, find_layout
+from probing.sources.transformer.lora import Lora, is_adapter_alone, separate
 from probing.sources.transformer.source import Parts, Transformer
 from probing.sources.transformer.tokenizer import has_tokenizer, load_tokenizer, same_vocabulary
 from probing.sources.transformer.weights import build_encoder, check_memory
+from probing.sources.transformer.wrapping import sharded_by_deepspeed
+from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
+from probing_data.task import Target
+
+DEEPSPEED_WEIGHTS = "mp_rank_00_model_states.pt"
 
 
 class Saved(Transformer):
-    def __init__(self, layout: Layout, config: Config, tokenizer: Layout, options: Options) -> None:
-        super().__init__(layout.folder.name, config, options)
+    def __init__(
+        self,
+        layout: Layout,
+        config: Config,
+        tokenizer: Layout,
+        options: Options,
+        adapter: Adapter | None = None,
+    ) -> None:
+        super().__init__(adapter.name if adapter else layout.folder.name, config, options)
         self.layout = layout
         self.tokenizer = tokenizer  # a checkpoint uses its model's
+        self.adapter = adapter
+        self._notices: list[Notice] = []  # what the last build found
 
     @classmethod
-    def of(cls, layout: Layout, options: Options) -> "Saved":
-        return cls(layout, read_config(layout), layout, options)
+    def of(cls, layout: Layout, options: Options, adapter: Adapter | None = None) -> "Saved":
+        tokenizer = adapter.files if adapter and has_tokenizer(adapter.files) else layout
+        return cls(layout, read_config(layout), tokenizer, options, adapter)
 
     def load(self, hardware: Hardware, progress: Progress) -> Parts:
         check_memory(self.name, self.config.settings, hardware.dtype)
         tokenizer = load_tokenizer(self.tokenizer, self.config.settings)
         files = self.layout.weight_files(progress)
+        adapter_files = self._adapter_files(progress)
         with ThreadPoolExecutor(1) as spare_core:
-            fingerprint = spare_core.submit(file_fingerprint, files)
-            encoder = build_encoder(self.name, self.config.settings, _joined(files), hardware.dtype)
+            fingerprint = spare_core.submit(self._fingerprint, files + adapter_files)
+            encoder = self._build(files, adapter_files, hardware.dtype)
         return Parts(encoder.to(hardware.device), tokenizer, fingerprint.result())
+
+    def extract(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
+    ) -> Extraction:
+        extraction = super().extract(targets, layers, progress)
+        return replace(extraction, notices=(*extraction.notices, *self._notices))
 
     def own_checkpoint(self, checkpoint: Any) -> Source | None:
         """A Hub revision, a folder, a file of weights, or a transformer that was opened already."""
+        if isinstance(checkpoint, AdapterAlone):
+            return self._adopt_adapter(checkpoint.adapter)
         if isinstance(checkpoint, Saved):
-            return self._adopt(checkpoint.layout, checkpoint.config)
+            return self._adopt(checkpoint.layout, checkpoint.config, checkpoint.adapter)
         if file := weights_file(checkpoint):
-            return self._adopt(Layout(_OneFile(file), "", file.name), self.config)
+            return self._adopt_weights(Layout(_OneFile(file), "", file.name))
         if (path := existing_path(checkpoint)) and path.is_dir():
-            folder: Folder | None = Folder(path, path.resolve().name)
-        else:
-            folder = self.layout.folder.revision(checkpoint)
-        if folder is None:
-            return None
-        if layout := find_layout(folder, None):
-            return self._adopt(layout, read_config(layout))
-        weights = next((name for name in WEIGHTS if name in folder.names), None)
-        return self._adopt(Layout(folder, "", weights), self.config) if weights else None
+            return self._adopt_folder(Folder(path, path.resolve().name))
+        revision = (self.adapter.files if self.adapter else self.layout).folder.revision(checkpoint)
+        return self._adopt_folder(revision) if revision else None
 
     def differs_from(self, other: Source) -> str | None:
         if (reason := super().differs_from(other)) or not isinstance(other, Saved):
             return reason
-        comparable = has_tokenizer(self.tokenizer) and has_tokenizer(other.layout)
-        if comparable and not same_vocabulary(self.tokenizer, other.layout, self.config.settings):
+        theirs = other.adapter.files if other.adapter else other.layout
+        comparable = has_tokenizer(self.tokenizer) and has_tokenizer(theirs)
+        if comparable and not same_vocabulary(self.tokenizer, theirs, self.config.settings):
             return f"its tokenizer has another vocabulary than that of {self.name}"
         return None
 
-    def _adopt(self, layout: Layout, config: Config) -> "Saved":
+    def _adopt_folder(self, folder: Folder) -> "Saved | None":
+        layout, adapter = find_layout(folder, None), chosen_adapter(folder, None)
+        if layout and (layout.weights or not adapter):
+            return self._adopt(layout, read_config(layout), adapter)
+        if adapter and adapter.files.weights:
+            return self._adopt_adapter(adapter)
+        weights = _bare_weights(folder)
+        return self._adopt_weights(Layout(folder, "", weights)) if weights else None
+
+    def _adopt_weights(self, layout: Layout) -> "Saved":
+        """Weights without a config: a whole model's, an adapter's, or one inside the other."""
+        folder = layout.folder
+        weights = _joined(layout.weight_files(silent)) if folder.is_local else {}
+        if not separate(weights)[1] and layout.weights not in ADAPTER_WEIGHTS:
+            return self._adopt(layout, self.config, None)
+        beside = Folder(folder.root, folder.name)
+        adapter = read_adapter(beside, "") if ADAPTER_CONFIG in beside.names else self.adapter
+        if adapter is None:
+            raise without_settings(folder.name)
+        if layout.weights in ADAPTER_WEIGHTS or is_adapter_alone(weights):
+            return self._adopt_adapter(Adapter(folder.name, adapter.settings, layout))
+        inside = Adapter(folder.name, adapter.settings, replace(layout, weights=None))
+        return self._adopt(layout, self.config, inside)
+
+    def _adopt_adapter(self, adapter: Adapter) -> "Saved":
+        if self.adapter is None and is_step_of(adapter, self.layout):
+            base = model_on_hub(adapter, self.options)
+            return self._adopt(base, read_config(base), adapter)
+        return self._adopt(self.layout, self.config, adapter)
+
+    def _adopt(self, layout: Layout, config: Config, adapter: Adapter | None) -> "Saved":
+        tokenizer = self.tokenizer if has_tokenizer(self.tokenizer) else layout
+        checkpoint = Saved(layout, config, tokenizer, self.options, adapter)
         if layout.weights is None or (
             layout.folder.is_local and not self.config.differs_from(config)
         ):
             # Wrong or missing weights are refused now, and not after hours of work.
-            weights = _joined(layout.weight_files(silent))
-            build_encoder(layout.folder.name, config.settings, weights, "auto")
-        tokenizer = self.tokenizer if has_tokenizer(self.tokenizer) else layout
-        return Saved(layout, config, tokenizer, self.options)
+            files = layout.weight_files(silent)
+            checkpoint._build(files, checkpoint._adapter_files(silent), "auto")
+        return checkpoint
+
+    def _adapter_files(self, progress: Progress) -> list[Path]:
+        if self.adapter and self.adapter.files.weights:
+            return self.adapter.files.weight_files(progress)
+        return []
+
+    def _build(self, files: list[Path], adapter_files: list[Path], dtype: Any) -> Any:
+        weights, inside = separate(_joined(files))
+        tensors = _joined(adapter_files) or inside
+        if tensors and not self.adapter:
+            raise without_settings(self.name)
+        if self.adapter and not tensors:
+            raise InputError(
+                f"{self.name} has an {ADAPTER_CONFIG}, but no {ADAPTER_WEIGHTS[0]}. Add that file, "
+                "or remove the config if the adapter was merged into the weights."
+            )
+        lora = Lora(self.adapter, tensors) if self.adapter else None
+        self._notices = self._adapter_notices()
+        name, settings = self.layout.folder.name, self.config.settings
+        return build_encoder(name, settings, weights, dtype, lora, self._notices.append)
+
+    def _adapter_notices(self) -> list[Notice]:
+        """Nothing in the files tells whether weights have an adapter merged into them already."""
+        folder, adapter = self.layout.folder, self.adapter
+        if adapter is None:
+            prefixes = adapter_prefixes(folder)
+            members = tuple(prefix.rstrip("/") or ADAPTER_CONFIG for prefix in prefixes)
+            text = (
+                f"{self.name} was probed without its adapters. To apply one, give it as --member."
+            )
+            return [Notice("adapter-left-out", text, members)] if members else []
+        if adapter.files.weights is None:
+            return []
+        text = f"The LoRA adapter {adapter.name} was applied to the weights of {folder.name}."
+        if adapter.files.folder is folder:
+            text = (
+                f"The LoRA adapter in {adapter.name} was applied to the weights beside it. If they "
+                f"have it merged in already, leave it out with --member {self.layout.weights}."
+            )
+        elif folder.name != adapter.settings.get("base_model_name_or_path"):
+            text += " They must be those that it was trained on, with no adapter merged in."
+        return [Notice("adapter-applied", text)]
+
+    def _fingerprint(self, files: list[Path]) -> str:
+        of_files = file_fingerprint(files)
+        if self.adapter is None:
+            return of_files
+        scaling = json.dumps(self.adapter.scaling, sort_keys=True)
+        return hashlib.sha256(f"{of_files} {scaling}".encode()).hexdigest()
 
 
 def _joined(shards: list[Path]) -> dict[str, Any]:
     return {key: tensor for shard in shards for key, tensor in load_weights(shard).items()}
+
+
+def _bare_weights(folder: Folder) -> str | None:
+    """The file of weights in a checkpoint's folder, as Accelerate or DeepSpeed name it."""
+    if name := next((name for name in WEIGHTS if name in folder.names), None):
+        return name
+    states = sorted(name for name in folder.names if name.endswith(DEEPSPEED_WEIGHTS))
+    whole = [name for name in states if Path(name).name == DEEPSPEED_WEIGHTS]
+    if states and not whole:
+        raise sharded_by_deepspeed(folder.name)
+    if len(whole) > 1:
+        steps = ", ".join(str(Path(name).parent) for name in whole)
+        raise InputError(f"{folder.name} holds several checkpoints: {steps}. Give each by itself.")
+    return whole[0] if whole else None
 
 
 class _OneFile(Folder):

@@ -2,20 +2,26 @@
 
 import copy
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import psutil
 import torch
-from transformers import MODEL_FOR_TEXT_ENCODING_MAPPING, MODEL_MAPPING
 
+from probing.report import Notice
 from probing.sources.neural.failures import refusing
+from probing.sources.transformer.adapter import BY_YOURSELF
 from probing.sources.transformer.containment import contained
+from probing.sources.transformer.families import encoder_of, model_class
+from probing.sources.transformer.lora import Lora
+from probing.sources.transformer.wrapping import unwrap
 from probing_data.errors import InputError
 
-TEXT_PART = re.compile(r"^(model\.)?(language|text)_model\.")  # of a model that also sees images
-WRAPPERS = re.compile(r"^(module\.|_orig_mod\.)+")  # left by DataParallel and torch.compile
+ADAPTER_WEIGHT = re.compile(r"lora|ia3|adapter|trainable_tokens")
+PROMPT = re.compile(r"prefix_(encoder|tuning)|prompt_(encoder|embedding|tuning)|soft_prompt")
+# Constants that earlier releases of transformers saved with the weights.
+CONSTANT = re.compile(r"(attn|attention)\.(masked_)?bias$|inv_freq|mask|position|_extra_state")
 # Building allocates whatever is missing, so a config may not promise far more than is there.
 MAX_SHORTFALL = 4
 
@@ -23,7 +29,7 @@ MAX_SHORTFALL = 4
 def check_memory(name: str, settings: Any, dtype: torch.dtype) -> None:
     """By the config alone, so that nothing is downloaded in vain."""
     with _building(name):
-        needed = _count_weights(settings) * dtype.itemsize
+        needed = _empty_model(settings).num_parameters() * dtype.itemsize
     if needed > (memory := psutil.virtual_memory().total):
         raise InputError(
             f"The weights of {name} take {needed / 1e9:,.0f} GB, and this machine has "
@@ -31,14 +37,22 @@ def check_memory(name: str, settings: Any, dtype: torch.dtype) -> None:
         )
 
 
-def build_encoder(name: str, settings: Any, saved: Mapping[str, torch.Tensor], dtype: Any) -> Any:
+def build_encoder(
+    name: str,
+    settings: Any,
+    saved: Mapping[str, torch.Tensor],
+    dtype: Any,
+    lora: Lora | None = None,
+    on_notice: Callable[[Notice], None] = lambda notice: None,
+) -> Any:
     """The model without any head or decoder. Weights of type `dtype` stay mapped from disk."""
-    weights = {TEXT_PART.sub("", WRAPPERS.sub("", key)): tensor for key, tensor in saved.items()}
     with _building(name):
-        needed = _count_weights(settings)
+        empty = _empty_model(settings)
+        weights = unwrap(name, saved, _used_weights(empty), empty.base_model_prefix, on_notice)
+        needed = empty.num_parameters()
         if needed > MAX_SHORTFALL * (present := sum(map(torch.numel, weights.values()))):
             raise _missing(name, f"it has {present:,} of {needed:,} numbers")
-        model, outcome = _model_class(settings).from_pretrained(
+        model, outcome = model_class(settings).from_pretrained(
             None,
             config=settings,
             state_dict=weights,
@@ -47,14 +61,10 @@ def build_encoder(name: str, settings: Any, saved: Mapping[str, torch.Tensor], d
             output_loading_info=True,
         )
         outcome["missing_keys"] -= _restore_tied_table(model, weights, outcome["missing_keys"])
-    _check(name, model, outcome)
+        _check(name, model, outcome, on_notice)
+        if lora:
+            lora.merge_into(model, on_notice)
     return encoder_of(model)
-
-
-def encoder_of(model: Any) -> Any:
-    """The part of a model that gives its `hidden_states`, or its `encoder_hidden_states`."""
-    base = model.base_model
-    return base.get_encoder() if model.config.is_encoder_decoder else base
 
 
 @contextmanager
@@ -63,15 +73,24 @@ def _building(name: str) -> Iterator[None]:
         yield
 
 
-def _model_class(settings: Any) -> Any:
-    kind, encoders = type(settings), MODEL_FOR_TEXT_ENCODING_MAPPING
-    classes = (encoders if kind in encoders else MODEL_MAPPING)[kind]
-    return classes[0] if isinstance(classes, tuple) else classes
-
-
-def _count_weights(settings: Any) -> int:
+def _empty_model(settings: Any) -> Any:
     with torch.device("meta"):
-        return int(_model_class(settings)(copy.deepcopy(settings)).num_parameters())
+        return model_class(settings)(copy.deepcopy(settings))
+
+
+def _used_weights(model: Any) -> dict[str, torch.Tensor]:
+    """Those that the hidden states depend on."""
+    in_encoder = {
+        id(weight)
+        for part in encoder_of(model).modules()
+        if "Sinusoidal" not in type(part).__name__  # computed, so Marian does not save them
+        for weight in part.parameters(recurse=False)
+    }
+    return {
+        key: weight
+        for key, weight in model.named_parameters(remove_duplicate=False)
+        if id(weight) in in_encoder and not key.startswith("pooler")
+    }
 
 
 def _restore_tied_table(
@@ -92,32 +111,42 @@ def _restore_tied_table(
     return names
 
 
-def _check(name: str, model: Any, outcome: dict[str, Any]) -> None:
-    in_encoder = {
-        id(weight)
-        for part in encoder_of(model).modules()
-        if "Sinusoidal" not in type(part).__name__  # computed, so Marian does not save them
-        for weight in part.parameters(recurse=False)
-    }
-    used = {
-        key
-        for key, weight in model.named_parameters(remove_duplicate=False)
-        if id(weight) in in_encoder and not key.startswith("pooler")
-    }
+def _check(
+    name: str, model: Any, outcome: dict[str, Any], on_notice: Callable[[Notice], None]
+) -> None:
+    used = set(_used_weights(model))
     if missing := used.intersection(outcome["missing_keys"]):
         raise _missing(name, f"it lacks {_some(missing)}")
     for key, found, expected in sorted(outcome["mismatched_keys"]):
         if key in used:
             raise _foreign(name, f"{key} has the shape {list(found)}, not {list(expected)}")
-    stacks = tuple({match[0] for key in used if (match := re.match(r".*?\.(?=\d+\.)", key))})
-    surplus = [
-        key
-        for key in outcome["unexpected_keys"]
-        if key.removeprefix(f"{model.base_model_prefix}.").startswith(stacks)
-        and key.endswith(".weight")
-    ]
-    if surplus:
+    _check_unused(name, model, used, outcome["unexpected_keys"], on_notice)
+
+
+def _check_unused(
+    name: str, model: Any, used: set[str], unused: set[str], on_notice: Callable[[Notice], None]
+) -> None:
+    """A head's weights play no part in the hidden states. Those inside the encoder should."""
+    inside = _inside(model, unused, {key.partition(".")[0] + "." for key in used})
+    if adapters := [*filter(ADAPTER_WEIGHT.search, inside), *filter(PROMPT.search, unused)]:
+        raise InputError(
+            f"{name} holds an adapter that Linspector cannot apply: {_some(adapters)}. "
+            f"{BY_YOURSELF}"
+        )
+    stacks = {match[0] for key in used if (match := re.match(r".*?\.(?=\d+\.)", key))}
+    if surplus := [key for key in _inside(model, unused, stacks) if key.endswith(".weight")]:
         raise _foreign(name, f"its config has no place for {_some(surplus)}")
+    if idle := [key for key in inside if not CONSTANT.search(key)]:
+        text = (
+            f"{name} holds weights that transformers' {model.config.model_type} has no place for: "
+            f"{_some(idle)}. They play no part in these vectors."
+        )
+        on_notice(Notice("unused-weights", text))
+
+
+def _inside(model: Any, keys: Iterable[str], parts: Iterable[str]) -> list[str]:
+    base, starts = f"{model.base_model_prefix}.", tuple(parts)
+    return [key for key in keys if key.removeprefix(base).startswith(starts)]
 
 
 def _some(keys: Iterable[str]) -> str:

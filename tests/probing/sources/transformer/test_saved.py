@@ -181,11 +181,6 @@ def test_a_model_without_a_state_for_each_piece_is_refused(tmp_path):
     assert "one state for each piece" in refusal(tmp_path)
 
 
-def test_an_adapter_is_refused(tmp_path):
-    (tmp_path / "adapter_config.json").write_text('{"base_model_name_or_path": "gpt2"}')
-    assert "merge_and_unload" in refusal(tmp_path)
-
-
 def test_nothing_that_the_settings_name_is_run_or_read(folder, states, tmp_path):
     marker, outside = tmp_path / "ran", tmp_path / "outside.json"
     tiny.tokenizer_of("bytes").backend_tokenizer.save(str(outside))
