@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 from probing.options import Options, hub_patterns
-from probing.sources import onnx, transformer
+from probing.sources import model2vec, onnx, transformer
 from probing.sources.base import Source
 from probing.sources.hub.names import NAME, Revision, looks_like_path
 from probing.sources.neural.extras import require_extra
@@ -39,9 +39,11 @@ def _open(name: str, options: Options, preamble: str) -> Source:
         folder = open_repository(name)
     except InputError as error:
         raise InputError(f"{preamble}{error}") from error
-    if source := onnx.open_files(folder, options) or transformer.open_files(folder, options):
-        return source
-    raise InputError(f"{name} on the Hub holds no transformer or ONNX encoder. Check the name.")
+    for kind in (model2vec, onnx, transformer):
+        source: Source | None = kind.open_files(folder, options)
+        if source:
+            return source
+    raise InputError(f"{name} on the Hub holds no model that Linspector reads. Check the name.")
 
 
 def _check_allowed(name: str, options: Options) -> None:

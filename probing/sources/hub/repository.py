@@ -17,7 +17,8 @@ from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
 
 MAIN = "main"
-ANCHOR = "config.json"  # every model has it, so it shows where the cache keeps a revision
+# Every model has one of these, so it shows where the cache keeps a revision.
+ANCHORS = ("config.json", "adapter_config.json", "config_sentence_transformers.json")
 WEIGHT_FILES = (".safetensors", ".bin", ".onnx")
 TIMEOUT_SECONDS = 5
 RATE_LIMIT_SECONDS = 60
@@ -53,8 +54,8 @@ def open_repository(model: str, revision: str = MAIN) -> Repository:
     what = f"model {model}" if revision == MAIN else f"revision {revision[:100]} of {model}"
     if not REVISION.fullmatch(revision):
         raise _absent(what)
-    cached = try_to_load_from_cache(model, ANCHOR, revision=revision)
-    snapshot = Path(cached).parent if isinstance(cached, str) else None
+    cached = (try_to_load_from_cache(model, name, revision=revision) for name in ANCHORS)
+    snapshot = next((Path(path).parent for path in cached if isinstance(path, str)), None)
     downloaded = _downloaded(model, revision, snapshot)
     ask = partial(HfApi().model_info, model, revision=revision, timeout=TIMEOUT_SECONDS)
     try:
@@ -72,14 +73,14 @@ def open_repository(model: str, revision: str = MAIN) -> Repository:
         if visitors.is_visitor():
             raise _absent(what)
     names = frozenset(file.rfilename for file in info.siblings or ())
-    if ANCHOR not in names:
+    if not (anchor := next((name for name in ANCHORS if name in names), None)):
         raise InputError(
-            f"The {what} on the Hugging Face Hub has no {ANCHOR}, so it is no whole transformer. "
+            f"The {what} on the Hugging Face Hub has no config.json, so it is no whole model. "
             "Download its files, and give those."
         )
     if snapshot is None or snapshot.name != info.sha:
         # Asked for by the revision's name, so that the cache can answer to it offline.
-        snapshot = _download(model, ANCHOR, revision, silent).parent
+        snapshot = _download(model, anchor, revision, silent).parent
     if is_public:
         visitors.mark_public(snapshot)
     return Repository(model, revision, snapshot, names)
