@@ -65,7 +65,7 @@ function common(look) {
       style: { fontFamily: "system-ui, sans-serif" },
     },
     title: { text: null },
-    credits: { enabled: false },
+    credits: { style: { color: look.faint } }, // Highsoft's credit stays, in downloads too
     xAxis: axis,
     yAxis: axis,
     legend: {
