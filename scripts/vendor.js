@@ -21,7 +21,10 @@ rmSync("static/vendor", { recursive: true, force: true });
 mkdirSync("static/vendor", { recursive: true });
 for (const [name, parts] of Object.entries(BUNDLES)) {
   const content = parts
-    .map((part) => readFileSync(`node_modules/${part}`, "utf8"))
+    .map((part) => {
+      const title = name.endsWith(".txt") ? `==== ${part} ====\n\n` : "";
+      return title + readFileSync(`node_modules/${part}`, "utf8");
+    })
     .join(name.endsWith(".js") ? "\n;" : "\n")
     .replace(/\/[/*]# sourceMappingURL=.*/g, "");
   writeFileSync(`static/vendor/${name}`, content);
