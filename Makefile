@@ -9,8 +9,9 @@ comma := ,
 INSTALLED := .venv/installed-$(subst $(comma),-,$(EXTRAS))
 DEVELOPER := .venv/installed-everything
 ASSETS := static/vendor/LICENSES.txt
+JS_TOOLS := node_modules/.tools-installed
 
-.PHONY: run example test lint test-slow benchmarks assets format lock oracle
+.PHONY: run example test test-quick lint test-slow benchmarks assets format lock oracle
 
 run: $(INSTALLED) $(ASSETS)
 	@exec $(BIN)/linspector serve --port $(PORT)
@@ -21,11 +22,18 @@ example: $(INSTALLED)
 test: lint $(ASSETS)
 	$(BIN)/pytest
 
-lint: $(DEVELOPER)
+# No server, browser, PyTorch or real data: see `--quick` in tests/conftest.py.
+test-quick: $(DEVELOPER)
+	$(BIN)/ruff check
+	$(BIN)/pytest --quick
+
+lint: $(DEVELOPER) $(JS_TOOLS)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports --no-cache
 	LINSPECTOR_HOME=.mypy_cache/home $(BIN)/mypy
+	npm run --silent eslint
+	npm run --silent types
 
 test-slow: $(DEVELOPER) $(ASSETS)
 	$(BIN)/pytest -m slow
@@ -37,7 +45,7 @@ assets: $(ASSETS)
 
 format: $(DEVELOPER)
 	$(BIN)/ruff format
-	npx --yes prettier@3 --print-width 100 --write static/js static/css scripts/*.js
+	npx --yes prettier@3 --print-width 100 --write static/js static/css scripts/*.js *.js
 
 # Installs real AllenNLP with micromamba, and makes the test archives and their references again.
 oracle: $(DEVELOPER)
@@ -60,5 +68,10 @@ $(DEVELOPER): pyproject.toml requirements.txt | $(BIN)/python
 	@touch $@
 
 $(ASSETS): package-lock.json scripts/vendor.js
-	npm ci --ignore-scripts --no-audit --no-fund
+	npm ci --omit=dev --ignore-scripts --no-audit --no-fund
 	npm run --silent build
+
+# After the assets, whose `npm ci` takes the tools out again.
+$(JS_TOOLS): $(ASSETS)
+	npm ci --include=dev --ignore-scripts --no-audit --no-fund
+	@touch $@

@@ -13,7 +13,8 @@ class Assets(BuildHookInterface):  # type: ignore[type-arg]
             return
         if not (npm := shutil.which("npm")):
             raise RuntimeError("Building Linspector needs Node.js with npm, for its pages.")
-        subprocess.run([npm, "ci", "--ignore-scripts", "--no-audit"], cwd=self.root, check=True)
+        install = [npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit"]
+        subprocess.run(install, cwd=self.root, check=True)
         subprocess.run([npm, "run", "build"], cwd=self.root, check=True)
         for folder in ("templates", "static"):
             build_data["force_include"][folder] = f"linspector_web/{folder}"

@@ -1,11 +1,12 @@
 import lzma
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import is_hypothesis_test, settings
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -14,6 +15,35 @@ pytest_plugins = ["tests.site", "tests.browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# `--quick` leaves out Hypothesis, files that import these modules, and users of these fixtures.
+HEAVY_MODULES = (
+    r"torch|transformers|subprocess|playwright"
+    r"|tests\.(site|browser)|tests\.probing\.(sources\.(neural|allennlp)|textcnn\.planted)"
+)
+HEAVY_FIXTURES = {"site", "browser", "shared", "linspector"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="no server, browser or neural model")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.option.quick and collection_path.match("test_*.py"):
+        imports = rf"(?m)^\s*(from|import) ({HEAVY_MODULES})"
+        return bool(re.search(imports, collection_path.read_text())) or None
+    return None
+
+
+def is_heavy(item):
+    return is_hypothesis_test(item.function) or HEAVY_FIXTURES.intersection(item.fixturenames)
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.quick:
+        heavy = [item for item in items if is_heavy(item)]
+        config.hook.pytest_deselected(items=heavy)
+        items[:] = [item for item in items if item not in heavy]
 
 
 @pytest.fixture(scope="session", autouse=True)
