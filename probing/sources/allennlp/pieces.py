@@ -12,9 +12,11 @@ from probing.sources.allennlp.parts import CannotBuild
 from probing.sources.allennlp.tokens import Tokenizer, Tokens, tokenizer_config
 from probing.sources.hub.names import NAME
 from probing.sources.hub.repository import open_repository
+from probing.sources.neural.failures import refusing
+from probing.sources.neural.pieces import Tokenization
 from probing.sources.transformer.config import read_config
 from probing.sources.transformer.layout import CONFIG, Layout
-from probing.sources.transformer.tokenizer import load_tokenizer
+from probing.sources.transformer.tokenizer import load_tokenizer, study
 from probing_data.errors import InputError
 
 # The arguments of a tokenizer that are followed here, or that change no piece.
@@ -26,6 +28,7 @@ class Pretrained:
         """`config` is that of an indexer or a tokenizer."""
         if archive.before_1_0:
             raise CannotBuild("Linspector builds the transformers of AllenNLP 1.0 and later")
+        self._archive_name = archive.name
         self._layout = _layout(archive, config.get("model_name", ""))
         self.settings = read_config(self._layout).settings
         self._arguments = config["tokenizer_kwargs"]
@@ -42,6 +45,11 @@ class Pretrained:
         )
         return tokenizer
 
+    @cached_property
+    def tokenization(self) -> Tokenization:
+        with refusing(f"Could not use the tokenizer of {self._archive_name}", "Check it."):
+            return study(self.tokenizer)
+
 
 def word_pieces(archive: Archive) -> Tokenizer:
     """For a reader whose tokens are a transformer's pieces, at every layer of the model."""
@@ -51,6 +59,7 @@ def word_pieces(archive: Archive) -> Tokenizer:
     marked = config.get("add_special_tokens", True) or archive.reader.type() == "snli"
 
     def tokenize(words: Sequence[str]) -> Tokens:
+        blanks = pretrained.tokenization.blanks
         encoded = pretrained.tokenizer(
             pretrained.prefix + " ".join(words),
             add_special_tokens=marked,
@@ -58,11 +67,11 @@ def word_pieces(archive: Archive) -> Tokenizer:
             return_special_tokens_mask=True,
             verbose=False,
         )
-        # A space belongs to the word after it.
+        # A piece that starts with a space belongs to the word after it, and a mere space to none.
         spaces = list(accumulate((len(word) + 1 for word in words), initial=-1))[1:-1]
         spans = [range(0)] * len(words)
         for place, (start, end) in enumerate(encoded["offset_mapping"]):
-            if not encoded["special_tokens_mask"][place]:
+            if not (encoded["special_tokens_mask"][place] or encoded["input_ids"][place] in blanks):
                 word = bisect_right(spaces, max(start, end - 1) - len(pretrained.prefix))
                 spans[word] = range(spans[word].start if spans[word] else place, place + 1)
         return Tokens(pretrained.tokenizer.convert_ids_to_tokens(encoded["input_ids"]), spans)

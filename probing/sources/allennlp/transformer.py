@@ -21,7 +21,6 @@ from probing.sources.neural.failures import refusing
 from probing.sources.neural.pieces import Tokenization
 from probing.sources.transformer.containment import contained
 from probing.sources.transformer.encoding import max_length_of
-from probing.sources.transformer.tokenizer import study
 from probing.sources.transformer.weights import build_encoder
 
 PIECES_IN_A_BATCH = 1024
@@ -96,10 +95,9 @@ class _Transformer:
         mixed = not config.get("last_layer_only", True)
         self._mix = scalar_mix(site.at("_scalar_mix"), depth) if mixed else None
 
-    @cached_property
+    @property
     def frame(self) -> Tokenization:
-        with refusing(f"Could not use the tokenizer of {self._site.archive.name}", "Check it."):
-            return study(self._pretrained.tokenizer)
+        return self._pretrained.tokenization
 
     def run(self, inputs: list[list[int]], spans: Sequence[range], pooling: Pooling) -> Tensor:
         """A vector for each span. Spans count the pieces of all inputs, one input after another."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from probing_data.task import Target
+from probing_data.task import Target, tokens_of
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Sentence:
 def group_by_sentence(targets: Sequence[Target]) -> list[Sentence]:
     sentences: dict[tuple[str, ...], Sentence] = {}
     for row, target in enumerate(targets):
-        words = (target,) if isinstance(target, str) else tuple(target.sentence.split(" "))
+        words = (target,) if isinstance(target, str) else tuple(tokens_of(target.sentence))
         if (sentence := sentences.get(words)) is None:
             sentence = sentences[words] = Sentence(words)
         sentence.positions.append(0 if isinstance(target, str) else target.position)

@@ -19,7 +19,8 @@ class Hardware:
         return str(self.dtype).removeprefix("torch.")
 
 
-def choose_hardware(options: Options) -> Hardware:
+def choose_hardware(options: Options, *, on_trial: bool = False) -> Hardware:
+    """`auto` is bfloat16 only for a caller that takes it `on_trial`, and checks its vectors."""
     on_gpu = options.device != "cpu" and torch.cuda.is_available()
     if options.device == "cuda" and not on_gpu:
         raise InputError(
@@ -27,7 +28,7 @@ def choose_hardware(options: Options) -> Hardware:
             "Choose the device cpu, or install a build of torch with CUDA."
         )
     halve = options.precision == "bfloat16" or (
-        options.precision == "auto" and _has_bfloat16(on_gpu)
+        options.precision == "auto" and on_trial and _has_bfloat16(on_gpu)
     )
     return Hardware(
         torch.device("cuda" if on_gpu else "cpu"), torch.bfloat16 if halve else torch.float32

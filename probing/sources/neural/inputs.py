@@ -3,19 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from probing.arrays import Flags, Indices
-from probing.options import Pooling
-from probing.sources.neural.batching import equal_length_batches, group_by_sentence
+from probing.options import Options
+from probing.report import Notice
+from probing.sources.neural.alignment import align
+from probing.sources.neural.batching import equal_length_batches
 from probing.sources.neural.pieces import Ids, Tokenization
 from probing_data.task import Target
 
 MAX_LENGTH = 2048  # of an input, even if the model takes more: attention's cost is quadratic
+POOLED = {"mean": slice(None), "first": slice(1), "last": slice(-1, None)}
 
 
 class Reading(NamedTuple):
@@ -51,40 +53,56 @@ class Batch:
         return cls(matrix, np.array(rows), np.array(pieces), np.array(offsets), sees)
 
 
+@dataclass(frozen=True)
+class Plan:
+    inputs: Inputs
+    found: Flags  # the targets that are known: those with pieces, none of them unknown
+    notices: tuple[Notice, ...]
+
+
 def plan_inputs(
     targets: Sequence[Target],
     tokenization: Tokenization,
-    pooling: Pooling,
+    options: Options,
     max_length: int,
     *,
     causal: bool = False,
-) -> tuple[Inputs, Flags]:
-    """The inputs, and which targets are known: those with pieces, none of them unknown."""
-    sentences = group_by_sentence(targets)
-    words = list(dict.fromkeys(word for sentence in sentences for word in sentence.words))
-    pieces_of = dict(zip(words, tokenization.split(words), strict=True))
+) -> Plan:
     before, after = tokenization.before, () if causal else tokenization.after
-    room = max(1, min(max_length, MAX_LENGTH) - len(before) - len(after))
+    max_length = min(max_length, MAX_LENGTH)
+    room = max(1, max_length - len(before) - len(after))
+    pooled = POOLED[options.pooling]
+    words = list(align(targets, tokenization, options.language))
+    # A decoder's states do not depend on what follows, so a text is run only up to its last word.
+    needed: dict[Ids, int] = defaultdict(int)
+    for _, ids, own in words:
+        if own:
+            needed[ids] = max(needed[ids], own[pooled][-1] + 1) if causal else len(ids)
     inputs: Inputs = defaultdict(list)
     found = np.zeros(len(targets), dtype=np.bool_)
-    for sentence in sentences:
-        pieces = [pieces_of[word] for word in sentence.words]
-        starts = [0, *accumulate(map(len, pieces))]
-        # A decoder's states do not depend on what follows, so that is left out.
-        ids = tuple(chain.from_iterable(pieces[: max(sentence.positions) + 1 if causal else None]))
-        for row, position in zip(sentence.rows, sentence.positions, strict=True):
-            if not (own := pieces[position]):
-                continue
-            found[row] = tokenization.unknown not in own
-            size = min(len(own), room)
-            spare = room - size
-            left = starts[position] - (spare if causal else spare // 2)
-            left = max(0, min(left, len(ids) - room))
-            start = len(before) + starts[position] - left
-            positions = range(start, start + size)
-            kept = {"mean": positions, "first": positions[:1], "last": positions[-1:]}[pooling]
-            inputs[before + ids[left : left + room] + after].append(Reading(row, kept))
-    return dict(inputs), found
+    cut = 0
+    for row, ids, own in words:
+        if not own:
+            continue
+        found[row] = tokenization.unknown not in ids[own[0] : own[-1] + 1]
+        cut += (own[-1] + 1 if causal else len(ids)) > room
+        own = [place for place in own if place < own[0] + room]
+        spare = room - (own[-1] + 1 - own[0])
+        left = max(0, min(own[0] - (spare if causal else spare // 2), len(ids) - room))
+        window = ids[left : min(left + room, needed[ids])]
+        positions = [len(before) + place - left for place in own[pooled]]
+        inputs[before + window + after].append(Reading(row, positions))
+    notices = (_too_long(cut, len(targets), max_length),) if cut else ()
+    return Plan(dict(inputs), found, notices)
+
+
+def _too_long(count: int, total: int, max_length: int) -> Notice:
+    return Notice(
+        "long-text",
+        f"The text of {count:,} of the {total:,} words is longer than the {max_length:,} pieces "
+        "that are read at once. Each of them was encoded in a window of that length, without the "
+        "rest of its text.",
+    )
 
 
 def batches_of(inputs: Inputs, tokens: int) -> list[Batch]:

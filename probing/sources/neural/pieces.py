@@ -1,4 +1,4 @@
-"""How a subword model wants its words: in which pieces, and between which special tokens."""
+"""How a subword model wants its text: in which pieces, and between which special tokens."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -10,30 +10,30 @@ import numpy as np
 from probing.arrays import Floats
 
 Ids: TypeAlias = tuple[int, ...]
-Encode: TypeAlias = Callable[[list[str]], list[list[int]]]
-"""The pieces of each text, with no special tokens."""
+Offsets: TypeAlias = Sequence[tuple[int, int]]  # each piece's characters in its text
 
 SAMPLE = ("a", "in", "the", "1")
 WORD_START = "▁"  # SentencePiece's mark, which can be a piece by itself
 
 
 @dataclass(frozen=True)
+class Splitter:
+    """What is asked of a tokenizer. It adds no special tokens."""
+
+    encode: Callable[[list[str]], list[list[int]]]
+    spell: Callable[[int], str]  # a piece as the vocabulary writes it
+    encode_with_offsets: Callable[[list[str]], list[tuple[list[int], Offsets]]] | None
+
+
+@dataclass(frozen=True)
 class Tokenization:
-    encode: Encode
-    space: str  # put before each word, where that makes its pieces those of running text
+    splitter: Splitter
+    space: str  # put before a text, where only that gives its first word the pieces of the others
     before: Ids
     after: Ids
     types: tuple[Ids, int, Ids]  # the token types of `before`, of any piece, and of `after`
     unknown: int | None
-    word_start: int | None
-
-    def split(self, words: Sequence[str]) -> list[Ids]:
-        """The pieces of each word. One that the tokenizer cleans away has none."""
-        encoded = self.encode([self.space + word for word in words])
-        return [
-            tuple(ids) if word and ids != [self.word_start] else ()
-            for word, ids in zip(words, encoded, strict=True)
-        ]
+    blanks: frozenset[int]  # the pieces that are only a space
 
     def token_types(self, length: int) -> Ids:
         before, piece, after = self.types
@@ -51,20 +51,21 @@ class Tokenization:
 
 
 def study_tokenizer(
-    encode: Encode,
+    splitter: Splitter,
     frame: Callable[[str], tuple[list[int], list[int]]],
     unknown: int | None,
     word_start: int | None,
 ) -> Tokenization:
     """Find out by trial. `frame` gives a text's ids and token types, with special tokens."""
     text = " ".join(SAMPLE)
-    running, *alone = encode([text, *SAMPLE])
+    running, only_space, *alone = splitter.encode([text, " ", *SAMPLE])
     space = "" if running == [piece for word in alone for piece in word] else " "
     ids, types = map(tuple, frame(text))
     start = next(i for i in range(len(ids)) if list(ids[i : i + len(running)]) == running)
     end = start + len(running)
     framing = types[:start], types[start], types[end:]
-    return Tokenization(encode, space, ids[:start], ids[end:], framing, unknown, word_start)
+    blanks = frozenset(i for i in [*only_space, word_start] if i is not None and i != unknown)
+    return Tokenization(splitter, space, ids[:start], ids[end:], framing, unknown, blanks)
 
 
 def unknown_id(tokenizer_json: str) -> int | None:

@@ -15,6 +15,7 @@ from probing.sources.neural.failures import refusing
 from probing.sources.neural.folder import Folder, file_fingerprint
 from probing.sources.neural.inputs import batches_of, plan_inputs
 from probing.sources.neural.pieces import Tokenization
+from probing.sources.neural.sharing import shared_vectors
 from probing.sources.neural.store import LayerStore
 from probing.sources.onnx.graph import Graph
 from probing.sources.onnx.session import INPUTS, Session
@@ -54,7 +55,8 @@ class OnnxEncoder(Source):
         self._tensors = {layer.name: tensor for layer, tensor in layers.items()}
         self.layers = tuple(layers)
         if not all(layer.width > 0 for layer in layers):  # some exports leave the widths open
-            session, tokenization = self._start(list(self._tensors), silent)
+            tokenization, _ = load_tokenization(folder, self._tokenizer, options.language)
+            session = self._start(list(self._tensors), tokenization, silent)
             widths = [state.shape[2] for state in self._try(session, tokenization)]
             self.layers = tuple(map(Layer, self._tensors, widths))
 
@@ -62,16 +64,19 @@ class OnnxEncoder(Source):
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
     ) -> Extraction:
         progress(f"Loading {self.name}", 0)
-        session, tokenization = self._start(layers, progress)
+        tokenization, notices = load_tokenization(
+            self.folder, self._tokenizer, self.options.language
+        )
+        session = self._start(layers, tokenization, progress)
         widths = {layer.name: layer.width for layer in self.layers}
         length = session.fixed_length or max_length(self.folder, self._tokenizer)
         with self._refusing("run"):
             output = self._try(session, tokenization)[-1]
             if layers[-1] != "hidden.0" and tokenization.is_causal(output):
                 raise ValueError("it is a decoder, which is probed from its PyTorch weights")
-            inputs, found = plan_inputs(targets, tokenization, self.options.pooling, length)
+            plan = plan_inputs(targets, tokenization, self.options, length)
         store = LayerStore(self.name, {layer: widths[layer] for layer in layers}, len(targets))
-        batches = batches_of(inputs, BATCH_TOKENS)
+        batches = batches_of(plan.inputs, BATCH_TOKENS)
         for number, batch in enumerate(batches):
             progress(f"Running {self.name}", number / len(batches))
             counts = np.diff(batch.offsets, append=len(batch.pieces))
@@ -82,20 +87,24 @@ class OnnxEncoder(Source):
                     means /= counts[:, None]
                     store.write(layer, batch.rows, means)
         fingerprint = file_fingerprint(map(self.folder.path, [self.file, *self._data]))
-        return Extraction(store, found, fingerprint, self._precision, self.options.pooling)
+        notices += plan.notices + shared_vectors(plan, targets, layers, self.options.pooling)
+        return Extraction(
+            store, plan.found, fingerprint, self._precision, self.options.pooling, notices=notices
+        )
 
     def own_checkpoint(self, checkpoint: Any) -> Source | None:
         revision = self.folder.revision(checkpoint)
         return OnnxEncoder(revision, self.file, self.options) if revision else None
 
-    def _start(self, layers: Sequence[str], progress: Progress) -> tuple[Session, Tokenization]:
-        tokenization = load_tokenization(self.folder, self._tokenizer)
+    def _start(
+        self, layers: Sequence[str], tokenization: Tokenization, progress: Progress
+    ) -> Session:
         for name in self._data:
             self.folder.path(name, progress)
         tensors = [self._tensors[layer] for layer in layers]
         with self._refusing("load"):
             path = self.folder.path(self.file)
-            return Session(path, tensors, tokenization, self.options.device), tokenization
+            return Session(path, tensors, tokenization, self.options.device)
 
     def _try(self, session: Session, tokenization: Tokenization) -> list[Floats]:
         with self._refusing("run"):

@@ -4,9 +4,18 @@ import json
 
 from tokenizers import Tokenizer
 
+from probing.report import Notice
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.folder import Folder
-from probing.sources.neural.pieces import WORD_START, Tokenization, study_tokenizer, unknown_id
+from probing.sources.neural.languages import with_language_token
+from probing.sources.neural.pieces import (
+    WORD_START,
+    Offsets,
+    Splitter,
+    Tokenization,
+    study_tokenizer,
+    unknown_id,
+)
 from probing_data.errors import InputError
 
 USUAL_LENGTH = 512
@@ -23,7 +32,9 @@ def find_tokenizer(folder: Folder, beside: str) -> str:
     )
 
 
-def load_tokenization(folder: Folder, prefix: str) -> Tokenization:
+def load_tokenization(
+    folder: Folder, prefix: str, language: str | None
+) -> tuple[Tokenization, tuple[Notice, ...]]:
     text = json.dumps(folder.json(f"{prefix}tokenizer.json"))
     with refusing(f"Could not load the tokenizer of {folder.name}", "Save it again."):
         tokenizer = Tokenizer.from_str(text)
@@ -34,11 +45,19 @@ def load_tokenization(folder: Folder, prefix: str) -> Tokenization:
         def encode(texts: list[str]) -> list[list[int]]:
             return [e.ids for e in tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
 
+        def encode_with_offsets(texts: list[str]) -> list[tuple[list[int], Offsets]]:
+            encodings = tokenizer.encode_batch(texts, add_special_tokens=False)
+            return [(encoding.ids, encoding.offsets) for encoding in encodings]
+
         def frame(text: str) -> tuple[list[int], list[int]]:
             encoding = tokenizer.encode(text)
             return encoding.ids, encoding.type_ids
 
-        return study_tokenizer(encode, frame, unknown_id(text), tokenizer.token_to_id(WORD_START))
+        splitter = Splitter(encode, lambda id: tokenizer.id_to_token(id) or "", encode_with_offsets)
+        word_start = tokenizer.token_to_id(WORD_START)
+        tokenization = study_tokenizer(splitter, frame, unknown_id(text), word_start)
+    added = {token.content: id for id, token in tokenizer.get_added_tokens_decoder().items()}
+    return with_language_token(folder.name, tokenization, added, language)
 
 
 def max_length(folder: Folder, prefix: str) -> int:

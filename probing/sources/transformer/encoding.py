@@ -2,24 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from math import ceil
+from math import ceil, nan
 from typing import Any
 
 import torch
 
-from probing.arrays import Flags
-from probing.options import Pooling
+from probing.options import Options
 from probing.sources.base import Layer
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.inputs import MAX_LENGTH, Batch, Inputs, batches_of, plan_inputs
+from probing.sources.neural.languages import with_language_token
 from probing.sources.neural.pieces import Ids
+from probing.sources.neural.sharing import shared_vectors
 from probing.sources.neural.store import LayerStore
 from probing.sources.transformer.containment import contained
+from probing.sources.transformer.language import language_inputs
 from probing.sources.transformer.network import Network
 from probing.sources.transformer.prefixes import decoder_batches
-from probing.sources.transformer.tokenizer import study
+from probing.sources.transformer.tokenizer import language_tokens, study
+from probing.sources.transformer.trials import (
+    at_every_position,
+    lowest_cosine,
+    sample_of,
+    states_of,
+)
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 from probing_data.task import Target
@@ -30,43 +38,82 @@ WORKERS_BYTES = 600e6  # for the states of the batches that are run at once
 REMEDY = "Linspector reads encoders and decoders of text that give one state for each piece."
 
 
-def encode(
-    name: str,
-    encoder: Any,
-    tokenizer: Any,
-    targets: Sequence[Target],
-    layers: dict[int, Layer],
-    pooling: Pooling,
-    progress: Progress,
-) -> tuple[LayerStore, Flags]:
-    """The vectors of the `layers`, given by their number, and which targets the model knew."""
-    with contained(), refusing(f"Could not run {name}", REMEDY):
-        tokenization = study(tokenizer)
-        network = Network(encoder, tokenization, layers)
-        causal = tokenization.is_causal(network.sample_output)
-        if causal and not tokenization.before:
-            tokenization = replace(tokenization, before=_start_token(tokenizer, encoder.config))
-        length = max_length_of(tokenizer, encoder)
-        inputs, found = plan_inputs(targets, tokenization, pooling, length, causal=causal)
-        _check_vocabulary(name, inputs, encoder.config.vocab_size)
-        tokens = BATCH_TOKENS.get(network.device.type, BATCH_TOKENS["cpu"])
-        batches = decoder_batches(network, inputs, tokens) if causal else batches_of(inputs, tokens)
-    store = LayerStore(name, {layer.name: layer.width for layer in layers.values()}, len(targets))
+class Encoding:
+    """The `targets`, made ready to be run for the `layers`, which are given by their number."""
 
-    def work(batch: Batch) -> int:
-        with refusing(f"Could not run {name}", REMEDY):
-            vectors = network.vectors(batch)
-        for layer, matrix in vectors.items():
-            store.write(layer, batch.rows, matrix)
-        return batch.ids.size
+    def __init__(
+        self,
+        name: str,
+        encoder: Any,
+        tokenizer: Any,
+        targets: Sequence[Target],
+        layers: dict[int, Layer],
+        options: Options,
+    ) -> None:
+        self._name, self._layers, self._rows = name, layers, len(targets)
+        with self._running():
+            tokenization, of_token = with_language_token(
+                name, study(tokenizer), language_tokens(tokenizer), options.language
+            )
+            language, of_input = language_inputs(name, encoder.config, options.language)
+            self._network = Network(encoder, tokenization, layers, language)
+            self._causal = causal = tokenization.is_causal(self._network.sample_output)
+            if causal and not tokenization.before:
+                tokenization = replace(tokenization, before=_start_token(tokenizer, encoder.config))
+            length = max_length_of(tokenizer, encoder)
+            plan = plan_inputs(targets, tokenization, options, length, causal=causal)
+            _check_vocabulary(name, plan.inputs, encoder.config.vocab_size)
+        names = [layer.name for layer in layers.values()]
+        shared = shared_vectors(plan, targets, names, options.pooling, causal=causal)
+        self._special_tokens = len(tokenization.before), 0 if causal else len(tokenization.after)
+        self._inputs, self.found = plan.inputs, plan.found
+        self.notices = of_token + of_input + plan.notices + shared
+        self._tokens = BATCH_TOKENS.get(self._network.device.type, BATCH_TOKENS["cpu"])
 
-    done, total = 0, sum(batch.ids.size for batch in batches)
-    at_once = min(len(batches), WORKERS_BYTES // (tokens * network.bytes_per_piece), MAX_WORKERS)
-    with contained(), _workers(int(at_once) if network.device.type == "cpu" else 1) as pool:
-        for size in pool.map(work, batches):
-            done += size
-            progress(f"Running {name}", done / total)
-    return store, found
+    def cosine_with_float32(self) -> float:
+        """The lowest for any piece of a sample, in any layer. NaN if it cannot be told."""
+        if not self._inputs:
+            return 1
+        # Special tokens are in no vector, and XLM-R's last one drifts though no word does.
+        trial = at_every_position(sample_of(self._inputs), self._special_tokens)
+        batches = batches_of(trial, self._tokens)
+        with self._running(), suppress(RuntimeError):  # some models mix the two types of number
+            exact = states_of(self._network.in_float32, batches)
+            return lowest_cosine(states_of(self._network, batches), exact)
+        return nan
+
+    def run(self, progress: Progress) -> LayerStore:
+        network, inputs, tokens = self._network, self._inputs, self._tokens
+        with self._running():
+            batches = (
+                decoder_batches(network, inputs, tokens)
+                if self._causal
+                else batches_of(inputs, tokens)
+            )
+        widths = {layer.name: layer.width for layer in self._layers.values()}
+        store = LayerStore(self._name, widths, self._rows)
+
+        def work(batch: Batch) -> int:
+            with refusing(f"Could not run {self._name}", REMEDY):
+                vectors = network.vectors(batch)
+            for layer, matrix in vectors.items():
+                store.write(layer, batch.rows, matrix)
+            return batch.ids.size
+
+        done, total = 0, sum(batch.ids.size for batch in batches)
+        at_once = min(
+            len(batches), WORKERS_BYTES // (tokens * network.bytes_per_piece), MAX_WORKERS
+        )
+        with contained(), _workers(int(at_once) if network.device.type == "cpu" else 1) as pool:
+            for size in pool.map(work, batches):
+                done += size
+                progress(f"Running {self._name}", done / total)
+        return store
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        with contained(), refusing(f"Could not run {self._name}", REMEDY):
+            yield
 
 
 @contextmanager

@@ -26,10 +26,13 @@ class Loaded(Transformer):
 
     def load(self, hardware: Hardware, progress: Progress) -> Parts:
         # A copy of the modules, which shares every weight that needs no conversion.
+        rescales = hasattr(self.encoder, "layers_are_rescaled")  # RWKV does, in place
         weights = {
             id(weight): torch.nn.Parameter(
                 weight.detach().to(
-                    hardware.device, hardware.dtype if weight.is_floating_point() else None
+                    hardware.device,
+                    hardware.dtype if weight.is_floating_point() else None,
+                    copy=rescales,
                 ),
                 requires_grad=False,
             )

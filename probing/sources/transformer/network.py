@@ -2,7 +2,8 @@
 
 import threading
 from contextlib import suppress
-from functools import partial
+from copy import copy
+from functools import cached_property
 from inspect import signature
 from typing import Any
 
@@ -14,6 +15,10 @@ from probing.arrays import Floats
 from probing.sources.base import Layer
 from probing.sources.neural.inputs import Batch
 from probing.sources.neural.pieces import Tokenization
+from probing.sources.transformer.blocks import blocks_of, entering, is_state, watching
+from probing.sources.transformer.widening import widened
+
+_pass = threading.local()  # what has entered the blocks in this thread's forward pass
 
 
 class _HighEnough(Exception):
@@ -23,18 +28,31 @@ class _HighEnough(Exception):
 class Network:
     """Several threads may run it at once. Architectures differ, so it learns by trial."""
 
-    def __init__(self, encoder: Any, tokenization: Tokenization, layers: dict[int, Layer]) -> None:
+    def __init__(
+        self,
+        encoder: Any,
+        tokenization: Tokenization,
+        layers: dict[int, Layer],
+        language_inputs: dict[str, int],
+    ) -> None:
         self._encoder = encoder
         self._tokenization = tokenization
         self._layers = layers
-        self._pass = threading.local()
+        self._language_inputs = language_inputs
         self.device: torch.device = next(encoder.parameters()).device
         self._dtype = next(encoder.parameters()).dtype
-        # How far two ways to compute a vector may be apart, as a share of its length.
-        self.rounding = 2e-5 if self._dtype == torch.float32 else 2e-2
 
         samples = {"input_ids": torch.tensor(tokenization.samples())}
-        states = self._all_states(samples)
+        blocks = blocks_of(encoder)
+        with watching(blocks[:1]) as passages:
+            states = list(self._forward(samples, [], None).hidden_states)
+        # Mamba and RWKV start their `hidden_states` above the first block.
+        self._starts_high = any(
+            is_state(left, states[0]) and not is_state(entered, states[0])
+            for entered, left in passages
+        )
+        if self._starts_high:
+            states = _from_embeddings(passages[0][0], states)
         if len(states) != (described := encoder.config.num_hidden_layers + 1):
             raise ValueError(f"it has {len(states)} layers, and its config describes {described}")
         for number, layer in layers.items():
@@ -42,7 +60,19 @@ class Network:
                 raise ValueError(f"{layer.name} is not as its config describes it")
         self.sample_output: Floats = states[-1].float().cpu().numpy()
         self.bytes_per_piece = sum(state[0, 0].nbytes for state in states)
-        self._stops_early = max(layers) < len(states) - 1 and self._hook_blocks(samples, states)
+        below_top = max(layers) < len(states) - 1
+        for block in blocks if below_top or self._starts_high else []:
+            block.register_forward_pre_hook(_enter, with_kwargs=True)
+        self._stops_early = below_top and self._blocks_take(samples, states)
+
+    @cached_property
+    def in_float32(self) -> "Network":
+        """The same network with little rounding, for trials."""
+        if self._dtype == torch.float32:
+            return copy(self)  # itself would be a reference cycle, and keep the weights alive
+        twin = copy(self)
+        twin._encoder, twin._dtype = widened(self._encoder), torch.float32
+        return twin
 
     def takes(self, argument: str) -> bool:
         return argument in signature(self._encoder.forward).parameters
@@ -65,45 +95,49 @@ class Network:
         return {name: mean.cpu().numpy() for name, mean in means.items()}
 
     def _all_states(self, inputs: dict[str, Tensor]) -> list[Tensor]:
-        self._pass.states = None
-        return list(self._forward(inputs, output_hidden_states=True).hidden_states)
+        entered: list[Tensor] = []
+        states = list(self._forward(inputs, entered, None).hidden_states)
+        return _from_embeddings(entered[0], states) if self._starts_high else states
 
     def _low_states(self, inputs: dict[str, Tensor]) -> list[Tensor]:
         states: list[Tensor] = []
-        self._pass.states = states
         with suppress(_HighEnough):
-            self._forward(inputs, output_hidden_states=False)
+            self._forward(inputs, states, max(self._layers) + 1)
         return states
 
-    def _forward(self, inputs: dict[str, Tensor], **flags: bool) -> Any:
+    def _forward(self, inputs: dict[str, Tensor], entered: list[Tensor], enough: int | None) -> Any:
+        """The states that enter the blocks are added to `entered`, until there are `enough`."""
+        flags = {"output_hidden_states": enough is None}
         ids = inputs["input_ids"]
         # Without a mask, some models would hide a piece that has the padding token's number.
         inputs = {"attention_mask": torch.ones_like(ids), **inputs}
         if any(types := self._tokenization.token_types(ids.shape[1])):
             inputs["token_type_ids"] = torch.tensor(types).expand_as(ids)
+        for argument, number in self._language_inputs.items():
+            # X-MOD takes a language for each input, and XLM one for each piece.
+            inputs[argument] = torch.full_like(ids if argument == "langs" else ids[:, 0], number)
         if self.takes("use_cache"):
             flags["use_cache"] = False
-        with torch.inference_mode():
-            placed = {name: tensor.to(self.device) for name, tensor in inputs.items()}
-            return self._encoder(**placed, **flags, return_dict=True)
+        _pass.states, _pass.enough = entered, enough
+        try:
+            with torch.inference_mode():
+                placed = {name: tensor.to(self.device) for name, tensor in inputs.items()}
+                return self._encoder(**placed, **flags, return_dict=True)
+        finally:
+            del _pass.states
 
-    def _hook_blocks(self, samples: dict[str, Tensor], states: list[Tensor]) -> bool:
+    def _blocks_take(self, samples: dict[str, Tensor], states: list[Tensor]) -> bool:
         """Whether what enters each block is the hidden state below it, as in most models."""
-        stacks = (part for part in self._encoder.modules() if isinstance(part, torch.nn.ModuleList))
-        blocks = next((stack for stack in stacks if len(stack) == len(states) - 1), None)
-        for number, block in enumerate(blocks or []):
-            hook = partial(_enter, self._pass, number == max(self._layers))
-            block.register_forward_pre_hook(hook, with_kwargs=True)
         entered = self._low_states(samples)
-        return len(entered) == max(self._layers) + 1 and all(
-            isinstance(state, Tensor) and torch.equal(state, expected)
-            for state, expected in zip(entered, states, strict=False)
-        )
+        return len(entered) == max(self._layers) + 1 and all(map(is_state, entered, states))
 
 
-def _enter(run: threading.local, is_top: bool, block: Any, arguments: Any, keywords: Any) -> None:
-    """No method: the cycle would keep one checkpoint's weights in memory beside the next one's."""
-    if run.states is not None:
-        run.states.append(arguments[0] if arguments else keywords.get("hidden_states"))
-        if is_top:
-            raise _HighEnough
+def _from_embeddings(embeddings: Tensor, outputs: list[Tensor]) -> list[Tensor]:
+    """The usual states, from each block's output and the last one's again, normalised."""
+    return [embeddings, *outputs[:-2], outputs[-1]]
+
+
+def _enter(block: Any, arguments: Any, keywords: Any) -> None:
+    _pass.states.append(entering(arguments, keywords))
+    if len(_pass.states) == _pass.enough:
+        raise _HighEnough

@@ -8,15 +8,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.linalg import norm
 
-from probing.arrays import Floats
 from probing.sources.neural.inputs import Batch, Inputs, Reading, batches_of
 from probing.sources.neural.pieces import Ids
 from probing.sources.transformer.network import Network
+from probing.sources.transformer.trials import at_every_position, sample_of, states_of
 
 NODES = 128  # in a tree: more would share more, but attention's cost is quadratic
 MAX_LENGTH = 32  # of an input that goes into a tree; longer ones have little in common
-TRIAL_INPUTS = 12
+ROUNDING = 1e-4  # how far two ways to compute a vector may be apart, as a share of its length
 
 
 @dataclass
@@ -36,26 +37,26 @@ class _Tree:
 
 def decoder_batches(network: Network, inputs: Inputs, tokens: int) -> list[Batch]:
     short = {ids: readings for ids, readings in inputs.items() if len(ids) <= MAX_LENGTH}
-    if not short or not _takes_trees(network, short, tokens):
+    if not short or not _takes_trees(network.in_float32, short, tokens):
         return batches_of(inputs, tokens)
     long = {ids: readings for ids, readings in inputs.items() if ids not in short}
     return _tree_batches(short, tokens) + batches_of(long, tokens)
 
 
 def _takes_trees(network: Network, inputs: Inputs, tokens: int) -> bool:
-    """Not every decoder obeys a mask and positions: recurrent ones and ALiBi do not."""
-    longest = sorted(inputs, key=lambda ids: (len(ids), ids))[-TRIAL_INPUTS:]
-    trial = {ids: [Reading(row, [len(ids) - 1])] for row, ids in enumerate(longest)}
-
-    def run(batches: list[Batch]) -> Floats:
-        vectors = [[*network.vectors(batch).values()][-1] for batch in batches]
-        return np.concatenate(vectors)[np.concatenate([batch.rows for batch in batches]).argsort()]
-
-    if network.takes("position_ids"):
-        expected = run(batches_of(trial, tokens))
-        with suppress(RuntimeError, ValueError, IndexError, TypeError, AssertionError):
-            error = np.linalg.norm(run(_tree_batches(trial, tokens)) - expected, axis=1)
-            return bool((error <= network.rounding * np.linalg.norm(expected, axis=1)).all())
+    """Not every decoder obeys a mask and positions: recurrence, convolutions and ALiBi do not."""
+    if not network.takes("position_ids"):
+        return False
+    sample = sample_of(inputs)
+    # A fork at the root, which the sample would lack if its inputs were prefixes of each other.
+    trial = at_every_position([*sample, sample[0][:1] * len(sample[0])])
+    with suppress(RuntimeError, ValueError, IndexError, TypeError, AssertionError):
+        expected = states_of(network, batches_of(trial, tokens))
+        layers = zip(states_of(network, _tree_batches(trial, tokens)), expected, strict=True)
+        return all(
+            (norm(shared - plain, axis=1) <= ROUNDING * norm(plain, axis=1)).all()
+            for shared, plain in layers
+        )
     return False
 
 

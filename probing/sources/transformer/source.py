@@ -2,15 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from math import isnan
 from typing import Any, NamedTuple
 
 from probing.options import Options
+from probing.report import Notice
 from probing.sources.base import Extraction, Source
 from probing.sources.neural.hardware import Hardware, choose_hardware
 from probing.sources.transformer.config import Config
-from probing.sources.transformer.encoding import encode
+from probing.sources.transformer.encoding import Encoding
 from probing_data.progress import Progress, portion
 from probing_data.task import Target
+
+MIN_COSINE = 0.99  # between a piece's state in bfloat16 and in float32
 
 
 class Parts(NamedTuple):
@@ -35,16 +39,49 @@ class Transformer(Source):
     def extract(
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
     ) -> Extraction:
-        hardware, pooling = choose_hardware(self.options), self.options.pooling
-        progress(f"Loading {self.name}", 0)
-        encoder, tokenizer, fingerprint = self.load(hardware, portion(progress, 0, 0.1))
-        wanted = {number: layer for number, layer in enumerate(self.layers) if layer.name in layers}
-        vectors, found = encode(
-            self.name, encoder, tokenizer, targets, wanted, pooling, portion(progress, 0.1, 1)
-        )
+        hardware = choose_hardware(self.options, on_trial=True)
+        encoding, fingerprint = self._prepare(hardware, targets, layers, portion(progress, 0, 0.1))
+        notices = self.config.notices
+        if (
+            hardware.precision == "bfloat16"
+            and not (cosine := encoding.cosine_with_float32()) >= MIN_COSINE
+        ):
+            if self.options.precision == "auto":
+                del encoding  # so that only one copy of the weights is in memory
+                hardware = choose_hardware(self.options)
+                encoding, _ = self._prepare(hardware, targets, layers, portion(progress, 0.1, 0.1))
+            elif not isnan(cosine):
+                notices += (_rounded(self.name, cosine),)
         return Extraction(
-            vectors, found, fingerprint, hardware.precision, pooling, notices=self.config.notices
+            encoding.run(portion(progress, 0.1, 1)),
+            encoding.found,
+            fingerprint,
+            hardware.precision,
+            self.options.pooling,
+            notices=notices + encoding.notices,
         )
+
+    def needs_float32(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
+    ) -> bool:
+        """Whether `auto` would come to float32 for these targets and layers."""
+        hardware = choose_hardware(self.options, on_trial=True)
+        if hardware.precision == "float32":
+            return True
+        encoding, _ = self._prepare(hardware, targets, layers, progress)
+        return not encoding.cosine_with_float32() >= MIN_COSINE
+
+    def _prepare(
+        self,
+        hardware: Hardware,
+        targets: Sequence[Target],
+        layers: Sequence[str],
+        progress: Progress,
+    ) -> tuple[Encoding, str]:
+        progress(f"Loading {self.name}", 0)
+        encoder, tokenizer, fingerprint = self.load(hardware, progress)
+        wanted = {number: layer for number, layer in enumerate(self.layers) if layer.name in layers}
+        return Encoding(self.name, encoder, tokenizer, targets, wanted, self.options), fingerprint
 
     def with_random_weights(self, seed: int) -> Source:
         from probing.sources.transformer.untrained import Untrained
@@ -55,3 +92,11 @@ class Transformer(Source):
         if not isinstance(other, Transformer):
             return f"it is no {self.format}"
         return self.config.differs_from(other.config)
+
+
+def _rounded(name: str, cosine: float) -> Notice:
+    return Notice(
+        "low-precision",
+        f"bfloat16 changes the vectors of {name}: on a sample, their cosine with those of float32 "
+        f"is as low as {cosine:.2f}. Choose the precision auto or float32.",
+    )

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,13 @@ from transformers import AutoTokenizer
 
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.folder import file_fingerprint
-from probing.sources.neural.pieces import WORD_START, Tokenization, study_tokenizer, unknown_id
+from probing.sources.neural.pieces import (
+    WORD_START,
+    Splitter,
+    Tokenization,
+    study_tokenizer,
+    unknown_id,
+)
 from probing.sources.transformer.containment import contained
 from probing.sources.transformer.layout import Layout
 from probing_data.errors import InputError
@@ -26,7 +33,7 @@ ADDED_TOKENS = "added_tokens.json"
 TEXT_SETTING = re.compile(
     r".*_tokens?|content|__type|(src|tgt|source|target)_lang|\w*tokenizer_type|mecab_dic"
     r"|sudachi_(split_mode|dict_type)|prepend_scheme|replacement|split_pattern|errors"
-    r"|model_input_names|never_split"
+    r"|model_input_names|never_split|language_codes"
 )
 TOKENIZER_CLASS = re.compile(r"(?!Auto|Rag)\w+Tokenizer(Fast)?|TokenizersBackend")
 
@@ -65,9 +72,17 @@ def same_vocabulary(first: Layout, second: Layout, settings: Any) -> bool:
 
 
 def study(tokenizer: Any) -> Tokenization:
+    # A word that looks like a special token, such as <s>, is text like any other.
+    split = partial(
+        tokenizer, add_special_tokens=False, split_special_tokens=True, return_attention_mask=False
+    )
+
     def encode(texts: list[str]) -> Any:
-        # A word that looks like a special token, such as <s>, is text like any other.
-        return tokenizer(texts, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+        return split(texts)["input_ids"]
+
+    def encode_with_offsets(texts: list[str]) -> Any:
+        encoded = split(texts, return_offsets_mapping=True)
+        return list(zip(encoded["input_ids"], encoded["offset_mapping"], strict=True))
 
     def frame(text: str) -> tuple[list[int], list[int]]:
         framed = tokenizer(text)
@@ -76,8 +91,15 @@ def study(tokenizer: Any) -> Tokenization:
     unknown = tokenizer.unk_token_id
     if unknown is None and tokenizer.is_fast:
         unknown = unknown_id(tokenizer.backend_tokenizer.to_str())
-    word_start = tokenizer.convert_tokens_to_ids(WORD_START)
-    return study_tokenizer(encode, frame, unknown, None if word_start == unknown else word_start)
+    splitter = Splitter(
+        encode, tokenizer.convert_ids_to_tokens, encode_with_offsets if tokenizer.is_fast else None
+    )
+    return study_tokenizer(splitter, frame, unknown, tokenizer.convert_tokens_to_ids(WORD_START))
+
+
+def language_tokens(tokenizer: Any) -> dict[str, int]:
+    """The tokens that may name a language, with their ids."""
+    return {**tokenizer.get_added_vocab(), **getattr(tokenizer, "lang_code_to_id", {})}
 
 
 def _vocabulary_files(layout: Layout) -> list[str]:

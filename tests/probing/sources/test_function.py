@@ -31,6 +31,20 @@ def test_each_word_is_asked_for_once():
     extraction = extract(lambda word: asked.append(word) or [1, 2], targets)
     assert asked == ["Haus"]
     assert extraction.vectors["vectors"].tolist() == [[1, 2], [1, 2]]
+    assert [notice.kind for notice in extraction.notices] == ["no-context"]
+    assert not extract(TABLE.get).notices
+
+
+def test_a_function_may_ask_for_the_sentence():
+    def place(word, in_text):
+        assert in_text.text[in_text.start : in_text.end] == word
+        return [in_text.start, len(in_text.text)]
+
+    extraction = extract(
+        place, [InSentence("das Haus .", 1), InSentence("Haus und Hof", 0), "Haus"]
+    )
+    assert extraction.vectors["vectors"].tolist() == [[4, 9], [0, 12], [0, 4]]
+    assert not extraction.notices
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from probing.sources.neural.batching import equal_length_batches, group_by_sente
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.hardware import choose_hardware
 from probing.sources.neural.inputs import plan_inputs
-from probing.sources.neural.pieces import Tokenization
+from probing.sources.neural.pieces import Splitter, Tokenization
 from probing.sources.neural.store import LayerStore
 from probing.sources.neural.weights import fingerprint, load_weights
 from probing_data.errors import InputError
@@ -41,8 +41,10 @@ def test_hardware(monkeypatch, gpu, capable, options, expected):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: gpu)
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: capable)
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": capable})
-    hardware = choose_hardware(Options(**options))
+    hardware = choose_hardware(Options(**options), on_trial=True)
     assert (hardware.device.type, hardware.precision) == expected
+    untried = choose_hardware(Options(**options)).precision
+    assert untried == ("bfloat16" if options.get("precision") == "bfloat16" else "float32")
 
 
 def test_cuda_that_is_not_there_is_refused(monkeypatch):
@@ -100,7 +102,7 @@ def test_compressed_weights_are_refused(tmp_path):
 
 
 def test_targets_are_grouped_by_sentence():
-    targets = [InSentence("a b", 1), "a b", InSentence("a b", 0), "a", InSentence("a", 0)]
+    targets = [InSentence("a ￭b", 1), "a b", InSentence("a b", 0), "a", InSentence("a", 0)]
     assert [(s.words, s.positions, s.rows) for s in group_by_sentence(targets)] == [
         (("a", "b"), [1, 0], [0, 2]),
         (("a b",), [0], [1]),
@@ -123,8 +125,10 @@ def test_a_window_holds_the_target_whatever_else_is_asked(words, length, causal)
         return [list(text.encode()) for text in texts]
 
     def plan(targets):
-        letters = Tokenization(encode, "", (1,), (2,), ((0,), 0, (0,)), None, None)
-        inputs, _ = plan_inputs(targets, letters, "mean", length, causal=causal)
+        letters = Tokenization(
+            Splitter(encode, chr, None), "", (1,), (2,), ((0,), 0, (0,)), None, {32}
+        )
+        inputs = plan_inputs(targets, letters, Options(), length, causal=causal).inputs
         assert all(len(ids) <= length for ids in inputs)
         return {
             targets[row]: (ids[: own[-1] + 1] if causal else ids, bytes(ids[i] for i in own))

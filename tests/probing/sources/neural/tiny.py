@@ -9,7 +9,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 
-from probing_data.task import InSentence
+from probing_data.task import InSentence, in_running_text
 
 # On models this small, threads only wait for each other, and on a busy machine for very long.
 torch.set_num_threads(1)
@@ -64,12 +64,36 @@ KINDS = {
     "llama": ("LlamaForCausalLM", "prepending", GROUPED),
     "mistral": ("MistralForCausalLM", "prepending", {**GROUPED, "sliding_window": 3}),
     "mamba": ("MambaForCausalLM", "bytes", {}),
+    "falcon-mamba": ("FalconMambaForCausalLM", "bytes", {}),
+    "mamba2": (
+        "Mamba2ForCausalLM",
+        "bytes",
+        {"num_heads": 4, "head_dim": 8, "n_groups": 1, "state_size": 4, "chunk_size": 8},
+    ),
+    "rwkv": ("RwkvForCausalLM", "bytes", {}),
+    "lfm2": (
+        "Lfm2ForCausalLM",
+        "bytes",
+        {**GROUPED, "layer_types": ["conv", "conv", "full_attention"]},
+    ),
 }
-DECODERS = ("gpt2", "neox", "opt", "bloom", "llama", "mistral", "mamba")
+DECODERS = (
+    "gpt2",
+    "neox",
+    "opt",
+    "bloom",
+    "llama",
+    "mistral",
+    "mamba",
+    "falcon-mamba",
+    "mamba2",
+    "rwkv",
+    "lfm2",
+)
 
 
 @cache
-def tokenizer_of(kind):
+def tokenizer_of(kind, text=tuple(TEXT)):
     special = {"special_tokens": ["<s>", "<pad>", "</s>", "<unk>"], "show_progress": False}
     template = "<s> $A </s>"
     if kind in ("wordpiece", "typed"):
@@ -95,7 +119,7 @@ def tokenizer_of(kind):
         alphabet = pre_tokenizers.ByteLevel.alphabet()
         trainer = trainers.BpeTrainer(vocab_size=300, initial_alphabet=alphabet, **special)
         template = "$A" if kind == "bytes" else template
-    tokenizer.train_from_iterator(TEXT, trainer)
+    tokenizer.train_from_iterator(text, trainer)
     tokenizer.post_processor = processors.TemplateProcessing(
         single=template, special_tokens=[("<s>", 0), ("</s>", 2)]
     )
@@ -158,25 +182,39 @@ def export_onnx(folder, seed=0, *, fixed=False):
 
 def hidden_states(model, tokenizer, targets, *, pooling="mean", start=False):
     """Layers × targets × width, from each whole sentence by itself and the pieces' offsets."""
-    encoder = model.get_encoder() if model.config.is_encoder_decoder else model.base_model
     space = " " if "ByteLevel" in str(tokenizer.backend_tokenizer.pre_tokenizer) else ""
-    rows = []
-    for target in targets:
-        words, at = ([target], 0) if isinstance(target, str) else (target[0].split(" "), target[1])
-        end = len(space + " ".join(words[: at + 1]))
-        inputs = tokenizer(space + " ".join(words), return_offsets_mapping=True)
-        ends = [last for _, last in inputs.pop("offset_mapping")]
-        own = [
-            n + start for n, last in enumerate(ends) if max(end - len(words[at]), 1) <= last <= end
-        ]
+    spans = [
+        (space + text, first + len(space), end + len(space))
+        for text, first, end in map(in_running_text, targets)
+    ]
+    return states_of_spans(model, tokenizer, spans, pooling=pooling, start=start)
+
+
+def states_of_spans(model, tokenizer, spans, *, pooling="mean", start=False):
+    """The same for texts that are run exactly as given, each with its word's start and end."""
+    rows, run = [], None
+    for text, first, end in spans:
+        inputs = tokenizer(text, return_offsets_mapping=True)
+        pieces = enumerate(zip(inputs.tokens(), inputs.pop("offset_mapping"), strict=True), start)
+        own = [n for n, (piece, (a, b)) in pieces if a < end and first < b and piece not in "▁Ġ"]
         if start:
             inputs = {"input_ids": [tokenizer.bos_token_id, *inputs["input_ids"]]}
-        with torch.no_grad():
-            tensors = {name: torch.tensor([values]) for name, values in inputs.items()}
-            states = encoder(**tensors, output_hidden_states=True).hidden_states
+        if text != run:
+            states, run = states_of_input(model, **inputs), text
         own = {"mean": own, "first": own[:1], "last": own[-1:]}[pooling]
-        rows.append([state[0, own].mean(0).numpy() for state in states])
+        rows.append([state[own].mean(0).numpy() for state in states])
     return [np.array(layer) for layer in zip(*rows, strict=True)]
+
+
+@torch.no_grad()
+def states_of_input(model, **inputs):
+    encoder = model.get_encoder() if model.config.is_encoder_decoder else model.base_model
+    tensors = {name: torch.tensor([values]) for name, values in inputs.items()}
+    states = encoder(**tensors, output_hidden_states=True).hidden_states
+    if model.config.model_type in ("mamba", "falcon_mamba", "rwkv"):
+        # Theirs are the output of each block, and then the last one's again, normalised.
+        states = [encoder.embeddings(tensors["input_ids"]), *states[:-2], states[-1]]
+    return [state[0] for state in states]
 
 
 def assert_layers_equal(arrays, expected, tolerance=1e-4):

@@ -44,6 +44,7 @@ def test_every_layer_equals_hidden_states(folder, states):
     assert_layers_equal(probing.embed(folder / "model.onnx", TARGETS), states)
 
 
+@pytest.mark.filterwarnings("ignore:.*the same vector")
 def test_pooling_and_coverage(folder):
     arrays = probing.embed(folder, [*WORDS, "☃", "\u200b"], pooling="last")
     expected = tiny.hidden_states(*tiny.build("bert"), WORDS, pooling="last")
@@ -53,7 +54,8 @@ def test_pooling_and_coverage(folder):
 
 def test_a_long_sentence_keeps_a_window(folder):
     (folder / "config.json").write_text('{"max_position_embeddings": 64}')
-    assert probing.embed(folder, [InSentence("der Hund " * 200, 201)])["hidden.3"].any()
+    with pytest.warns(UserWarning, match="longer than the 62 pieces"):
+        assert probing.embed(folder, [InSentence("der Hund " * 200, 201)])["hidden.3"].any()
 
 
 def test_fixed_input_sizes(tmp_path, states):

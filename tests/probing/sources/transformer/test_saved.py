@@ -89,7 +89,7 @@ def test_a_tokenizer_written_in_python(tmp_path):
     model, _ = tiny.save(tmp_path, "t5-encoder", with_tokenizer=False)
     transformers.ByT5Tokenizer().save_pretrained(tmp_path)
     ids = torch.tensor([[*(byte + 3 for byte in " Tür".encode()), 1]])
-    expected = model(ids).last_hidden_state[0, :-1].mean(0)
+    expected = model(ids).last_hidden_state[0, 1:-1].mean(0)
     actual = probing.embed(tmp_path, ["Tür"])["hidden.3"][0]
     torch.testing.assert_close(torch.tensor(actual), expected)
 

@@ -33,6 +33,7 @@ def test_every_layer_equals_hidden_states(kind, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["bert", "gpt2"])
+@pytest.mark.filterwarnings("ignore:.*the same vector")
 @pytest.mark.parametrize("pooling", ["first", "last"])
 def test_pooling(kind, pooling):
     pair = tiny.build(kind)
@@ -73,7 +74,7 @@ def test_a_word_that_looks_like_a_special_token_is_text():
 @pytest.mark.parametrize(("kind", "room"), [("bert", 7), ("roberta", 5), ("neox", 8)])
 def test_a_long_sentence_keeps_a_window_around_the_target(kind, room):
     pair = tiny.build(kind, max_position_embeddings=9)
-    single = [w for w in WORDS if len(pair[1].tokenize(f" {w}")) == 1]
+    single = [w for w in WORDS if w.isalpha() and len(pair[1].tokenize(f" {w}")) == 1]
     words = np.random.default_rng(0).choice(single, 60).tolist()
     before = room - 1 if kind in tiny.DECODERS else room // 2
     windows = [
@@ -82,10 +83,15 @@ def test_a_long_sentence_keeps_a_window_around_the_target(kind, room):
         InSentence(" ".join(words[-room:]), room - 1),
     ]
 
-    arrays = probing.embed(pair, [InSentence(" ".join(words), n) for n in (0, 30, 59)])
+    # A decoder has all that it would read of the first word's sentence.
+    cut = 2 if kind in tiny.DECODERS else 3
+
+    with pytest.warns(UserWarning, match=f"The text of {cut} of the 3 words is longer than"):
+        arrays = probing.embed(pair, [InSentence(" ".join(words), n) for n in (0, 30, 59)])
 
     assert_layers_equal(arrays, expected(kind, pair, windows))
-    assert probing.embed(pair, ["Hund-" * 30 + "e", "Hund"])["hidden.3"].any(axis=1).all()
+    with pytest.warns(UserWarning, match="The text of 1 of the 2 words"):
+        assert probing.embed(pair, ["Hund-" * 30 + "e", "Hund"])["hidden.3"].any(axis=1).all()
 
 
 @pytest.fixture
@@ -102,11 +108,40 @@ def test_each_sentence_is_encoded_once(batches):
 
 
 @pytest.mark.parametrize(
-    ("kind", "shares"), [("gpt2", True), ("llama", True), ("mistral", False), ("mamba", False)]
+    ("kind", "shares"),
+    [("gpt2", True), ("llama", True), ("mistral", False), ("mamba", False), ("lfm2", False)],
 )
-def test_a_decoder_shares_prefixes_where_that_changes_nothing(kind, shares, batches):
-    probing.embed(tiny.build(kind), WORDS)
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_a_decoder_shares_prefixes_where_that_changes_nothing(kind, shares, precision, batches):
+    probing.embed(tiny.build(kind), WORDS, precision=precision, on_notice=print)
     assert (batches[-1].sees is not None) == shares
+
+
+@pytest.mark.parametrize("layer", [1, 2])
+def test_convolutions_below_the_first_attention_block_do_not_see_other_words(layer):
+    # The ends of these long words lie in the tree as they do in their own inputs.
+    pair, words = (
+        tiny.build("lfm2"),
+        [*WORDS, *(f"{letter}xyzxyzxyzxyzxyzxyzxyzxyzxyz" for letter in "ABCDEFGHIJKLM")],
+    )
+    name = f"hidden.{layer}"
+    arrays = probing.embed(pair, words, layers=name)
+    np.testing.assert_allclose(arrays[name], expected("lfm2", pair, words)[layer], atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["mamba", "falcon-mamba", "mamba2", "rwkv"])
+def test_the_lowest_layer_of_a_recurrent_model_is_its_embeddings(kind):
+    model, tokenizer = tiny.build(kind)
+    rows = model.get_input_embeddings().weight[tokenizer.encode(" den")]
+    arrays = probing.embed((model, tokenizer), ["den"])
+    np.testing.assert_allclose(arrays["hidden.0"][0], rows.detach().mean(0), atol=1e-6)
+
+
+def test_a_loaded_rwkv_keeps_its_weights():
+    model, tokenizer = tiny.build("rwkv", rescale_every=2)
+    before = copy.deepcopy(model.state_dict())
+    probing.embed((model, tokenizer), WORDS)
+    torch.testing.assert_close(model.state_dict(), before)
 
 
 @pytest.mark.parametrize("kind", ["bert", "gpt2", "t5", "mpnet", "deberta"])

@@ -1,0 +1,63 @@
+"""Noticing when many words get one and the same vector, which no probe can tell apart."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+
+from probing.options import Pooling
+from probing.report import Notice
+from probing.sources.neural.inputs import Plan
+from probing.sources.neural.pieces import Ids
+from probing_data.task import Target, word_of
+
+MANY = 0.1  # of the known words
+EXAMPLES = 5
+EMBEDDINGS = "hidden.0"
+
+
+def shared_vectors(
+    plan: Plan,
+    targets: Sequence[Target],
+    layers: Sequence[str],
+    pooling: Pooling,
+    *,
+    causal: bool = False,
+) -> tuple[Notice, ...]:
+    """Judged by what is read from which input, since equal vectors may differ by rounding."""
+
+    def in_any_layer(ids: Ids, positions: Sequence[int]) -> Hashable:
+        return ids[: positions[-1] + 1] if causal else ids, *positions
+
+    def in_embeddings(ids: Ids, positions: Sequence[int]) -> Hashable:
+        return ids[positions[0]], positions[0]
+
+    known = int(plan.found.sum())
+    groups, where = _groups(plan, targets, in_any_layer), "every layer"
+    if sum(map(len, groups)) < MANY * known and pooling != "mean" and EMBEDDINGS in layers:
+        groups, where = _groups(plan, targets, in_embeddings), EMBEDDINGS
+    if not groups or (count := sum(map(len, groups))) < MANY * known:
+        return ()
+    largest = max(groups, key=len)
+    cause = (
+        "The tokenizer gives them the same pieces."
+        if pooling == "mean"
+        else f"Their {pooling} piece is the same: mean pooling would use all their pieces."
+    )
+    text = (
+        f"In {where}, {count:,} of the {known:,} known words have the same vector as another "
+        f"word, and as many as {len(largest):,} share one, so no probe can tell them apart. {cause}"
+    )
+    examples = sorted({word_of(targets[row]) for row in largest})[:EXAMPLES]
+    return (Notice("shared-vectors", text, tuple(examples)),)
+
+
+def _groups(
+    plan: Plan, targets: Sequence[Target], key: Callable[[Ids, Sequence[int]], Hashable]
+) -> list[list[int]]:
+    """The rows with an equal `key`, where they are not all the same word."""
+    groups = defaultdict(list)
+    for ids, readings in plan.inputs.items():
+        for row, positions in readings:
+            if plan.found[row]:
+                groups[key(ids, positions)].append(row)
+    several = (rows for rows in groups.values() if len(rows) > 1)
+    return [rows for rows in several if len({word_of(targets[row]) for row in rows}) > 1]

@@ -1,0 +1,54 @@
+"""A quicker way to run a model is used only if it gives the plain way's vectors on a sample."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+import torch
+
+from probing.arrays import Floats
+from probing.sources.neural.inputs import Batch, Inputs, Reading
+from probing.sources.neural.pieces import Ids
+from probing.sources.transformer.network import Network
+
+PIECES_OF_A_LENGTH = 64
+MAX_LENGTH = 128
+
+
+def sample_of(inputs: Inputs) -> list[Ids]:
+    """Some of the shortest inputs, of the middling and of the longest, whatever their order."""
+    by_length = defaultdict(list)
+    for ids in sorted(inputs):
+        by_length[min(len(ids), MAX_LENGTH)].append(ids[:MAX_LENGTH])
+    lengths = sorted(min(len(ids), MAX_LENGTH) for ids in inputs)
+    sample = []
+    for length in sorted({lengths[0], lengths[len(lengths) // 2], lengths[-1]}):
+        alike, wanted = by_length[length], max(1, PIECES_OF_A_LENGTH // length)
+        sample += alike[:: max(1, len(alike) // wanted)][:wanted]
+    return sample
+
+
+def at_every_position(sample: Sequence[Ids], margins: tuple[int, int] = (0, 0)) -> Inputs:
+    """Inputs that are read at each position, but for the `margins` at their start and end."""
+    before, after = margins
+    rows = count()
+    return {
+        ids: [Reading(next(rows), [position]) for position in range(before, len(ids) - after)]
+        for ids in dict.fromkeys(sample)
+    }
+
+
+def states_of(network: Network, batches: Sequence[Batch]) -> list[Floats]:
+    """A matrix for each of the network's layers, in the order of the rows."""
+    order = np.concatenate([batch.rows for batch in batches]).argsort()
+    layers = zip(*(network.vectors(batch).values() for batch in batches), strict=True)
+    return [np.concatenate(parts)[order] for parts in layers]
+
+
+def lowest_cosine(layers: Sequence[Floats], others: Sequence[Floats]) -> float:
+    lowest = []
+    for one, other in zip(layers, others, strict=True):
+        cosines = torch.cosine_similarity(torch.from_numpy(one), torch.from_numpy(other))
+        lowest.append(np.where((one == other).all(axis=1), 1, cosines.numpy()).min())
+    return float(np.min(lowest))
