@@ -93,9 +93,7 @@ def _word_tasks(
             respelled += [marks_note(name, changed)] if changed else []
         entries.extend(more)
     lexicon = make_lexicon(entries, ranks, seed, single_words)
-    census = Census(
-        lexicon.bundles.items(), lexicon.count_readings().items(), left_out | lexicon.left_out
-    )
+    census = Census(lexicon.bundles, lexicon.count_readings().items(), left_out | lexicon.left_out)
     built = _attempt(WORD_TASKS, partial(build_word_task, lexicon), census, seed, progress)
     return replace(built, notes=respelled + built.notes)
 

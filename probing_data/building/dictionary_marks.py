@@ -7,14 +7,14 @@ Dictionaries keep a headword in its ordinary spelling and mark it only in its ta
 import re
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import compress
+from itertools import compress, filterfalse
 from operator import ne
 from typing import NamedTuple
 from unicodedata import normalize
 
 from probing_data.building.analysis import Entries
 
-SAMPLE_LEMMAS = 1000
+SAMPLE_LEMMAS = 500
 MIN_SHARE = 0.02  # of the lemmas, whose own form has marks that they lack
 MAX_RATIO = 20  # how much commoner a letter of the spelling can be in forms than in lemmas
 # Grave, acute, circumflex, tilde, macron, breve, dot above, double grave, inverted breve, dot below
@@ -39,16 +39,15 @@ def without_marks(entries: Entries) -> tuple[Entries, list[tuple[str, str]]]:
     text = "\0".join(entries.forms)  # no file that we read has this character
     if text.isascii():
         return entries, []
-    plain = written = normalize("NFC", text)
-    if habits := _habits(entries):
-        plain = _remove(plain, habits)
+    habits = _habits(entries)
+    plain = _remove(text, habits) if habits else text
     if "\u0301" in plain:
         plain = _CYRILLIC_STRESS.sub("", plain)
     if "\u064e" in plain and not _KASHMIRI.search(plain):
         plain = _ARABIC_VOWELS.sub("", plain)
-    if plain == written:
+    if plain == text:
         return entries, []
-    old, new = written.split("\0"), plain.split("\0")
+    old, new = (normalize("NFC", each).split("\0") for each in (text, plain))
     changed = list(compress(zip(old, new, strict=True), map(ne, old, new)))
     return Entries(entries.lemmas, new, entries.analyses), changed
 
@@ -61,7 +60,7 @@ def _habits(entries: Entries) -> _Habits | None:
         lemma: form
         for lemma, forms in paradigms.items()
         if lemma not in forms  # else the mark inflects, as in Latvian `māsa` and `māsā`
-        for form in sorted(forms)
+        for form in sorted(filterfalse(str.isascii, forms))
         if len(form) > len(lemma) and re.sub(_MARK, "", form) == re.sub(_MARK, "", lemma)
     }
     if not marked:

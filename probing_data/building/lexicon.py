@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, filterfalse, repeat
 from typing import NamedTuple, TypeAlias, TypeVar
-from unicodedata import normalize
+from unicodedata import is_normalized, normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +71,7 @@ class Part:
 class Lexicon:
     parts: list[Part]  # train, dev and test
     spellings: list[str]  # every word known to be real, caseless and sorted
-    bundles: dict[tuple[Analysis, ...], int]  # how many entries have each, used or not
+    bundles: list[tuple[tuple[Analysis, ...], int]]  # with how many entries have each, used or not
     left_out: dict[str, int]  # forms, by reason
 
     def count_readings(self) -> Counter[frozenset[Analysis]]:
@@ -99,7 +99,11 @@ def make_lexicon(
     words, unusable = _words(entries.forms, single_words)
     spellings = _spellings(words.texts)
     homes = spellings.spread(spellings.agreed(words.agreed(splits[lemma_of])))
-    bundles, bundle_of = _numbered(entries.analyses)
+    # Readers parse each bundle once, and its identity is far quicker to hash than its analyses.
+    identities, bundle_of = _numbered(map(id, entries.analyses))
+    rows = np.empty(len(identities), np.intp)
+    rows[bundle_of] = np.arange(len(bundle_of))
+    bundles = [entries.analyses[row] for row in rows.tolist()]
     analyses, kinds = _kinds(words, bundles, bundle_of)
     columns = _array(map(len, words.texts)), words.agreed(lemma_of), kinds
 
@@ -118,7 +122,7 @@ def make_lexicon(
         "forms that are no word: with digits or signs, or with no letter": len(unusable) - phrases,
         "forms whose lemmas fall in different splits": int(np.sum(homes == SEVERAL)),
     }
-    counts = dict(zip(bundles, np.bincount(bundle_of).tolist(), strict=True))
+    counts = list(zip(bundles, np.bincount(bundle_of).tolist(), strict=True))
     return Lexicon(parts, sorted([*known, *ranks]) if ranks else known, counts, left_out)
 
 
@@ -155,7 +159,8 @@ class _Groups:
 
 def _words(written: list[str], single_words: Collection[str]) -> tuple[_Groups, set[str]]:
     """The forms that are words, and the others."""
-    forms = [normalize("NFC", form) for form in written]
+    is_composed = is_normalized("NFC", " ".join(written))
+    forms = written if is_composed else [normalize("NFC", form) for form in written]
     unusable = {
         form
         for form in set(filterfalse(str.isalpha, forms))
