@@ -1,6 +1,5 @@
 """Which key of a table of static vectors stands for a word."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
@@ -9,15 +8,12 @@ from unicodedata import normalize
 
 import numpy as np
 
-from probing.arrays import Indices
+from probing.arrays import Flags, Indices
 from probing.report import LookupSummary
+from probing_data.spelling import VOWEL_MARKS, fold, lower, respell, without_vowel_marks
 
-DOTLESS_I_LANGUAGES = {"tr", "az", "crh", "gag"}
-VOWEL_MARKS = {
-    "ar": "[\u064b-\u0652\u0670]",
-    "he": "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]",
-}
 STEPS = ("as written", "lower case", "any case", "without vowel marks")
+RESPELLED = "in a variant spelling"  # the same steps once more, for the words that they leave
 UNKNOWN_EXAMPLES = 12
 NO_WORD = "\uffff"  # no character, so it matches no word
 _nfc = partial(normalize, "NFC")
@@ -30,19 +26,13 @@ class Lookup:
         self.words = words
         self.language = language
         # Each step is applied to all words as one text, which is several times as fast.
-        written = _nfc_text(words)
-        lower = self._lower(written)
-        spellings = [written, lower, self._fold(lower)]
-        if marks := VOWEL_MARKS.get(language or ""):
-            # A word of marks alone must not turn into the blank key that some files have.
-            spellings.append(re.sub(f"(?<=.){marks}", "", written))
-        self._spellings = [text.split("\n") if words else [] for text in spellings]
-        folds = list(self._spellings[2])
-        if marks:
-            bare = self._folded(self._spellings[3])
-            folds += [one for one, other in zip(bare, folds, strict=True) if one != other]
+        self._text = _nfc_text(words)
+        folds = self._folded(words)
+        if language and language in VOWEL_MARKS:
+            bare = self._folded(without_vowel_marks(self._text, language).split("\n"))
+            folds += [one for one, other in zip(bare, folds, strict=False) if one != other]
         # How many words each folded key may serve.
-        self._wanted = Counter(folds + [fold.split(" ")[0] for fold in folds if " " in fold])
+        self._wanted = Counter(folds + [each.split(" ")[0] for each in folds if " " in each])
 
     def select(self, keys: Sequence[str]) -> list[int]:
         """The positions of the keys that may matter.
@@ -67,42 +57,54 @@ class Lookup:
             if folded[at] in self._wanted:
                 take(at)
 
-    def resolve(self, keys: Sequence[str]) -> tuple[Indices, LookupSummary]:
-        """For each word the position of its key, or -1; and how the words were found."""
-        written = _nfc_text(keys)
-        exact = _first_positions(written, len(keys))
-        any_case = _first_positions(self._fold(self._lower(written)), len(keys))
+    def resolve(
+        self, keys: Sequence[str], known: Flags | None = None
+    ) -> tuple[Indices, LookupSummary]:
+        """For each word the position of its key, or -1; and how the words were found.
+
+        A word whose key is not among the `known` ones has a position, but counts as unknown.
+        """
         positions = np.full(len(self.words), -1, dtype=np.intp)
-        matched = Counter[str]()
-        tables = (exact, exact, any_case, exact)
-        for step, spellings, table in zip(STEPS, self._spellings, tables, strict=False):
-            missing = np.flatnonzero(positions < 0)
-            positions[missing] = [table.get(spellings[word], -1) for word in missing.tolist()]
-            matched[step] = int((positions[missing] >= 0).sum())
-        unknown = np.flatnonzero(positions < 0)
+        is_known = np.append(np.ones(len(keys), np.bool_) if known is None else known, False)
+        texts = self._text, _nfc_text(keys)
+        found = self._fill(positions, *texts, len(keys))
+        if positions.min(initial=0) < 0:
+            usual = respell(texts[0], self.language), respell(texts[1], self.language)
+            if usual != texts:
+                found[RESPELLED] = np.hstack([*self._fill(positions, *usual, len(keys)).values()])
+        matched = {step: int(is_known[at].sum()) for step, at in found.items()}
+        if not matched.get(RESPELLED):
+            matched.pop(RESPELLED, None)
+        unknown = np.flatnonzero(~is_known[positions])
         sample = unknown[:: max(1, len(unknown) // UNKNOWN_EXAMPLES)][:UNKNOWN_EXAMPLES]
         examples = tuple(self.words[word] for word in sample)
-        return positions, LookupSummary(dict(matched), len(unknown), examples)
+        return positions, LookupSummary(matched, len(unknown), examples)
+
+    def _fill(self, positions: Indices, words: str, keys: str, size: int) -> dict[str, Indices]:
+        """Looks up the words that have no position yet. Returns what each step gave them."""
+        exact = _first_positions(keys, size)
+        any_case = _first_positions(fold(lower(keys, self.language)), size)
+        lowered = lower(words, self.language)
+        steps = [(words, exact), (lowered, exact), (fold(lowered), any_case)]
+        if self.language and self.language in VOWEL_MARKS:
+            steps.append((without_vowel_marks(words, self.language), exact))
+        found = {}
+        for step, (text, table) in zip(STEPS, steps, strict=False):
+            missing, spellings = np.flatnonzero(positions < 0), text.split("\n")
+            positions[missing] = [table.get(spellings[word], -1) for word in missing.tolist()]
+            found[step] = positions[missing]
+        return found
 
     @cached_property
     def _written(self) -> set[str]:
-        return set(self._spellings[0])
+        return set(self._text.split("\n"))
 
     def _among_wanted(self, folded: Sequence[str]) -> list[int]:
         return list(compress(count(), map(self._wanted.__contains__, folded)))
 
     def _folded(self, keys: Sequence[str]) -> list[str]:
-        return self._fold(self._lower(_nfc_text(keys))).split("\n") if keys else []
-
-    def _lower(self, text: str) -> str:
-        if self.language in DOTLESS_I_LANGUAGES:
-            text = text.replace("I", "ı").replace("İ", "i")
-        return text.lower()
-
-    @staticmethod
-    def _fold(lower: str) -> str:
-        """Undo what lower-casing by other rules leaves: σ for a final ς, and İ's dot over an i."""
-        return lower.replace("ς", "σ").replace("i\u0307", "i")
+        text = fold(lower(_nfc_text(keys), self.language))
+        return respell(text, self.language).split("\n") if keys else []
 
 
 def _nfc_text(words: Sequence[str]) -> str:

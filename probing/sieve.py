@@ -10,10 +10,9 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from unicodedata import combining, normalize
 
-LAST_CASED_LETTER = 0x2FA1D  # above it, no letter has a case or a decomposition
+from probing_data.spelling import skeletons
+
 BLOCK_BYTES = 1 << 20
 _FIRST_WORD = re.compile(rb"[^\x00- ][^ \t\n]*(?=[ \t])")
 
@@ -63,28 +62,9 @@ class Sieve:
 
 
 def make_sieve(words: Iterable[str], head_bytes: int) -> Sieve:
-    letters = _letters()
+    letters = skeletons()
     table = str.maketrans(letters)
     wanted = {re.split("[ \t]", word)[0].translate(table) for word in words}
     alphabet = set("".join(wanted))
     useful = {letter: bare for letter, bare in letters.items() if alphabet.issuperset(bare)}
     return Sieve(useful, sorted(wanted), head_bytes)
-
-
-def skeleton(text: str) -> str:
-    """The text with no marks and no case, in any language's rules."""
-    return _unmarked(_unmarked(text).casefold()).replace("ı", "i")
-
-
-def _unmarked(text: str) -> str:
-    return "".join(letter for letter in normalize("NFD", text) if not combining(letter))
-
-
-@cache
-def _letters() -> dict[str, str]:
-    changing = filter(_may_change, map(chr, range(LAST_CASED_LETTER + 1)))
-    return {letter: bare for letter in changing if (bare := skeleton(letter)) != letter}
-
-
-def _may_change(letter: str) -> bool:
-    return normalize("NFD", letter).casefold() != letter or letter == "ı" or combining(letter) > 0

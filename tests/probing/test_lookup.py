@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from probing.lookup import Lookup
+from probing_data.spelling import VARIANTS, shared_spelling, skeletons
 
 
 def match(words, keys, language):
@@ -39,10 +40,73 @@ def match(words, keys, language):
         ("ar", "\u064e", [""], None),
         ("he", "שָׁלוֹם", ["שלום"], "שלום"),
         ("de", "كَتَبَ", ["كتب"], None),
+        ("fa", "کِتاب", ["كتاب"], "كتاب"),
+        ("ro", "Ştefan", ["ȘTEFAN", "ștefan", "Ștefan"], "Ștefan"),
+        ("ro", "Ţară", ["ȚARĂ", "țară"], "țară"),
+        ("ro", "ţară", ["țară", "ŢARĂ"], "ŢARĂ"),
+        ("ru", "все", ["всё", "все"], "все"),
+        ("ru", "мой", ["мои"], None),
+        ("be", "усё", ["усе"], None),
+        ("ps", "سړي", ["سړی"], None),
+        ("ar", "على", ["علي"], None),
+        ("ca", "a.m", ["a·m"], None),
+        ("ce", "1", ["I", "l"], None),
     ],
 )
 def test_the_first_step_that_matches_wins(language, word, keys, expected):
     assert match([word], keys, language) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("language", "one", "other"),
+    [
+        ("ro", "știință", "ştiinţă"),
+        ("ru", "ёлка", "елка"),
+        ("fa", "کیف", "كيف"),
+        ("fa", "خانۀ", "خانه\u0654"),
+        ("ur", "ہم", "هم"),
+        ("uk", "м'яч", "м\u02bcяч"),
+        ("fr", "aujourd'hui", "aujourd’hui"),
+        ("fr", "Œuvre", "oeuvre"),
+        ("uz", "o\u02bbzbek", "o'zbek"),
+        ("ca", "col·legi", "coŀlegi"),
+        ("ca", "col·legi", "COL.LEGI"),
+        ("hy", "Երևան", "ԵՐԵՎԱՆ"),
+        ("hy", "և", "եւ"),
+        ("he", "צה״ל", 'צה"ל'),
+        ("he", "ג׳ירפה", "ג'ירפה"),
+        (None, "അവൻ", "അവന\u0d4d\u200d"),
+        (None, "হঠাৎ", "হঠাত\u09cd\u200d"),
+        ("cv", "чӑваш", "ч\u0103ваш"),
+        ("ce", "кӀант", "к1ант"),
+        ("ce", "Ӏа", "Iа"),
+    ],
+)
+def test_variant_spellings_match_both_ways_but_an_exact_match_comes_first(language, one, other):
+    for word, key in ((one, other), (other, one)):
+        assert match([word], [key], language) == [key]
+        assert match([word], [key, word], language) == [word]
+        assert Lookup([word], language).resolve([key])[1].matched["in a variant spelling"] == 1
+    assert shared_spelling(one) == shared_spelling(other)
+
+
+@pytest.mark.parametrize(
+    "language", sorted({code for each in VARIANTS for code in each.languages[:1]})
+)
+@settings(max_examples=8)
+@given(data=st.data())
+def test_no_filter_loses_a_variant(language, data):
+    variant = data.draw(st.sampled_from([each for each in VARIANTS if language in each.languages]))
+    parts = [variant.letter, variant.usual, "l", "к", "ե"]
+    spellings = st.lists(st.sampled_from([*parts, *map(str.upper, parts)]), min_size=1, max_size=3)
+    words, keys = (data.draw(st.lists(spellings.map("".join), min_size=20)) for _ in "12")
+    expected = [keys[at] if at >= 0 else None for at in Lookup(words, language).resolve(keys)[0]]
+    assert match(words, keys, language) == expected
+    letters = str.maketrans(skeletons())
+    for word, key in zip(words, expected, strict=True):
+        if key:
+            assert word.translate(letters) == key.translate(letters)
+            assert shared_spelling(word) == shared_spelling(key)
 
 
 def test_the_summary_counts_each_step_and_shows_unknown_words():
@@ -92,14 +156,14 @@ def test_a_sound_row_of_the_word_itself_spares_its_variants():
     assert offered(["Haus"], [("HAUS", True), ("Haus", False)], "de", 3) == ([1, 0], [0])
 
 
-SPELLINGS = st.text("aAä\u0308\u064e ", min_size=1, max_size=2)
+SPELLINGS = st.text("aAä\u0308\u064e şș", min_size=1, max_size=2)
 
 
 @settings(max_examples=500)
 @given(
     st.lists(SPELLINGS, max_size=6),
     st.lists(st.tuples(SPELLINGS, st.booleans()), max_size=20),
-    st.sampled_from(["de", "ar"]),
+    st.sampled_from(["de", "ar", "ro"]),
     st.integers(1, 20),
 )
 def test_sparing_rows_changes_no_match(words, rows, language, batch):

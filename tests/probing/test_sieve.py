@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 import probing
 from probing import sieve as sieve_module
-from probing.lookup import VOWEL_MARKS, Lookup
-from probing.sieve import LAST_CASED_LETTER, make_sieve, skeleton
+from probing.sieve import make_sieve
 from probing.sources.files import HEAD_BYTES
 from probing.sources.sample import can_be_sifted
+from probing_data.spelling import LAST_CASED_LETTER, VARIANTS, VOWEL_MARKS, fold, lower, skeletons
 
-LETTERS = "aAäÄßẞiIıİσςΣéǅﬁk\u212a\u0301\u0308\u0307كَتَבָ한\u1112\u1161 \xa0"
+LETTERS = "aAäÄßẞiIıİσςΣéǅﬁk\u212a\u0301\u0308\u0307كَتَבָ한\u1112\u1161 \xa0şșёе’'"
 WORDS = st.text(LETTERS, min_size=1, max_size=3).filter(lambda word: word.strip(" ") == word)
 HEAD = "".join(f"{'filler' * 50}{number} 1.5 2.5 3.5\n" for number in range(3400))
 
@@ -24,15 +24,16 @@ def test_no_letter_changes_its_skeleton_in_any_step_of_the_lookup():
     letters = [chr(code) for code in range(0x110000) if not 0xD800 <= code < 0xE000]
     changing = [c for c in letters if c.lower() != c or normalize("NFD", c) != c]
     assert max(map(ord, changing)) <= LAST_CASED_LETTER
+    table = str.maketrans(skeletons())
     for language in ("de", "tr"):
-        lookup = Lookup([], language)
         for letter in changing:
-            assert skeleton(lookup._fold(lookup._lower(normalize("NFC", letter)))) == skeleton(
-                letter
-            )
-    assert {skeleton(c) for c in re.findall("|".join(VOWEL_MARKS.values()), "".join(letters))} == {
-        ""
-    }
+            for form in ("NFC", "NFD"):
+                folded = fold(lower(normalize(form, letter), language))
+                assert folded.translate(table) == letter.translate(table)
+    for variant in VARIANTS:
+        assert variant.letter.translate(table) == variant.usual.translate(table)
+    marks = re.findall("|".join(VOWEL_MARKS.values()), "".join(letters))
+    assert not "".join(marks).translate(table)
 
 
 def outcome(path, words, language):
@@ -48,7 +49,7 @@ def outcome(path, words, language):
 @given(
     words=st.lists(WORDS, min_size=1, max_size=30),
     keys=st.lists(WORDS, max_size=80),
-    language=st.sampled_from(["de", "tr", "el", "ar", "he"]),
+    language=st.sampled_from(["de", "tr", "el", "ar", "he", "ro", "ru"]),
     end=st.sampled_from(["\n", "\r\n", " \n", "\n\n"]),
     damage=st.sampled_from(["none", "short row", "cut", "latin-1"]),
     block=st.integers(1, 400),
@@ -60,6 +61,7 @@ def test_a_sifted_file_gives_what_the_whole_file_gives(
         *keys,
         *(word.upper() for word in words[::2]),
         *(normalize("NFD", w) for w in words[::3]),
+        *(word.translate(str.maketrans("şșёе’", "șşеё'")) for word in words[1::2]),
     ]
     rows = [f"{key} {number}.25 0.25 0.25{end}" for number, key in enumerate(keys)]
     if damage == "short row":

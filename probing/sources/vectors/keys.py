@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from probing.arrays import Indices
+from probing.arrays import Flags, Indices
 from probing.lookup import NO_WORD, Lookup
 from probing.report import LookupSummary, Notice
 from probing_data.errors import InputError
@@ -56,8 +56,10 @@ class Keys:
         """For a key that `select` saw only the start of."""
         return bool(self._lookup.select(self._words([key])))
 
-    def resolve(self, keys: Sequence[str]) -> tuple[Indices, LookupSummary]:
-        return self._lookup.resolve(self._words(keys))
+    def resolve(
+        self, keys: Sequence[str], known: Flags | None = None
+    ) -> tuple[Indices, LookupSummary]:
+        return self._lookup.resolve(self._words(keys), known)
 
     def unknown_words(self, keys: Sequence[str]) -> list[str]:
         positions, _ = self.resolve(keys)
