@@ -15,7 +15,7 @@ from probing.sources.vectors.records import Records, decode_keys
 from probing.sources.vectors.rows import Rows
 from probing.sources.vectors.static import StaticSource
 from probing.sources.vectors.stored_matrix import StoredMatrix
-from probing.sources.vectors.subwords import ngram_buckets
+from probing.sources.vectors.subwords import END_OF_SENTENCE, ngram_buckets
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 
@@ -23,7 +23,10 @@ MAGIC = struct.pack("<i", 793712314)
 SUPERVISED = 3
 # The fields of Settings, with what only training needs skipped.
 _SETTINGS = struct.Struct("<4x i i 24x i i i i 12x i i 12x q")
-_MATRIX = struct.Struct("<Bqq")
+# The earliest models have no magic number, no version, and nothing on quantizing.
+EARLY = 0
+_EARLY_SETTINGS = struct.Struct("<i 20x i i i i i 12x i i i 8x")
+_SHAPE = struct.Struct("<qq")
 _COUNT_AND_TYPE_BYTES = 9
 # floret's model has two more settings, so its -1 comes later. Its table of text has no words.
 _FLORET = re.compile(re.escape(MAGIC) + rb".{88}\xff{8}|(\d+ ){6}< >\s", re.DOTALL)
@@ -48,10 +51,22 @@ def open_file(file: File, options: Options) -> "FastText | None":
             "give probing.probe the function `floret.load_model(PATH).get_word_vector`."
         )
     if not file.head.startswith(MAGIC):
-        return None
+        early = _early_settings(file.head)
+        return FastText(file, early, options) if early else None
     if len(file.head) < _SETTINGS.size:
         raise CutShortError(file.name, "it ends inside fastText's header")
     return FastText(file, Settings(*_SETTINGS.unpack_from(file.head)), options)
+
+
+def _early_settings(head: bytes) -> Settings | None:
+    """Such a model shows only in that its settings make sense."""
+    if len(head) < _EARLY_SETTINGS.size:
+        return None
+    dimensions, loss, model, *subwords, entries, words, labels = _EARLY_SETTINGS.unpack_from(head)
+    if {loss, model} <= {1, 2, 3} and dimensions > 0 and 0 < words == entries - labels:
+        buckets, shortest, longest = subwords
+        return Settings(EARLY, dimensions, model, buckets, shortest, longest, entries, words, -1)
+    return None
 
 
 class FastText(StaticSource):
@@ -59,13 +74,14 @@ class FastText(StaticSource):
 
     def __init__(self, file: File, settings: Settings, options: Options) -> None:
         super().__init__(file.name, settings.dimensions, options, settings.entries)
-        if settings.version not in (11, 12):
+        self.is_early = not file.head.startswith(MAGIC)
+        if not self.is_early and settings.version not in (11, 12):
             raise damaged(self.name, f"fastText has no format version {settings.version}")
         if settings.pruned_buckets >= 0:
             raise self._quantized()
         if not 0 < settings.words <= settings.entries or settings.buckets < 0:
             raise damaged(self.name, "the counts in its header contradict each other")
-        if settings.buckets == 0 or (settings.version, settings.model) == (11, SUPERVISED):
+        if settings.buckets == 0 or (settings.version < 12 and settings.model == SUPERVISED):
             settings = settings._replace(longest=0)
         self.file = file
         self.settings = settings
@@ -87,7 +103,7 @@ class FastText(StaticSource):
         """The rows of the selected words, and the offset where the vocabulary ends."""
         records = Records(self.name, rb"[^\0]*+\0", _COUNT_AND_TYPE_BYTES)
         kept: dict[bytes, int] = {}
-        end = _SETTINGS.size
+        end = (_EARLY_SETTINGS if self.is_early else _SETTINGS).size
         with self.file.open() as content:
             content.seek(end)
             for _, batch in records.split(content.blocks()):
@@ -101,12 +117,13 @@ class FastText(StaticSource):
         raise CutShortError(self.name, "it ends inside its vocabulary")
 
     def _matrix(self, offset: int) -> StoredMatrix:
+        header_bytes = _SHAPE.size if self.is_early else 1 + _SHAPE.size  # 1 says "quantized"
         with self.file.open() as content:
             content.seek(offset)
-            if len(header := content.read(_MATRIX.size)) < _MATRIX.size:
+            if len(header := content.read(header_bytes)) < header_bytes:
                 raise CutShortError(self.name, "it ends after its vocabulary")
-        quantized, rows, dimensions = _MATRIX.unpack(header)
-        if quantized == 1:
+        rows, dimensions = _SHAPE.unpack(header[-_SHAPE.size :])
+        if header[: -_SHAPE.size] == b"\1":
             raise self._quantized()
         if (rows, dimensions) != (self.settings.words + self.settings.buckets, self.dimensions):
             raise damaged(self.name, "its matrix does not fit its vocabulary")
@@ -114,11 +131,11 @@ class FastText(StaticSource):
         outputs = labels if self.settings.model == SUPERVISED else self.settings.words
         return StoredMatrix(
             self.file,
-            offset + _MATRIX.size,
+            offset + header_bytes,
             rows,
             dimensions,
             np.dtype("<f4"),
-            bytes_after=_MATRIX.size + 4 * outputs * dimensions,
+            bytes_after=header_bytes + 4 * outputs * dimensions,
         )
 
     def _average(
@@ -126,8 +143,9 @@ class FastText(StaticSource):
     ) -> Floats:
         """The mean of each word's rows. The first words have `own_rows` besides their n-grams."""
         settings = self.settings
+        whole = None if self.is_early else END_OF_SENTENCE
         owners, buckets = ngram_buckets(
-            words, settings.shortest, settings.longest, settings.buckets
+            words, settings.shortest, settings.longest, settings.buckets, whole
         )
         owners = np.concatenate([np.arange(len(own_rows)), owners])
         rows = np.concatenate([own_rows, settings.words + buckets])

@@ -6,15 +6,22 @@ import numpy as np
 
 from probing.arrays import Indices
 
-END_OF_SENTENCE = b"</s>"  # the one word without n-grams
+END_OF_SENTENCE = b"</s>"
 _FNV_START, _FNV_PRIME = np.uint32(2166136261), np.uint32(16777619)
 
 
 def ngram_buckets(
-    words: Sequence[bytes], shortest: int, longest: int, buckets: int
+    words: Sequence[bytes],
+    shortest: int,
+    longest: int,
+    buckets: int,
+    whole: bytes | None = END_OF_SENTENCE,
 ) -> tuple[Indices, Indices]:
-    """For each n-gram of each word: the word's position, and the n-gram's bucket."""
-    marked = [b"" if word == END_OF_SENTENCE else b"<%b>" % word for word in words]
+    """For each n-gram of each word: the word's position, and the n-gram's bucket.
+
+    The word `whole` has no n-grams.
+    """
+    marked = [b"" if word == whole else b"<%b>" % word for word in words]
     text = np.frombuffer(b"".join(marked), dtype=np.int8)
     # fastText hashes bytes as signed, and so must we, or no word with an accent would match.
     signed = text.astype(np.uint32)

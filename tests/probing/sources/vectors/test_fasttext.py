@@ -60,6 +60,28 @@ def test_gensims_object_gives_the_same_as_the_file(model):
     np.testing.assert_array_equal(ours.found, gensims.found)
 
 
+def in_early_format(path):
+    """The model without its magic number, its version and all that is about quantizing."""
+    content, library = path.read_bytes(), fasttext.load_model(str(path))
+    inputs, outputs = (
+        16 + matrix.nbytes for matrix in (library.get_input_matrix(), library.get_output_matrix())
+    )
+    vocabulary = content[92 : -inputs - outputs - 2]
+    matrices = content[-inputs - outputs - 1 : -outputs - 1] + content[-outputs:]
+    return content[8:84] + vocabulary + matrices
+
+
+def test_an_early_model_gives_gensims_vectors(tmp_path, model):
+    path, words = save(tmp_path, {"early": in_early_format(model)}), KNOWN + UNKNOWN
+    extraction = extract(path, words)
+    expected = load_facebook_vectors(str(path))[words]
+    np.testing.assert_allclose(extraction.vectors["vectors"], expected, atol=1e-6)
+    assert extraction.found.tolist() == [word in KNOWN for word in words]
+    for size in (80, 400, path.stat().st_size - 1):
+        with pytest.raises(InputError, match="cut short"):
+            extract(save(tmp_path, {"cut": path.read_bytes()[:size]}))
+
+
 def test_a_vector_depends_neither_on_other_words_nor_on_packing(tmp_path, model):
     packed = save(tmp_path, {"model": gzip.compress(model.read_bytes())})
     alone = extract(packed, ["Häusern"]).vectors["vectors"][0]
