@@ -12,6 +12,7 @@ from linspector_cli.output import Output, check_destination, saving
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import progress_bar
 from probing.records import Notice
+from probing_data.errors import InputError
 from probing_data.text import read_text
 
 
@@ -29,8 +30,10 @@ def embed(
     precision: parameters.Precision = "float32",
     device: parameters.Device = "auto",
 ) -> None:
-    """Write the vectors that a probe would see: one array a layer, and `found`."""
+    """Write the vectors that a probe would see: one array a layer, `found` and `words`."""
     import numpy as np
+
+    from probing.sources.vectors.word_list import WORDS
 
     check_destination(out, model, words, checkpoint or model)
     listed = [word for line in read_text(words).split("\n") if (word := line.strip(" \t"))]
@@ -49,6 +52,9 @@ def embed(
             progress=progress,
             on_notice=notices.append,
         )
+    if WORDS in arrays:
+        raise InputError(f"A layer is called '{WORDS}', as the list of words is. Use --layers.")
+    arrays[WORDS] = np.array(listed)
     with saving(Output(out, lambda file: np.savez(file, allow_pickle=False, **arrays))):
         print_notices(notices)
     print(

@@ -1,36 +1,84 @@
 """A matrix in .npy, .npz or .safetensors, with its word list beside it."""
 
+import re
+
 import numpy as np
 
+from probing.arrays import Flags
 from probing.options import Options
+from probing.sources.base import Source
+from probing.sources.containers.choice import is_named
 from probing.sources.files import File
 from probing.sources.vectors.array_headers import npy_array, safetensors_matrix
 from probing.sources.vectors.keys import Keys
+from probing.sources.vectors.layered import Layered
 from probing.sources.vectors.rows import Rows
-from probing.sources.vectors.static import StaticSource
+from probing.sources.vectors.static import LAYER, StaticSource
 from probing.sources.vectors.stored_matrix import BFLOAT16, StoredMatrix
-from probing.sources.vectors.word_list import find_word_list
-from probing_data.progress import Progress
+from probing.sources.vectors.word_list import FOUND, WordList, arrays_with, find_word_list
+from probing_data.progress import Progress, silent
 
 
-def open_file(file: File, options: Options) -> "Matrix | None":
+def open_file(file: File, options: Options) -> Source | None:
+    """The layers that `embed` saved are one model, for which the first of them stands."""
     matrix = npy_array(file) or safetensors_matrix(file)
-    return Matrix(matrix, options) if matrix and holds_vectors(matrix) else None
+    if not (matrix and holds_vectors(matrix)):
+        return None
+    arrays = arrays_with(file)
+    found = _flags(arrays[FOUND], matrix.rows) if FOUND in arrays else None
+    container = file.name.rpartition("/")[0]
+    if found is None or not container or (options.member and is_named(file.name, options.member)):
+        return Matrix(matrix, find_word_list(file, matrix.rows), options, found)
+    layers = _layers(arrays, matrix.rows)
+    if [layer.file.name for layer in layers.values()][:1] != [file.name]:
+        return None
+    words = find_word_list(file, matrix.rows)
+    tables = {name: Matrix(layer, words, options, found) for name, layer in layers.items()}
+    if list(tables) == [LAYER]:
+        return tables[LAYER]
+    return Layered(container, tables)
 
 
 def holds_vectors(matrix: StoredMatrix) -> bool:
     return matrix.dimensions != 1 and (matrix.dtype.kind in "fiu" or matrix.dtype == BFLOAT16)
 
 
+def _flags(file: File, rows: int) -> Flags | None:
+    array = npy_array(file)
+    if array and (array.rows, array.dimensions, array.dtype.kind) == (rows, 1, "b"):
+        return array.take(np.arange(rows), silent).ravel().astype(np.bool_)
+    return None
+
+
+def _layers(arrays: dict[str, File], rows: int) -> dict[str, StoredMatrix]:
+    names = list(arrays)
+    if arrays[FOUND].path:  # unpacked, so the order in which they were saved is lost
+        names.sort(key=lambda name: re.sub(r"\d+", lambda number: number[0].zfill(9), name))
+    return {
+        name: matrix
+        for name in names
+        if (matrix := npy_array(arrays[name])) and holds_vectors(matrix) and matrix.rows == rows
+    }
+
+
 class Matrix(StaticSource):
     format = "word vectors (matrix and word list)"
 
-    def __init__(self, matrix: StoredMatrix, options: Options) -> None:
+    def __init__(
+        self, matrix: StoredMatrix, words: WordList, options: Options, found: Flags | None
+    ) -> None:
         super().__init__(matrix.file.name, matrix.dimensions, options, matrix.rows)
         self.matrix = matrix
-        self.words = find_word_list(matrix.file, matrix.rows)
+        self.words = words
+        self.found = found
 
     def read(self, keys: Keys, progress: Progress) -> Rows:
         selected = self.words.select(keys)
-        vectors = self.matrix.take(np.array(list(selected), dtype=np.intp), progress)
-        return Rows(list(selected.values()), vectors, [row + 1 for row in selected])
+        rows = np.array(list(selected), dtype=np.intp)
+        return Rows(
+            list(selected.values()),
+            self.matrix.take(rows, progress),
+            [row + 1 for row in selected],
+            self.words.notices,
+            known=None if self.found is None else self.found[rows],
+        )

@@ -72,7 +72,7 @@ class Projector(StaticSource):
                 key, values = self.layout.parse(_keyed(lines[row - seen]))
                 kept.add(word, values if key == _STAND_IN_KEY else None, row + 1)
             seen += len(lines)
-        return kept.rows([])
+        return kept.rows(self.words.notices)
 
     def _rows(self, progress: Progress) -> Iterator[list[bytes]]:
         titles = self.layout.skipped

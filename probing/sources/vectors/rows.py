@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from probing.arrays import Floats
+from probing.arrays import Flags, Floats
 from probing.report import Notice
 
 
@@ -18,6 +18,7 @@ class Rows:
     places: Sequence[int] | None = None  # counted from 1, to name damaged rows by
     notices: Sequence[Notice] = ()
     from_subwords: Mapping[str, Floats] = field(default_factory=dict)  # by word that has no key
+    known: Flags | None = None  # where a table also has rows for words that its model lacked
 
 
 class KeptRows:

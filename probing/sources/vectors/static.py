@@ -59,13 +59,16 @@ class StaticSource(Source):
         notices = (*rows.notices, *keys.verdict(), *self._damage(rows, finite, keys))
 
         usable = np.flatnonzero(finite)
-        positions, summary = keys.resolve([rows.keys[row] for row in usable.tolist()])
+        known = None if rows.known is None else rows.known[usable]
+        positions, summary = keys.resolve([rows.keys[row] for row in usable.tolist()], known)
         positions = positions[[numbers[word] for word in words]]
         found = positions >= 0
         filled, used = np.flatnonzero(found), usable[positions[found]]
         vectors = np.zeros((len(targets), self.dimensions), dtype=np.float32)
         for start in range(0, len(used), 1024):  # in pieces, so that no third copy is made
             vectors[filled[start : start + 1024]] = rows.vectors[used[start : start + 1024]]
+        if rows.known is not None:
+            found[filled] = rows.known[used]
         if rows.from_subwords:
             notices += (self._fill_from_subwords(vectors, words, rows),)
         return Extraction(

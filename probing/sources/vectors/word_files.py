@@ -22,6 +22,7 @@ from probing_data.errors import InputError
 Batches: TypeAlias = Iterator[list[str]]
 MAX_WHOLE_BYTES = 256 << 20
 WORD_COLUMNS = ("word", "words", "token", "tokens", "form", "text", "name", "label")
+_OF_A_WORD_LIST = re.compile(r"counts?|freq(uency)?|id|index|rank")  # column names
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*"(\\.|[^"\\])*+"\s*[,\]]|\{\s*"(\\.|[^"\\])*+"\s*:)')
 
 
@@ -32,12 +33,9 @@ def readings(file: File) -> list[Callable[[], Batches]]:
         return [partial(_from_array, array)] if is_text else []
     if _JSON.match(file.head):
         return [partial(_from_json, file)]
-    if file.head.count(b"\0", 0, 4096) > 2:
+    if not (sample := _sample(file)):
         return []
-    lines = _old_mac_lines(file)[:SAMPLE_LINES] or first_lines(file, SAMPLE_LINES)
-    if not (sample := [line.rstrip(b"\r\n ") for line in lines if line.strip()]):
-        return []
-    form = _form_of([line.decode("utf-8", "replace") for line in sample])
+    form = _form_of(sample)
     if form.headers == (0,) and find_layout(sample):
         return []
     return [
@@ -47,18 +45,35 @@ def readings(file: File) -> list[Callable[[], Batches]]:
     ]
 
 
+def is_labelled(file: File) -> bool:
+    """Whether it is a table with more than words, their numbers and their counts."""
+    if npy_array(file) or _JSON.match(file.head):
+        return False
+    return _form_of(_sample(file)).labelled
+
+
+def _sample(file: File) -> list[bytes]:
+    if file.head.count(b"\0", 0, 4096) > 2:
+        return []
+    lines = _old_mac_lines(file)[:SAMPLE_LINES] or first_lines(file, SAMPLE_LINES)
+    return [line.rstrip(b"\r\n ") for line in lines if line.strip()]
+
+
 @dataclass(frozen=True)
 class _Form:
     headers: tuple[int, ...]  # how many lines may stand above the first word, likeliest first
     word_of: Callable[[str], str] | None = None  # for lines that hold more than the word
     mark: str = ""  # between columns
+    labelled: bool = False
 
 
-def _form_of(sample: list[str]) -> _Form:
+def _form_of(lines: list[bytes]) -> _Form:
+    sample = [line.decode("utf-8", "replace") for line in lines]
     if mark := next((mark for mark in "\t;," if all(mark in line for line in sample)), None):
         return _table_form(sample, mark)
     if all(re.fullmatch(r".* [0-9]+", line) for line in sample):  # with counts, as GloVe's
-        return _Form((0,), lambda line: line.rpartition(" ")[0])
+        labelled = _are_labels([line.rpartition(" ")[2] for line in sample])
+        return _Form((0,), lambda line: line.rpartition(" ")[0], labelled=labelled)
     return _Form((1, 0) if sample[0].lower().strip('"') in WORD_COLUMNS[:4] else (0,))
 
 
@@ -85,9 +100,22 @@ def _table_form(sample: list[str], mark: str) -> _Form:
     elif named or not first[0]:
         headers = (1, 0)
     spaces = "" if mark == "\t" else " "  # people type them around commas
-    return _Form(
-        headers, lambda line: "".join(cells(line)[column : column + 1]).strip(spaces), mark
+    labelled = any(
+        _are_labels(values) and not _OF_A_WORD_LIST.fullmatch(name)
+        for other, (name, *values) in enumerate(zip(first, *filter(any, rows), strict=False))
+        if other != column
     )
+
+    def word_of(line: str) -> str:
+        return "".join(cells(line)[column : column + 1]).strip(spaces)
+
+    return _Form(headers, word_of, mark, labelled)
+
+
+def _are_labels(values: list[str]) -> bool:
+    """Numbers of rows and counts are whole, and take more values than classes do."""
+    filled = list(filter(None, values))
+    return not all(map(str.isdecimal, filled)) or 2 * len(set(filled)) < len(filled)
 
 
 def _from_lines(file: File, form: _Form, skipped: int, keep_blanks: bool) -> Batches:

@@ -27,7 +27,7 @@ def test_prefixed_keys_are_those_of_the_chosen_language(tmp_path, form, prefix):
     keys = [prefix.format(code) + word.lower() for code in ("da", "de") for word in WORDS]
     path = save(tmp_path, FORMATS[form](keys, TWICE))
     assert_same(extract(path))
-    assert kinds(extract(path)) == ["wrapped-keys"]
+    assert kinds(extract(path))[-1] == "wrapped-keys"
     with pytest.raises(InputError, match="--language"):
         extract(path, language=None)
 

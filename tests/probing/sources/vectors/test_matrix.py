@@ -4,6 +4,7 @@ import json
 import numpy as np
 import pytest
 
+import probing
 from probing import InputError
 from probing.sources import SeveralModelsError
 from tests.probing.sources.tables import (
@@ -11,6 +12,7 @@ from tests.probing.sources.tables import (
     WORDS,
     assert_same,
     extract,
+    kinds,
     lines,
     npy,
     save,
@@ -18,6 +20,7 @@ from tests.probing.sources.tables import (
     text,
 )
 
+METADATA = lines(["Tag\tWord", *(f"NOUN\t{word}" for word in WORDS)])
 NUMBERED = list(enumerate(WORDS))
 WORD_LISTS = {
     "from Windows": b"\xef\xbb\xbf" + lines().replace(b"\n", b" \r\n"),
@@ -30,9 +33,8 @@ WORD_LISTS = {
     "a header": lines(["Word", *WORDS]),
     "with counts": lines(f"{word} {90 - row}" for row, word in NUMBERED),
     "with numbers": lines(f"{row}\t{word}" for row, word in NUMBERED),
-    "projector metadata": lines(["Tag\tWord", *(f"NOUN\t{word}" for word in WORDS)]),
     "CSV from pandas": lines([",0", *(f"{row},{word}" for row, word in NUMBERED)]),
-    "unknown column names": lines(["Wort\tZahl", *(f"{word}\t3" for word in WORDS)]),
+    "unknown column names": lines(["Wort\tZahl", *(f"{word}\t{row}" for row, word in NUMBERED)]),
     "JSON from row to word": json.dumps(dict(NUMBERED[::-1])).encode(),
     "JSON from word to row": json.dumps({word: row for row, word in NUMBERED[::-1]}).encode(),
     "an array of text": npy(np.array(WORDS)),
@@ -45,7 +47,60 @@ WORD_LISTS = {
 def test_the_word_list_is_found_by_its_length(tmp_path, form):
     others = {"README": b"Vectors\nof words\n", "de.vec": text(header=False), "x.json": b'{"a": '}
     path = save(tmp_path, {"matrix.npy": npy(), "list": WORD_LISTS[form], **others})
+    assert_same(extraction := extract(path))
+    assert ["words of list," in notice.text for notice in extraction.notices] == [True]
+
+
+TASKS = {
+    "two columns": lines(f"{word}\t{'AB'[row % 2]}" for row, word in NUMBERED[::-1]),
+    "a header": lines(["word,label", *(f"{word},{row % 2}" for row, word in NUMBERED[::-1])]),
+    "spaces": lines(f"{word} {row % 2}" for row, word in NUMBERED[::-1]),
+    "scores": lines(f"{word}\t{row}.5" for row, word in [("score", "word"), *NUMBERED[::-1]]),
+    "pairs": lines(f"{word}\t{word}s\t{row}" for row, word in NUMBERED[::-1]),
+}
+
+
+@pytest.mark.parametrize("form", TASKS)
+@pytest.mark.parametrize(
+    "matrix",
+    [npy(), saved(np.savez, VECTORS), saved(np.savetxt, VECTORS)],
+    ids=["npy", "npz", "text"],
+)
+def test_a_task_is_never_a_word_list(tmp_path, matrix, form):
+    path = save(tmp_path, {"case.data": matrix, "case.tsv": TASKS[form]})
+    with pytest.raises(InputError, match=r"case\.tsv has as many rows, but it has labels"):
+        extract(path)
+    save(tmp_path, {"list": lines()})
     assert_same(extract(path))
+
+
+def test_a_table_with_labels_is_a_word_list_if_it_is_named_so(tmp_path):
+    assert_same(extract(save(tmp_path, {"de.npy": npy(), "de.words.txt": METADATA})))
+
+
+def test_the_words_in_an_npz_rule_out_its_neighbours(tmp_path):
+    arrays = saved(np.savez, vectors=VECTORS, words=WORDS)
+    extraction = extract(save(tmp_path, {"de.npz": arrays, "vectors.txt": lines(WORDS[::-1])}))
+    assert_same(extraction)
+    assert kinds(extraction) == []
+
+
+@pytest.mark.parametrize(("layers", "has_words"), [(3, True), (3, False), (101, True)])
+def test_saved_layers_are_one_model_whose_unknown_words_stay_unknown(tmp_path, layers, has_words):
+    arrays = {f"hidden.{n}": VECTORS + n for n in range(layers)}
+    found = np.array([word != "ging" for word in WORDS])
+    words = {"words": WORDS} if has_words else {}
+    path = save(tmp_path, {"acts.npz": saved(np.savez, **arrays, found=found, **words)})
+    save(tmp_path, {"list": lines(WORDS[::-1] if has_words else WORDS)})
+    notices = []
+    again = probing.embed(path, WORDS[::-1], on_notice=notices.append)
+    assert list(again) == [*arrays, "found"]
+    for name, array in {**arrays, "found": found}.items():
+        np.testing.assert_array_equal(again[name], array[::-1])
+    assert [notice.kind for notice in notices] == ([] if has_words else ["word-list"])
+    one = extract(path, member="hidden.2")
+    np.testing.assert_array_equal(one.vectors["vectors"], VECTORS + 2)
+    assert (one.lookup.matched["as written"], one.lookup.unknown_examples) == (7, ("ging",))
 
 
 def test_a_number_that_is_no_character_spoils_only_its_word(tmp_path):
@@ -124,7 +179,7 @@ def test_lines_of_numbers_alone_are_a_matrix_not_keys(tmp_path, separator):
     path = save(tmp_path, {"vectors.tsv": saved(np.savetxt, VECTORS, delimiter=separator)})
     with pytest.raises(InputError, match="without its word list"):
         extract(path)
-    save(tmp_path, {"metadata.tsv": WORD_LISTS["projector metadata"]})
+    save(tmp_path, {"metadata.tsv": METADATA})
     assert_same(extract(tmp_path))
 
 
