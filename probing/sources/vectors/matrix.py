@@ -28,12 +28,12 @@ def open_file(file: File, options: Options) -> Source | None:
     found = _flags(arrays[FOUND], matrix.rows) if FOUND in arrays else None
     container = file.name.rpartition("/")[0]
     if found is None or not container or (options.member and is_named(file.name, options.member)):
-        return Matrix(matrix, find_word_list(file, matrix.rows), options, found)
+        return Matrix(matrix, options, found)
     layers = _layers(arrays, matrix.rows)
     if [layer.file.name for layer in layers.values()][:1] != [file.name]:
         return None
-    words = find_word_list(file, matrix.rows)
-    tables = {name: Matrix(layer, words, options, found) for name, layer in layers.items()}
+    words = Matrix(matrix, options, found).words
+    tables = {name: Matrix(layer, options, found, words) for name, layer in layers.items()}
     if list(tables) == [LAYER]:
         return tables[LAYER]
     return Layered(container, tables)
@@ -65,11 +65,15 @@ class Matrix(StaticSource):
     format = "word vectors (matrix and word list)"
 
     def __init__(
-        self, matrix: StoredMatrix, words: WordList, options: Options, found: Flags | None
+        self,
+        matrix: StoredMatrix,
+        options: Options,
+        found: Flags | None,
+        words: WordList | None = None,
     ) -> None:
         super().__init__(matrix.file.name, matrix.dimensions, options, matrix.rows)
         self.matrix = matrix
-        self.words = words
+        self.words = words or find_word_list(matrix.file, matrix.rows)
         self.found = found
 
     def read(self, keys: Keys, progress: Progress) -> Rows:

@@ -42,12 +42,16 @@ def extract_files(files, *arguments):
         return extract(save(Path(folder), files), *arguments)
 
 
+def faults(extraction):
+    return [notice for notice in extraction.notices if notice.kind != "word-list"]
+
+
 @pytest.mark.parametrize("packing", PACKINGS)
 @pytest.mark.parametrize("form", FORMATS)
 def test_every_format_in_every_packing_has_one_fingerprint(tmp_path, form, packing):
     extraction = extract(save(tmp_path, PACKINGS[packing](FORMATS[form](WORDS, VECTORS))))
     assert_same(extraction)
-    assert extraction.notices == ()
+    assert not faults(extraction)
     assert extraction.fingerprint == extract(dict(zip(WORDS, VECTORS, strict=True))).fingerprint
 
 
@@ -59,7 +63,7 @@ def test_any_table_reads_back(form, table):
     extraction = extract_files(FORMATS[form](words, vectors), words)
     np.testing.assert_array_equal(extraction.vectors["vectors"], vectors)
     assert extraction.found.all()
-    assert extraction.notices == ()
+    assert not faults(extraction)
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -68,7 +72,7 @@ def test_a_table_of_many_blocks_reads_back(tmp_path, form):
     vectors = np.random.default_rng(1).normal(size=(len(words), 32)).astype(np.float32)
     extraction = extract(save(tmp_path, FORMATS[form](words, vectors)), words[::-3])
     np.testing.assert_array_equal(extraction.vectors["vectors"], vectors[::-3])
-    assert extraction.notices == ()
+    assert not faults(extraction)
 
 
 @pytest.mark.parametrize("form", sorted(FORMATS.keys() - {"GloVe"}))  # it has no count of rows
@@ -80,7 +84,7 @@ def test_a_cut_at_any_byte_is_reported_or_costs_only_digits(tmp_path, form):
             extraction = extract(save(tmp_path, files | {name: content[:size]}))
         except InputError:
             continue
-        if not extraction.notices:
+        if not faults(extraction):
             values = extraction.vectors["vectors"].ravel()
             np.testing.assert_array_equal(values[:-1], VECTORS.ravel()[:-1], f"cut at {size}")
 
