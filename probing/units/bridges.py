@@ -10,21 +10,36 @@ MAX_LISTED = 10_000  # in a set; all are counted
 
 
 def find_bridges(r: Matrix, varies: Flags, thresholds: Thresholds) -> tuple[int, Indices]:
-    """Their number, and rows of (i, j, k) with i < j, where k is the bridge: clearest first."""
+    """Their number, and the clearest as rows of (i, j, k) with i < j, where k is the bridge."""
     defined = np.outer(varies, varies) & ~np.eye(len(r), dtype=np.bool_)
     linked = defined & (r > thresholds.linked)
     apart = np.triu(defined & (r < thresholds.apart))
     links = linked.astype(np.float32)
     count = int((links @ links)[apart].sum(dtype=np.float64))
 
-    found, listed = [np.zeros((0, 3), np.intp)], 0
+    # The r of the pairs that could be ends. Any other pair gives a margin of minus infinity.
+    between = np.where(apart, r, np.inf)
+    lowest = np.minimum(between.min(axis=0), between.min(axis=1))
+    found, held = [np.zeros((0, 3), np.intp)], 0
+    floor = -np.inf  # the margin that a bridge must exceed to be listed
     for bridge in np.flatnonzero(linked.sum(axis=1) > 1):
-        ends = np.flatnonzero(linked[bridge])
-        pairs = ends[np.argwhere(apart[np.ix_(ends, ends)])]
+        ends = np.flatnonzero(linked[bridge] & (r[bridge] - lowest > floor))
+        margins = np.minimum.outer(r[bridge, ends], r[bridge, ends])
+        margins -= between[np.ix_(ends, ends)]
+        pairs = ends[np.argwhere(margins > floor)]
         found.append(np.column_stack([pairs, np.full(len(pairs), bridge)]))
-        if (listed := listed + len(pairs)) >= MAX_LISTED:
-            break
-    triples = np.concatenate(found)
+        if (held := held + len(pairs)) >= 2 * MAX_LISTED:
+            found, held = [_clearest(r, np.concatenate(found))], MAX_LISTED
+            floor = _margins(r, found[0])[-1]
+    return count, _clearest(r, np.concatenate(found))
+
+
+def _clearest(r: Matrix, triples: Indices) -> Indices:
+    return triples[np.argsort(-_margins(r, triples), kind="stable")[:MAX_LISTED]]
+
+
+def _margins(r: Matrix, triples: Indices) -> Matrix:
+    """By how much the weaker link exceeds the r of the ends."""
     i, j, k = triples.T
-    margins = np.minimum(r[i, k], r[j, k]) - r[i, j]
-    return count, triples[np.argsort(-margins, kind="stable")[:MAX_LISTED]]
+    margins: Matrix = np.minimum(r[i, k], r[j, k]) - r[i, j]
+    return margins

@@ -45,8 +45,11 @@ def test_bridges_are_those_of_three_loops(thresholds, monkeypatch):
     assert count == len(listed) == len(expected) > 5
     assert set(map(tuple, listed.tolist())) == expected
     monkeypatch.setattr(bridges, "MAX_LISTED", 5)
-    count, listed = bridges.find_bridges(r, varies, thresholds)
-    assert (count, len(listed)) == (len(expected), 5)
+    count, few = bridges.find_bridges(r, varies, thresholds)
+    clearest = sorted(expected, key=lambda at: r[at[:2]] - min(r[at[0], at[2]], r[at[1], at[2]]))
+    assert count == len(expected)
+    assert list(map(tuple, few.tolist())) == clearest[:5]
+    assert list(map(tuple, listed.tolist())) == clearest
 
 
 def streamed(values, batch):
