@@ -22,7 +22,7 @@ def units(
         Path | None, Option(metavar="FILE", help="Labelled sentences, for a CNN classifier.")
     ] = None,
     test: Annotated[
-        Path | None, Option(metavar="FILE", help="Rows to score as kernels are removed.")
+        Path | None, Option(metavar="FILE", help="Rows that were not trained on.")
     ] = None,
     language: parameters.OptionalLanguage = None,
     task: Annotated[str | None, Option(metavar="ID", help="A probing task, for any model.")] = None,

@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING, Any
 
 from linspector_cli.terminal import print_table, printable
+from probing.units.totals import labelled_units
 
 if TYPE_CHECKING:
     from probing.units.explanation import ExplainedSet
 
 SHOWN_BRIDGES = 20
+KEEPS = {True: " (kept)", False: " (not kept)", None: ""}
 
 
 def print_summary(report: dict[str, Any]) -> None:
@@ -17,11 +19,13 @@ def print_summary(report: dict[str, Any]) -> None:
     print(printable(f"{report['model']['name']} on {text['name']}"))
 
     print("\nUnits by label, and in brackets the number expected with shuffled labels\n")
-    rows = [
-        [label, *(f"{each['counts'][label]} ({each['shuffled'][label]:.1f})" for each in groups)]
-        for label in sets[0]["counts"]
-    ]
-    print_table(["label", *(each["name"] for each in groups)], rows, text_columns=1)
+    _print_counts(groups, "counts", "shuffled")
+    if unseen := report["unseen"]:
+        rows_of = f"{unseen['rows']:,} rows of {unseen['name']}"
+        print(printable(f"\nThose that keep their label on {rows_of} that were not trained on\n"))
+        _print_counts(groups, "confirmed", "confirmed_shuffled")
+    if "corpus" in report:
+        print(f"\n{_verdict(report)}")
 
     print("\nPairs by their correlation\n")
     levels = [f"r > {level:g}" for level in report["thresholds"]["levels"]]
@@ -37,6 +41,25 @@ def print_summary(report: dict[str, Any]) -> None:
     print(printable(f"\nFor a set's units and bridges, add --show {sets[0]['name']}."))
 
 
+def _print_counts(groups: list[dict[str, Any]], counts: str, shuffled: str) -> None:
+    rows = [
+        [label, *(f"{each[counts][label]} ({each[shuffled][label]:.1f})" for each in groups)]
+        for label in groups[0][counts]
+    ]
+    print_table(["label", *(each["name"] for each in groups)], rows, text_columns=1)
+
+
+def _verdict(report: dict[str, Any]) -> str:
+    total, units = labelled_units(report), sum(len(each["units"]) for each in report["sets"])
+    start = f"{total['counts']:,} of {units:,} kernels have a label"
+    if not report["unseen"]:
+        return f"{start}, which memorising can give. To check, give --test rows not trained on."
+    return (
+        f"{start}, and {total['confirmed']:,} keep it on rows that were not trained on "
+        f"({total['confirmed_shuffled']:.1f} would by chance)."
+    )
+
+
 def _pair_counts(group: dict[str, Any]) -> list[str]:
     counts = [group["pairs"], *group["above"], group["well_below_zero"]]
     lowest = "–" if group["lowest_r"] is None else f"{group['lowest_r']:.3f}"
@@ -47,7 +70,12 @@ def print_set(explained: "ExplainedSet") -> None:
     print(printable(f"\nThe units of {explained.about.name}\n"))
     tops = [" | ".join(entry.text for entry in unit.top[:3]) for unit in explained.units]
     rows = [
-        [str(unit.index), unit.label, top, f"{twin['index']} ({twin['r']:.2f})" if twin else "–"]
+        [
+            str(unit.index),
+            unit.label + KEEPS[unit.keeps_label],
+            top,
+            f"{twin['index']} ({twin['r']:.2f})" if twin else "–",
+        ]
         for unit, top, twin in zip(explained.units, tops, explained.twins(), strict=True)
     ]
     print_table(["unit", "label", "top 3", "most like (r)"], rows, text_columns=3)

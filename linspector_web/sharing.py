@@ -4,6 +4,7 @@ Anyone with the link reads the numbers. Words and labels from the owner's own ta
 for the owner, until the owner shares them.
 """
 
+import json
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -47,10 +48,19 @@ class Reading:
     def report(self) -> Json:
         report: Json = self.run.report or {}
         if self.sees_text:
-            return report
+            return self._with_quotes(report) if report.get("has_private_text") else report
         if self.run.parameters.get("task_uploads"):
             return _without_words(report)
         return _with_numbered_labels(report) if report.get("has_private_text") else report
+
+    def _with_quotes(self, explanation: Json) -> Json:
+        """An explanation of units, with the private n-grams that are stored apart from it."""
+        texts = {each.name: each.json for each in self.details().filter(name__startswith="text-")}
+        sets = [
+            _quoted(each, json.loads(texts[f"text-{number}"])["units"])
+            for number, each in enumerate(explanation["sets"])
+        ]
+        return {**explanation, "sets": sets}
 
     def details(self) -> QuerySet[Detail]:
         return self.run.details.all() if self.sees_text else self.run.details.filter(private=False)
@@ -66,10 +76,22 @@ class Reading:
         return detail
 
 
+def _quoted(unit_set: Json, quotes: list[list[Json]]) -> Json:
+    units = [
+        {**unit, "top": [quote | entry for quote, entry in zip(top, unit["top"], strict=True)]}
+        for unit, top in zip(unit_set["units"], quotes, strict=True)
+    ]
+    return {**unit_set, "units": units}
+
+
+def _without_examples(notices: list[Json]) -> list[Json]:
+    return [{**notice, "examples": []} for notice in notices]
+
+
 def _without_words(probe: Json) -> Json:
     return {
         **probe,
-        "notices": [{**notice, "examples": []} for notice in probe["notices"]],
+        "notices": _without_examples(probe["notices"]),
         "checkpoints": [
             {**each, "lookup": each["lookup"] and {**each["lookup"], "unknown_examples": []}}
             for each in probe["checkpoints"]
@@ -90,7 +112,9 @@ def _with_numbered_labels(explanation: Json) -> Json:
                 return names[value]
             case "labels":
                 return [names[label] for label in value]
-            case "counts" | "shuffled" | "sentences":
+            case "notices":
+                return _without_examples(value)
+            case "counts" | "shuffled" | "confirmed" | "confirmed_shuffled" | "sentences" if value:
                 return {names[label]: count for label, count in value.items()}
             case "layers" | "sets" | "units" | "top":
                 return [within(part) for part in value]

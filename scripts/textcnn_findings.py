@@ -93,6 +93,9 @@ def removal(step: int, order: str) -> Measure:
 def verdicts(reports: Reports) -> str:
     claims = {
         "More than half of the kernels prefer one label": more(count("*"), lambda _: 384, 0.5),
+        "More than half prefer one label, and keep it on the test rows": more(
+            count("*", key="confirmed"), lambda _: 384, 0.5
+        ),
         'Layer 1 has more "other" kernels': more(count("other", "L1"), count("other", "L2")),
         **{
             f"Layer 2 has stronger correlations (more pairs above {level})": more(
@@ -133,6 +136,8 @@ def page(reports: Reports) -> str:
     labels = [
         ("with a label, of 384", count("*"), 0),
         ("expected with shuffled labels", count("*", key="shuffled"), 1),
+        ("that keep it on the test rows", count("*", key="confirmed"), 0),
+        ("expected to keep it by chance", count("*", key="confirmed_shuffled"), 1),
         *((f'"other" in layer {n}', count("other", f"L{n}"), 0) for n in layers),
         *((f'"other" in layer {n}, by majority', mixed_by_majority(n), 0) for n in layers),
         ("dead", count("dead"), 0),
@@ -185,7 +190,8 @@ A claim holds if it is true for every seed. The tests in brackets are our readin
 A repeated n-gram has a label only if all its sentences agree. Short n-grams repeat more, so that
 rule could favour "other" in layer 1. The rows "by majority" give each n-gram its commonest label
 instead. With two labels, chance alone gives about a quarter of the kernels a label. The labels are
-shuffled after training, so memorised training rows count towards a preference too.
+shuffled after training, so memorised training rows count towards a preference too. They do not help a
+kernel to keep its label on the test rows.
 
 TREC's kernels by label and set:
 

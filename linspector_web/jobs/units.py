@@ -60,8 +60,6 @@ def publish(job: Job, explanation: Explanation, *, private: bool) -> dict[str, A
         job.detail(f"set-{number}", {**for_page, "r": _packed(thousandths)}, private=False)
         for unit in range(len(units)):
             job.detail(f"unit-{number}-{unit}", _graph_half(explained, unit), private=False)
-    if private:
-        report["notices"] = [{**notice, "examples": []} for notice in report["notices"]]
     return {**report, "has_private_text": private}
 
 

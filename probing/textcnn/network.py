@@ -45,11 +45,20 @@ def classify(weights: Weights, features: Floats) -> Floats:
     return features @ weights[f"{OUTPUT}.weight"] + weights[f"{OUTPUT}.bias"]
 
 
+class Origin(NamedTuple):
+    """Enough to find, in the corpus, the rows that a model was not trained on."""
+
+    checksum: str  # of the corpus
+    seed: int
+    test_is_given: bool
+
+
 @dataclass(frozen=True)
 class TextCnn:
     vocabulary: Vocabulary
     labels: list[str]
     weights: Weights
+    origin: Origin | None = None
 
     def activations(self, batch: Batch) -> dict[str, Floats]:
         """Tokens × kernels, for each kernel set."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from probing.report import Notice
+from probing.textcnn.network import Origin
 from probing_data.chance import lot
 from probing_data.corpus import Corpus
 from probing_data.errors import InputError
@@ -81,6 +82,19 @@ def split_corpus(corpus: Corpus, test: Corpus | None, seed: int) -> Splits:
         )
     rest, tested = (corpus, test) if test else _set_aside(corpus, seed)
     return Splits(corpus, *_set_aside(rest, seed), tested, test is not None)
+
+
+def untrained_rows(corpus: Corpus, origin: Origin) -> Corpus | None:
+    """The rows that `split_corpus` kept from training, for the test or to stop on."""
+    rest = corpus if origin.test_is_given else _set_aside(corpus, origin.seed)[0]
+    return new_rows(corpus, _set_aside(rest, origin.seed)[0])
+
+
+def new_rows(rows: Corpus, known: Corpus) -> Corpus | None:
+    """Those whose sentence is not among the known ones, if there are any."""
+    seen = set(map(str.lower, known.sentences))
+    new = [row for row, sentence in enumerate(rows.sentences) if sentence.lower() not in seen]
+    return rows.select(new) if new else None
 
 
 def _set_aside(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus]:

@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 
 from probing.sources.files import CutShortError, File, damaged
 from probing.textcnn.layout import EMBEDDING, MARK, OUTPUT, POOLED_SETS, shapes
-from probing.textcnn.network import TextCnn
+from probing.textcnn.network import Origin, TextCnn
 from probing.textcnn.settings import Settings
 from probing.textcnn.vocabulary import MAX_WORDS, Vocabulary
 from probing_data.errors import InputError
@@ -22,7 +22,10 @@ MAX_VOCABULARY_BYTES = 100_000_000
 
 def to_bytes(model: TextCnn) -> bytes:
     words = np.frombuffer("\n".join(model.vocabulary.words).encode(), dtype=np.uint8)
-    about = json.dumps({"format": FORMAT, "labels": model.labels}, ensure_ascii=False)
+    origin = model.origin and model.origin._asdict()
+    about = json.dumps(
+        {"format": FORMAT, "labels": model.labels, "origin": origin}, ensure_ascii=False
+    )
     return safetensors.numpy.save({**model.weights, VOCABULARY: words}, {MARK: about})
 
 
@@ -32,6 +35,7 @@ class Header:
     words: int  # with the unknown one
     settings: Settings
     file_size: int
+    origin: Origin | None
 
 
 def read_header(file: File) -> Header:
@@ -41,6 +45,7 @@ def read_header(file: File) -> Header:
         entries = json.loads(file.head[8:end])
         about = json.loads(entries.pop("__metadata__")[MARK])
         version, labels = about["format"], about["labels"]
+        origin = Origin(**about["origin"]) if about.get("origin") else None
         (text_bytes,) = entries.pop(VOCABULARY)["shape"]
         words, dimensions = entries[EMBEDDING]["shape"]
         kernels = entries[f"{OUTPUT}.weight"]["shape"][0] // len(POOLED_SETS)
@@ -59,7 +64,7 @@ def read_header(file: File) -> Header:
     if version != FORMAT:
         raise InputError(f"{file.name} is from a newer Linspector. Upgrade, or train it again.")
     size = end + text_bytes + 4 * sum(map(math.prod, expected.values()))
-    return Header(list(labels), words, settings, size)
+    return Header(list(labels), words, settings, size, origin)
 
 
 def load(file: File) -> TextCnn:
@@ -77,4 +82,4 @@ def load(file: File) -> TextCnn:
     # Trained weights are near 1. Below this bound no sum in the network can overflow.
     if not all(np.all(np.abs(weight) < 1e3) for weight in weights.values()):
         raise damaged(file.name, "some of its weights are NaN or huge")
-    return TextCnn(vocabulary, header.labels, weights)
+    return TextCnn(vocabulary, header.labels, weights, header.origin)

@@ -13,7 +13,7 @@ from probing.report import Notice
 from probing.statistics import wilson_interval
 from probing.textcnn.fitting import Epoch, Rows, fit, initial_weights
 from probing.textcnn.layout import EMBEDDING
-from probing.textcnn.network import TextCnn
+from probing.textcnn.network import Origin, TextCnn
 from probing.textcnn.pretrained import Pretrained, read_pretrained
 from probing.textcnn.settings import Settings
 from probing.textcnn.splitting import Splits, split_corpus
@@ -106,6 +106,8 @@ def train_textcnn(
         training = portion(progress, start, 1)
         model, best, curve = fit(model, train, held_out, settings, chance, training, on_epoch)
         answers = model.predict(splits.test.sentences)
+    origin = Origin(given.record()["checksum"], settings.seed, splits.test_is_given)
+    model = replace(model, origin=origin)
     correct = sum(map(str.__eq__, answers, splits.test.labels))
     notices = splits.notices + (pretrained.notices if pretrained else ())
     return Training(model, settings, splits, curve, best, correct, _record(pretrained), notices)

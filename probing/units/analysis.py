@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 
 from probing.report import Notice
+from probing.textcnn.splitting import new_rows
 from probing.units.bridges import find_bridges
 from probing.units.correlation import Correlation, clustered_order
 from probing.units.explanation import ExplainedSet, Explanation
-from probing.units.labels import Labeller
+from probing.units.labels import Labeller, deciding_rows
 from probing.units.pruning import Pruning, prune
 from probing.units.strongest import Strongest
 from probing.units.subjects import Subject, UnitSet
 from probing.units.thresholds import Thresholds
+from probing.units.unseen import check_labels
 from probing.version import __version__
 from probing_data.corpus import Corpus
 from probing_data.errors import InputError
@@ -48,8 +50,10 @@ def analyse(
     progress("Labelling the units", 0.8)
     labeller = Labeller(subject)
     sets = [_explain(each, *streams.pop(each.name), labeller, thresholds) for each in subject.sets]
-    pruning, notices = None, subject.notices
+    pruning, unseen, notices = None, None, subject.notices
     if corpus:
+        if unseen := _unseen(subject, corpus, test):
+            sets = check_labels(sets, subject, subject.on(unseen), portion(progress, 0.85, 0.9))
         progress("Removing kernels", 0.9)
         pruning = _pruning(subject, sets, test or _sample(corpus, seed), seed, bool(test))
         if not pruning:
@@ -59,6 +63,7 @@ def analyse(
         "version": __version__,
         "model": {**model, "fingerprint": subject.fingerprint},
         **subject.record,
+        "unseen": unseen and {"name": unseen.name, "rows": len(unseen.labels)},
         "seed": seed,
     }
     labels = [*labeller.labels, labeller.other, labeller.dead]
@@ -77,7 +82,16 @@ def _explain(
     units, shuffled = labeller.label(about, kept, tops, varies.tolist())
     bridges = find_bridges(r, varies, thresholds)
     order = clustered_order(r)
-    return ExplainedSet(about, correlation.count, units, shuffled, r, varies, order, *bridges, kept)
+    deciding = [deciding_rows(kept, top) for top in tops]
+    return ExplainedSet(
+        about, correlation.count, units, shuffled, r, varies, order, *bridges, kept, deciding
+    )
+
+
+def _unseen(subject: Subject, corpus: Corpus, test: Corpus | None) -> Corpus | None:
+    if test and not subject.was_trained_on(test) and (rows := new_rows(test, corpus)):
+        return rows
+    return subject.set_aside()
 
 
 def _sample(corpus: Corpus, seed: int) -> Corpus:

@@ -54,8 +54,9 @@ def explain_units(
 ) -> Explanation:
     """Explain a classifier's kernels on `corpus`, or any model's layers on a probing `task`.
 
-    `model` is anything that `probe` takes, or the `model` of a training. `test` gives the rows on
-    which kernels are removed. Bad input raises `InputError`.
+    `model` is anything that `probe` takes, or the `model` of a training. `test` gives rows that
+    were not trained on, to check the kernels' labels and to score their removal. Bad input
+    raises `InputError`.
     """
     folders = [Path(folder).expanduser() for folder in task_dirs]
     on_task = bool(language or task or folders or names_in(layers))

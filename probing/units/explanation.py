@@ -35,6 +35,9 @@ class ExplainedSet:
     bridges: int
     bridge_list: Indices  # rows of (i, j, k), where k bridges i and j
     kept: Kept
+    deciding_rows: list[set[int]]  # for each unit, the sentences that gave it its label
+    # By label, how many units would keep it if the unseen rows' labels were shuffled.
+    confirmed_by_chance: dict[str, float] | None = None
 
     def graph(self, first: int, second: int) -> Floats:
         """The paper's activation graph: a row of values for each of the two units."""
@@ -112,6 +115,19 @@ class Explanation:
             "correlation": each.correlation.tolist(),
         }
 
+    def _confirmed(self, sets: Sequence[ExplainedSet]) -> dict[str, Any]:
+        chances = [each.confirmed_by_chance for each in sets if each.confirmed_by_chance]
+        if not chances:
+            return {"confirmed": None, "confirmed_shuffled": None}
+        taken = Counter(unit.label for each in sets for unit in each.units if unit.keeps_label)
+        return {
+            "confirmed": {label: taken[label] for label in self.labels[:-2]},
+            "confirmed_shuffled": {
+                label: round(sum(each[label] for each in chances), DECIMALS)
+                for label in self.labels[:-2]
+            },
+        }
+
     def _counts(self, sets: Sequence[ExplainedSet]) -> dict[str, Any]:
         taken = Counter(unit.label for each in sets for unit in each.units)
         pairs = np.concatenate([pair_values(each.correlation, each.varies) for each in sets])
@@ -121,6 +137,7 @@ class Explanation:
                 label: round(sum(each.shuffled[label] for each in sets), DECIMALS)
                 for label in self.labels
             },
+            **self._confirmed(sets),
             "pairs": len(pairs),
             "above": [int((pairs > level).sum()) for level in self.thresholds.levels],
             "well_below_zero": int((pairs < WELL_BELOW_ZERO).sum()),

@@ -33,6 +33,12 @@ class Unit:
     label: str  # one of the text's, "other" or "dead"
     dead: bool
     top: list[Entry]
+    keeps_label: bool | None = None  # on unseen rows; None if it has no label, or there are none
+
+
+def deciding_rows(kept: Kept, top: list[Indices]) -> set[int]:
+    """The sentences that hold a unit's first entries."""
+    return {row for members in top[:DECIDING] for row in kept.rows[members].tolist()}
 
 
 class Labeller:
@@ -59,7 +65,7 @@ class Labeller:
             label = self.dead if dead else self.other
             if len(top) >= DECIDING:
                 label = self._shared({entry.label for entry in top[:DECIDING]})
-                expected += self._chance(len(set().union(*rows[:DECIDING])))
+                expected += self.chance(len(deciding_rows(kept, members)))
             found.append(Unit(index, label, dead, top))
         dead_units = sum(unit.dead for unit in found)
         shuffled = dict(zip(self.labels, expected.tolist(), strict=True))
@@ -87,7 +93,7 @@ class Labeller:
     def _shared(self, labels: set[str]) -> str:
         return labels.pop() if len(labels) == 1 else self.other
 
-    def _chance(self, sentences: int) -> Matrix:
+    def chance(self, sentences: int) -> Matrix:
         """That so many sentences, drawn without replacement, all have one label: for each label."""
         if sentences not in self._chances:
             possible = self._sizes >= sentences

@@ -40,6 +40,13 @@ def test_a_corpus_stays_private_until_its_owner_shares_it(site, owner, corpus):
     named, numbered = (each["sets"][0]["counts"] for each in (owner.report(run), public[0].json()))
     places = {f"label {number}": label for number, label in enumerate(sorted(KEYWORDS), 1)}
     assert {places.get(label, label): count for label, count in numbered.items()} == named
+    quotes = owner.call("GET", f"/runs/{run}/details/text-5").json()["units"]
+    tops = [unit["top"] for unit in owner.report(run)["sets"][5]["units"]]
+    assert [[each["text"] for each in top] for top in tops] == [
+        [each["text"] for each in top] for top in quotes
+    ]
+    assert quotes_text(str(quotes))
+    assert set(public[0].json()["layers"][0]["confirmed"]) == set(places)
     owner.call("PATCH", f"/runs/{run}", json={"shares_text": True})
     assert visitor("report").json() == owner.report(run)
     assert quotes_text(visitor("details/text-0").text)
@@ -49,9 +56,10 @@ def test_an_own_task_is_private_too(owner, vectors, task):
     model, table = {"uploads": [owner.upload(vectors)]}, [owner.upload(task, "data")]
     run = owner.start(kind="units", model=model, language="de", own_task=table)
     (layer,) = owner.report(run)["sets"]
-    assert "text" not in layer["units"][0]["top"][0]
+    assert layer["units"][0]["top"][0]["text"]
     public = requests.get(f"{owner.url}/runs/{run}/report", timeout=30)
     assert (public.ok, "green" in public.text) == (True, False)
+    assert "text" not in public.json()["sets"][0]["units"][0]["top"][0]
     assert requests.get(f"{owner.url}/runs/{run}/details/text-0", timeout=30).status_code == 403
 
 
@@ -89,6 +97,7 @@ def test_training_in_the_page_and_following_its_links(page, browser, site, corpu
         page.fill(f"[name={name}]", value)
     page.click("#start")
     expect(page.locator("#training-chart svg")).to_have_count(2)
+    expect(page.locator("#confirmed")).to_contain_text("keep it on rows not trained on")
     expect(page.locator("#removal-chart svg")).to_be_visible()
     expect(page.locator(".facts")).to_contain_text("in 4 dimensions, starting from start.vec")
     with page.expect_download() as download:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from probing.units.totals import labelled_units
+
 SHADES = 4
 
 
@@ -11,16 +13,15 @@ def context(report: dict[str, Any]) -> dict[str, Any]:
     units = sum(len(each["units"]) for each in sets)
     noun = "kernel" if "corpus" in report else "dimension"
     all_labels = [*report["labels"], report["other"], report["dead"]]
-
-    def preferring(key: str) -> float:
-        return float(sum(each[key][label] for each in sets for label in report["labels"]))
-
     lowest = [each["lowest_r"] for each in sets if each["pairs"]]
     return {
         "report": report,
         "has_private_text": report["has_private_text"],
         "noun": noun,
         "totals": totals,
+        # Results that lack "unseen" listed the bridges that were found first, not the clearest.
+        "bridges_are_ranked": "unseen" in report
+        or all(each["bridges"] == len(each["bridge_list"]) for each in sets),
         "label_rows": [
             {
                 "label": label,
@@ -31,8 +32,7 @@ def context(report: dict[str, Any]) -> dict[str, Any]:
         ],
         "summary": {
             "units": units,
-            "preferring": int(preferring("counts")),
-            "by_chance": preferring("shuffled"),
+            **labelled_units(report),
             "lowest_r": min(lowest, default=None),
             **{
                 key: sum(each[key] for each in sets)
@@ -56,5 +56,6 @@ def _cell(group: dict[str, Any], label: str) -> dict[str, Any]:
         "set": group["name"],
         "count": count,
         "shuffled": group["shuffled"][label],
+        "confirmed": (group.get("confirmed") or {}).get(label),
         "shade": shade,
     }

@@ -52,6 +52,18 @@ class Subject(ABC):
     def activations(self, progress: Progress) -> Iterator[Activations]:
         """Of all n-grams, in batches of bounded size."""
 
+    def on(self, corpus: Corpus) -> "Subject":
+        """The same units on other sentences."""
+        raise NotImplementedError
+
+    def set_aside(self) -> Corpus | None:
+        """The rows of this text that the model is known not to have been trained on."""
+        return None
+
+    def was_trained_on(self, corpus: Corpus) -> bool:
+        """False where that is not known."""
+        return False
+
     def pooled(self, sentences: Sequence[str]) -> Pooled | None:
         """None where the model cannot be run up to its answers."""
         return None

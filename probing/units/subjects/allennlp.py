@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -76,6 +77,11 @@ class AllenNlpOnCorpus(Subject):
                     values = convolution.feature_map(padded).transpose(1, 2).flatten(0, 1).numpy()
                     where = np.repeat(rows, places), np.tile(np.arange(places), len(rows))
                     yield Activations(units.name, values, *where)
+
+    def on(self, corpus: Corpus) -> Subject:
+        other = copy(self)
+        other.text = replace(corpus, sentences=self._tokenised(corpus.sentences))
+        return other
 
     def pooled(self, sentences: Sequence[str]) -> Pooled | None:
         if self.network.left_out or not self.network.root.has(f"{OUTPUT}.weight"):

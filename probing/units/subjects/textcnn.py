@@ -6,6 +6,7 @@ from functools import partial
 from probing.textcnn.batch import batches, reach
 from probing.textcnn.layout import KERNEL_SETS, POOLED_SETS
 from probing.textcnn.network import TextCnn, classify
+from probing.textcnn.splitting import untrained_rows
 from probing.textcnn.vocabulary import UNKNOWN
 from probing.units.subjects import Activations, Pooled, Subject, UnitSet
 from probing.units.subjects.coverage import coverage_notices
@@ -41,6 +42,19 @@ class TextCnnOnCorpus(Subject):
             for name, values in self.model.activations(batch).items():
                 yield Activations(name, values, first + batch.sentences, batch.places)
         self.notices = coverage_notices(self.text.name, known, tokens)
+
+    def on(self, corpus: Corpus) -> Subject:
+        return TextCnnOnCorpus(self.model, corpus)
+
+    def set_aside(self) -> Corpus | None:
+        origin = self.model.origin
+        if origin is None or origin.checksum != self.record["corpus"]["checksum"]:
+            return None
+        return untrained_rows(self.text, origin)
+
+    def was_trained_on(self, corpus: Corpus) -> bool:
+        origin = self.model.origin
+        return origin is not None and origin.checksum == corpus.record()["checksum"]
 
     def pooled(self, sentences: Sequence[str]) -> Pooled:
         model = self.model

@@ -25,12 +25,13 @@ function entry({ activation, sentences }, quote) {
 
 /** With `onTwin`, the card links to the unit that correlates most with this one. */
 export function unitCard(set, index, onTwin) {
-  const { label, top, twin, dead } = set.units[index];
+  const { label, top, twin, dead, keeps_label: keeps } = set.units[index];
   const tag = element(page.labels.includes(label) ? "span.tag" : "span.tag.none", label);
   const link = { type: "button", onclick: () => onTwin(set.number, index, twin.index) };
   return element(
     "article.unit",
     element("header", element("h4", unitName(index)), tag),
+    keeps === false && element("p.hint.mt-2.mb-0", "It loses this label on rows not trained on."),
     dead
       ? element("p.hint.mt-2.mb-0", "It never fires on this text.")
       : element(

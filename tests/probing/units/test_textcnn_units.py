@@ -6,8 +6,15 @@ import pytest
 import torch
 
 from probing import InputError
+from probing.textcnn.splitting import Splits
+from probing.textcnn.storage import to_bytes
+from probing.textcnn.training import train_textcnn
 from probing.units.explain import explain_units
+from probing.units.subjects.textcnn import TextCnnOnCorpus
+from probing.units.totals import labelled_units
+from probing.units.unseen import check_labels
 from probing_data.corpus import Corpus
+from probing_data.progress import silent
 from tests.probing.textcnn.planted import (
     KEYWORDS,
     in_torch,
@@ -67,6 +74,56 @@ def test_a_label_is_that_of_the_first_three_entries(explanation):
             labels = {entry["label"] for entry in unit["top"][:3]}
             if len(unit["top"]) >= 3:
                 assert unit["label"] == (labels.pop() if len(labels) == 1 else "other")
+
+
+def test_a_kernel_keeps_its_label_if_the_new_test_rows_alone_give_it(model, explanation):
+    new = [row for row, each in enumerate(TEST.sentences) if each not in CORPUS.sentences]
+    assert explanation.about["unseen"]["rows"] == len(new) < len(TEST.labels)
+    again = explain_units(model, TEST.select(new))
+    for ours, theirs in zip(explanation.sets, again.sets, strict=True):
+        for unit, other in zip(ours.units, theirs.units, strict=True):
+            assert unit.keeps_label == (
+                unit.label == other.label if unit.label in KEYWORDS else None
+            )
+    total = labelled_units(explanation.to_dict())
+    assert total["confirmed"] > 0.7 * total["counts"] > 3 * total["confirmed_shuffled"]
+
+
+def test_a_model_that_memorised_shuffled_labels_loses_them_on_other_rows(monkeypatch):
+    rng = np.random.default_rng(0)
+    sentences = [" ".join(f"w{n}" for n in rng.integers(3000, size=6)) for _ in range(900)]
+    noise = Corpus("noise", sentences, rng.choice(list("abcd"), 900).tolist())
+    corpus, test = noise.select(range(600)), noise.select(range(600, 900))
+    # Stopping on the training rows themselves lets it memorise them.
+    splits = Splits(corpus, corpus, corpus, test, test_is_given=True)
+    monkeypatch.setattr("probing.textcnn.training.split_corpus", lambda *_: splits)
+    memoriser = train_textcnn(corpus, test, kernels=16, dimensions=32, epochs=12).model
+    total = labelled_units(explain_units(memoriser, corpus, test=test).to_dict())
+    assert total["counts"] > 5 * total["shuffled"]
+    assert total["confirmed"] < total["counts"] / 10
+
+
+def test_a_saved_model_knows_which_rows_of_its_corpus_it_was_not_trained_on(model, tmp_path):
+    splits, path = planted_training().splits, tmp_path / "model"
+    planted_training().save_model(path)
+    for test in (None, splits.whole):
+        explained = explain_units(path, splits.whole, test=test)
+        assert explained.about["unseen"]["rows"] == len(splits.whole.labels) - len(
+            splits.train.labels
+        )
+    assert explain_units(path, CORPUS).to_dict()["sets"][0]["confirmed"] is None
+    assert explain_units(path, CORPUS, test=splits.whole).about["unseen"] is None
+    path.write_bytes(to_bytes(replace(model, origin=None)).replace(b"origin", b"unused"))
+    assert explain_units(path, splits.whole).about["unseen"] is None
+
+
+def test_the_rows_that_gave_a_label_do_not_confirm_it(model):
+    subject = TextCnnOnCorpus(model, TEST)
+    explained = explain_units(model, TEST)["L1-3"]
+    unit = next(unit for unit in explained.units if unit.label in KEYWORDS)
+    same_rows = subject.on(TEST.select(sorted(explained.deciding_rows[unit.index])))
+    checked = check_labels(explain_units(model, TEST).sets, subject, same_rows, silent)
+    assert checked[0].units[unit.index].keeps_label is False
 
 
 def test_ties_cannot_fake_a_preference(model):
