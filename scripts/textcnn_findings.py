@@ -190,8 +190,8 @@ A claim holds if it is true for every seed. The tests in brackets are our readin
 A repeated n-gram has a label only if all its sentences agree. Short n-grams repeat more, so that
 rule could favour "other" in layer 1. The rows "by majority" give each n-gram its commonest label
 instead. With two labels, chance alone gives about a quarter of the kernels a label. The labels are
-shuffled after training, so memorised training rows count towards a preference too. They do not help a
-kernel to keep its label on the test rows.
+shuffled after training, so memorised training rows count towards a preference too. They do not help
+a kernel to keep its label on the test rows.
 
 TREC's kernels by label and set:
 
