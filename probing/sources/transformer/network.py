@@ -45,7 +45,7 @@ class Network:
         samples = {"input_ids": torch.tensor(tokenization.samples())}
         blocks = blocks_of(encoder)
         with watching(blocks[:1]) as passages:
-            states = list(self._forward(samples, [], None).hidden_states)
+            states = self._states_of(self._forward(samples, [], None))
         # Mamba and RWKV start their `hidden_states` above the first block.
         self._starts_high = any(
             is_state(left, states[0]) and not is_state(entered, states[0])
@@ -96,8 +96,13 @@ class Network:
 
     def _all_states(self, inputs: dict[str, Tensor]) -> list[Tensor]:
         entered: list[Tensor] = []
-        states = list(self._forward(inputs, entered, None).hidden_states)
+        states = self._states_of(self._forward(inputs, entered, None))
         return _from_embeddings(entered[0], states) if self._starts_high else states
+
+    def _states_of(self, output: Any) -> list[Tensor]:
+        """Gemma 3n stacks several streams of states, and its blocks compute one of them."""
+        stream = getattr(self._encoder.config, "altup_active_idx", None)
+        return [state if stream is None else state[stream] for state in output.hidden_states]
 
     def _low_states(self, inputs: dict[str, Tensor]) -> list[Tensor]:
         states: list[Tensor] = []

@@ -1,11 +1,18 @@
 """Models whose config keeps the settings of the text part deeper down."""
 
+import json
+from contextlib import ExitStack
+
 import numpy as np
 import pytest
 import torch
 import transformers as tf
+from safetensors.torch import load_file, save_file
 
 import probing
+from probing.options import Options
+from probing.sources import open_source
+from probing_data.progress import silent
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import WORDS, assert_layers_equal, edit_json
 
@@ -36,6 +43,7 @@ FAMILIES = {
             encoder={"text_config": dict(TEXT), "vision_config": dict(VISION)}, decoder=dict(TEXT)
         )
     ),
+    "gemma3n": lambda: tf.Gemma3nForCausalLM(tf.Gemma3nTextConfig(**GEMMA_3N)),
     "qwen2-vl": lambda: tf.Qwen2VLForConditionalGeneration(
         tf.Qwen2VLConfig(text_config=dict(QWEN), vision_config=dict(QWEN_VISION))
     ),
@@ -68,7 +76,9 @@ def expected_states(model, tokenizer):
                 states = model(**inputs).hidden_states
         if model.config.model_type == "gemma3n_text":
             states = [streams[model.config.altup_active_idx] for streams in states]
-        rows.append([state[0, 1:].mean(0).numpy() for state in states])
+        pieces = tokenizer.convert_ids_to_tokens(ids[0])
+        own = [place for place, piece in enumerate(pieces) if piece not in ("<s>", "▁")]
+        rows.append([state[0, own].mean(0).numpy() for state in states])
     return [np.array(layer) for layer in zip(*rows, strict=True)]
 
 
@@ -79,6 +89,33 @@ def test_the_text_part_gives_transformers_vectors(tmp_path, family):
     assert_layers_equal(probing.embed(tmp_path, WORDS, on_notice=notices.append), expected)
     assert_layers_equal(probing.embed(pair, WORDS), expected)
     assert not notices
+
+
+@pytest.mark.parametrize("family", ["gemma3n", "t5gemma", "t5gemma2"])
+def test_a_low_layer_alone_and_random_weights(tmp_path, family):
+    expected = expected_states(*save(tmp_path, family))[1]
+    with ExitStack() as cleanup:
+        source = open_source(tmp_path, Options(), cleanup)
+        trained, untrained = (
+            each.extract(WORDS, ["hidden.1"], silent).vectors["hidden.1"]
+            for each in (source, source.with_random_weights(1))
+        )
+    np.testing.assert_allclose(trained, expected, atol=1e-4 * np.abs(expected).max())
+    assert np.abs(untrained - expected).max() > 0.1
+
+
+def test_gemma_3n_as_it_is_published_with_sight_and_hearing(tmp_path):
+    pair = save(tmp_path, "gemma3n")
+    text = json.loads((tmp_path / "config.json").read_text())
+    whole = {"model_type": "gemma3n", "vision_config": {"model_type": "gemma3n_vision"}}
+    (tmp_path / "config.json").write_text(json.dumps({**whole, "text_config": text}))
+    weights = {
+        key.replace("model.", "model.language_model.", 1): tensor.clone()
+        for key, tensor in load_file(tmp_path / "model.safetensors").items()
+    }
+    weights["model.audio_tower.conformer.0.norm.weight"] = torch.ones(4)
+    save_file(weights, tmp_path / "model.safetensors")
+    assert_layers_equal(probing.embed(tmp_path, WORDS), expected_states(*pair))
 
 
 def test_qwen2_vl_as_it_is_published_with_a_flat_config(tmp_path):
