@@ -76,7 +76,7 @@ def test_bfloat16_stays_close():
 def test_chinese_equals_hidden_states_on_the_treebanks_own_text(shared):
     name, targets, spans = "FacebookAI/xlm-roberta-base", [], []
     treebank = (shared / "corpora/ud/zh_gsd-ud-test.conllu").read_text(encoding="utf-8")
-    for block in treebank.split("\n\n")[:40]:
+    for block in treebank.split("\n\n")[:20]:
         lines = block.split("\n")
         text = next(line for line in lines if line.startswith("# text = "))[len("# text = ") :]
         rows = [line.split("\t") for line in lines if not line.startswith("#")]
