@@ -1,14 +1,23 @@
 """`linspector layers`"""
 
-import probing
+from contextlib import ExitStack
+
 from linspector_cli import parameters
+from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import print_table
+from probing.options import Options
 
 
 def layers(model: parameters.Model, member: parameters.Member = None) -> None:
     """List the layers of MODEL that can be probed."""
+    from probing.checkpoints import unused_checkpoints
+    from probing.sources import open_source
+
+    with ExitStack() as cleanup:
+        source = open_source(model, Options(member=member), cleanup)
+    print_notices(unused_checkpoints(source.saved_checkpoints))
     rows = [
         ("  " * bool(layer.parent) + layer.name, "no" if layer.parent else "yes", str(layer.width))
-        for layer in probing.layers(model, member=member)
+        for layer in source.layers
     ]
     print_table(("layer", "by default", "width"), rows, text_columns=2)

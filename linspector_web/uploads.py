@@ -20,13 +20,13 @@ CHECK_BYTES = 1 << 20  # the start of a model is looked at as soon as this much 
 CHECK_SECONDS = 60
 RESERVE_EVERY = 64  # reads
 MAX_NAME_BYTES = 120
+MAX_PATH_PARTS = 8
+MAX_PATH_CHARACTERS = 255
 GONE = "An upload is gone: it was used or removed, or waited over a day. Send it again."
 
 
 def begin(owner: str, visitor: str, name: str, size: int, role: str, **more: Any) -> Upload:
-    # A task file may keep its folder, whose name is the task's id.
-    parts = re.split(r"[/\\]", name)[-2 if role == Role.DATA else -1 :]
-    name = "/".join(map(_safe_name, parts))
+    name = _safe_path(name, role)
     if size == 0:
         raise HttpError(422, f"{name} is empty. Export or download it again.")
     limits.check_new_upload(visitor, size, role)
@@ -35,6 +35,10 @@ def begin(owner: str, visitor: str, name: str, size: int, role: str, **more: Any
     )
     upload.path.touch()
     return upload
+
+
+def rename(upload: Upload, name: str) -> None:
+    Upload.objects.filter(pk=upload.pk).update(name=_safe_path(name, upload.role))
 
 
 def receive(upload: Upload, offset: int, read: Callable[[int], bytes]) -> None:
@@ -81,6 +85,17 @@ def _look_at(upload: Upload) -> None:
     seen = outcome.result if isinstance(outcome, child.Finished) else {}
     upload.content = seen.get("content", Content.OTHER)
     Upload.objects.filter(pk=upload.pk).update(content=upload.content)
+
+
+def _safe_path(name: str, role: str) -> str:
+    """A relative path keeps its folders, which tell checkpoints apart and name tasks."""
+    parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".")] or [""]
+    if re.match(r"[/\\~]|[A-Za-z]:", name) or ".." in parts:
+        parts = parts[-2 if role == Role.DATA else -1 :]
+    parts = [_safe_name(part) for part in parts[-MAX_PATH_PARTS:]]
+    while len("/".join(parts)) > MAX_PATH_CHARACTERS:
+        del parts[0]
+    return "/".join(parts)
 
 
 def _safe_name(name: str) -> str:

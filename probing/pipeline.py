@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from probing.analyses import choose_analyses
-from probing.checkpoints import open_checkpoints
+from probing.checkpoints import open_checkpoints, unused_checkpoints
 from probing.examples import number_tasks
 from probing.exports.command import with_command
 from probing.extraction import choose_layers, extract
@@ -68,6 +68,7 @@ def probe(
         source = open_source(model, options, cleanup)
         names = choose_layers(source, layers)
         sources = open_checkpoints(source, checkpoints, options, cleanup)
+        run.notices += unused_checkpoints(source.saved_checkpoints, checkpoints)
         untrained = source.with_random_weights(seed) if "random-weights" in asked else None
         share = 0.95 / (len(sources) + bool(untrained))
         if untrained:

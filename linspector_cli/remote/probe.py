@@ -3,20 +3,26 @@
 import json
 import tempfile
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from linspector_cli.remote.server import Server
 from linspector_cli.remote.sifting import sift
 from probing.analyses import choose_analyses
-from probing.exports.command import with_command
+from probing.checkpoints import unused_checkpoints
+from probing.exports.command import names_of
+from probing.file_names import local_path
 from probing.records import FINAL
 from probing.report import Report
+from probing.sources.containers.training_run import ALL, checkpoints_in, is_training_state
+from probing.sources.files import is_litter
 from probing.sources.hub.names import NAME, looks_like_path
 from probing_data import InputError, read_own_tasks, require_tasks, write_tasks
 from probing_data.errors import not_found
+from probing_data.example import EXAMPLE_VECTORS
 from probing_data.progress import Progress
 from probing_data.selection import names_in
 
@@ -52,26 +58,67 @@ def probe_on_server(
             prepare = {name: choice[name] for name in ("language", "suite", "tasks")}
             if error := server.run({"kind": "prepare", **prepare}, progress)[1]["error"]:
                 raise InputError(error)
-        local = [name for name in checkpoints if Path(name).exists() or Path(model).exists()]
+        names = names_of([model, *checkpoints, *task_dirs])
         request = {
             "kind": "probe",
-            "model": {"uploads": [sender.send_model(Path(model), "model", choice)]}
-            if Path(model).exists()
-            else {"hub": model},
-            "checkpoints": [sender.send_model(Path(name), "part", choice) for name in local],
-            "revisions": [name for name in checkpoints if name not in local],
+            **_model_request(model, checkpoints, settings["member"], names, sender, choice),
             "protocol": protocol,
+            "task_names": [names[path] for path in map(local_path, task_dirs) if path],
         }
         run, content = server.run(request | choice | settings, progress)
-    # The server saw the files only as they were sent, so its command names other ones.
-    report = with_command(
-        _with_details(content, server, run),
-        model,
-        checkpoints=checkpoints,
-        task_dirs=task_dirs,
-        **settings,
-    )
+    report = _with_details(content, server, run)
+    if not settings["member"] and _checkpoints_beside(None, Path(model)):  # the server saw none
+        unused = unused_checkpoints(checkpoints_in(Path(model)), checkpoints)
+        report = replace(report, notices=(*unused, *report.notices))
     return report, f"{server.url}/runs/{run}/"
+
+
+def _model_request(
+    model: str,
+    checkpoints: Sequence[str],
+    member: str | None,
+    names: Mapping[Path, str],
+    sender: "_Sender",
+    choice: dict[str, Any],
+) -> dict[str, Any]:
+    """Sends the model and its checkpoints, under the names that the repeat command needs."""
+    top = local_path(model) if Path(model).exists() else None
+    files, saved, revisions = [], [], []
+    for checkpoint in checkpoints:
+        path = local_path(checkpoint)
+        if path and path.exists():
+            files.append(path)
+        elif path and top and top in path.parents:  # in the model's archive
+            saved.append(path.relative_to(top).as_posix())
+        elif checkpoint == ALL:
+            saved.append(ALL)
+        elif top:
+            raise InputError(not_found(checkpoint))
+        else:
+            revisions.append(checkpoint)
+    sent: dict[str, Any] = {"hub": model}
+    if top == EXAMPLE_VECTORS:
+        sent = {"example": True}
+    elif top:
+        left_out = [] if ALL in saved else _checkpoints_beside(member, top)
+        sent = {"uploads": [sender.send_model(top, names[top], "model", choice, left_out)]}
+    return {
+        "model": sent,
+        "checkpoints": [
+            sender.send_model(path, names.get(path, path.name), "part", choice) for path in files
+        ],
+        "saved_checkpoints": saved or None,
+        "revisions": revisions,
+    }
+
+
+def _checkpoints_beside(member: str | None, folder: Path) -> list[Path]:
+    """Those in the folder, at any depth, but for the one that is chosen as the model."""
+    found = [path for each in folder.glob("**/") for path in checkpoints_in(each).values()]
+    configs = [path.parent for path in folder.rglob("config.json")]
+    if not member and all(config in found for config in configs):
+        return []  # the model may be one of them
+    return [path for path in found if path.name not in Path(member or "").parts]
 
 
 def _with_details(content: dict[str, Any], server: Server, run: str) -> Report:
@@ -100,17 +147,24 @@ class _Sender:
             for path in sorted(folder.glob("*/*.txt"))
         ]
 
-    def send_model(self, path: Path, role: str, choice: dict[str, Any]) -> str:
-        packed, about = self.scratch / "packed", {"filename": path.absolute().name, "role": role}
+    def send_model(
+        self,
+        path: Path,
+        name: str,
+        role: str,
+        choice: dict[str, Any],
+        left_out: Sequence[Path] = (),
+    ) -> str:
+        packed, about = self.scratch / "packed", {"filename": name, "role": role}
         try:
             if path.is_dir():
-                self.progress(f"Packing {about['filename']}", 0)
-                return self._send(_zip(path, packed), **about)
+                self.progress(f"Packing {name}", 0)
+                return self._send(_zip(path, packed, left_out), **about)
             if sift(path, packed, choice, self.server, self.progress):
                 return self._send(packed, **about, sifted_for=json.dumps(choice))
             return self._send(path, **about)
         except OSError as error:
-            raise InputError(f"Could not read {path}: {error.strerror}.") from error
+            raise InputError(f"Could not read {name}: {error.strerror}.") from error
 
     def _send(self, path: Path, **metadata: str) -> str:
         upload = self.server.upload(path, self.progress, **metadata)
@@ -118,11 +172,12 @@ class _Sender:
         return upload
 
 
-def _zip(folder: Path, out: Path) -> Path:
-    """Without hidden files, and without the checkpoints that a trainer keeps inside."""
+def _zip(folder: Path, out: Path, left_out: Sequence[Path]) -> Path:
+    """Without hidden files, and without what only a trainer needs."""
     with zipfile.ZipFile(out, "w", strict_timestamps=False) as archive:
         for path in sorted(filter(Path.is_file, folder.rglob("*"))):
             parts = path.relative_to(folder).parts
-            if not any(part.startswith((".", "checkpoint-")) for part in parts):
+            unneeded = any(map(is_litter, parts)) or is_training_state(path.name)
+            if not (unneeded or any(map(path.is_relative_to, left_out))):
                 archive.write(path, "/".join(parts))
     return out

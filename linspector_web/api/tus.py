@@ -6,13 +6,13 @@ from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from ninja import Header, Router
+from ninja import Body, Header, Router
 from ninja.errors import HttpError
 
 from linspector_web import uploads
 from linspector_web.api.answers import refusals
 from linspector_web.api.auth import OwnedRequest
-from linspector_web.kinds.base import TaskChoice
+from linspector_web.kinds.base import Strict, TaskChoice, Text
 from linspector_web.middleware import Handler
 from linspector_web.models import Role, Upload
 from linspector_web.owners import visitor_of
@@ -34,6 +34,10 @@ Metadata = Annotated[
         max_length=1 << 16,
     ),
 ]
+
+
+class Renaming(Strict):
+    filename: Text
 
 
 def middleware(get_response: Handler) -> Handler:
@@ -108,11 +112,21 @@ def continue_upload(
 
 @router.delete(ONE, response={204: None, **refusals(404, 409, 412)})
 def delete_upload(request: OwnedRequest, upload_id: UUID, version: Version = "") -> HttpResponse:
-    upload = _owned(request, upload_id, version)
+    _unused(_owned(request, upload_id, version)).discard()
+    return HttpResponse(status=204)
+
+
+@router.put(f"{ONE}/filename", response={204: None, **refusals(404, 409, 422)})
+def rename_upload(request: OwnedRequest, upload_id: UUID, body: Body[Renaming]) -> HttpResponse:
+    """Give an upload another name, such as one with its folder. This is no part of tus."""
+    uploads.rename(_unused(_owned(request, upload_id, VERSION)), body.filename)
+    return HttpResponse(status=204)
+
+
+def _unused(upload: Upload) -> Upload:
     if upload.runs.filter(lasting=True).exists():
         raise HttpError(409, "A run is using this upload. Cancel the run instead.")
-    upload.discard()
-    return HttpResponse(status=204)
+    return upload
 
 
 def _owned(request: OwnedRequest, upload_id: UUID, version: str) -> Upload:

@@ -4,8 +4,9 @@ from contextlib import ExitStack
 from dataclasses import asdict
 from typing import Any
 
+from linspector_web.jobs.checkpoints import checkpoints_of
 from linspector_web.jobs.job import Job
-from linspector_web.jobs.model import checkpoints_of, model_of
+from linspector_web.jobs.model import model_of
 from probing.checkpoints import open_checkpoints
 from probing.options import Options
 from probing.sources import SeveralModelsError, open_source
@@ -19,9 +20,11 @@ def run(job: Job) -> dict[str, Any]:
             source = open_source(model_of(job, options), options, cleanup)
         except SeveralModelsError as error:
             return {"members": error.members}
+        checkpoints = checkpoints_of(job)
         return {
             "name": source.name,
             "format": source.format,
             "layers": [asdict(layer) for layer in source.layers],
-            "checkpoints": list(open_checkpoints(source, checkpoints_of(job), options, cleanup)),
+            "saved_checkpoints": list(source.saved_checkpoints),
+            "checkpoints": list(open_checkpoints(source, checkpoints, options, cleanup)),
         }

@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,16 +49,28 @@ class Job:
         """An upload under the name that its owner gave it, so that messages can name it."""
         return self.folder([upload]) / self.files[upload].name
 
-    def folder(self, uploads: Sequence[str], name: str = "upload") -> Path:
+    def names(self, uploads: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
+        """Files that share a name, or have one that is `taken`, get the folders 1, 2 and so on."""
+        names = [self.files[upload].name for upload in uploads]
+        times, seen = Counter([*names, *taken]), Counter[str]()
+        for place, name in enumerate(names):
+            seen[name] += 1
+            if times[name] > 1:
+                names[place] = f"{seen[name]}/{name}"
+        return names
+
+    def folder(
+        self, uploads: Sequence[str], name: str = "upload", taken: Sequence[str] = ()
+    ) -> Path:
+        """A folder that has the uploads under their `names`."""
         folder = Path(tempfile.mkdtemp(dir=self.scratch), name)
         folder.mkdir()
-        for upload in uploads:
-            file = self.files[upload]
+        for upload, path in zip(uploads, self.names(uploads, taken), strict=True):
             try:
-                (folder / file.name).parent.mkdir(exist_ok=True)
-                os.link(file.path, folder / file.name)
-            except FileExistsError:
-                raise InputError(f"Two files are named {file.name}. Rename one.") from None
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                os.link(self.files[upload].path, folder / path)
+            except (FileExistsError, NotADirectoryError):
+                raise InputError(f"{path} clashes with another file's name. Rename one.") from None
             except FileNotFoundError:
-                raise InputError(f"{file.name} is gone from the server. Upload it again.") from None
+                raise InputError(f"{path} is gone from the server. Upload it again.") from None
         return folder

@@ -1,10 +1,15 @@
 """From the model that a request names to what the engine opens."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from linspector_web.jobs.job import Job
 from probing.options import Options
+from probing.sources import LooseFiles
+from probing.sources.containers.training_run import is_training_state, names_a_step
+from probing.sources.transformer.layout import WEIGHTS
+from probing_data.catalogue import find_language
 
 
 def model_of(job: Job, options: Options) -> Any:
@@ -16,22 +21,40 @@ def model_of(job: Job, options: Options) -> Any:
     if model["hub"]:
         from probing.sources.hub import open_hub
 
-        return open_hub(model["hub"], options)  # and never as a path on this server
+        # It is opened here, and never as a path on this server, so it needs all its options now.
+        language = job.parameters.get("language")
+        code = find_language(language).code if language else None
+        return open_hub(
+            model["hub"], replace(options, language=code, member=job.parameters["member"])
+        )
     return uploaded_model(job, model["uploads"])
 
 
-def uploaded_model(job: Job, uploads: list[str]) -> Path:
-    """One file, or a folder of several that is named after the largest."""
+def uploaded_model(job: Job, uploads: list[str]) -> Path | LooseFiles:
+    """One file, the one folder that has them all, or loose files."""
     if len(uploads) == 1:
         return job.file(uploads[0])
-    largest = max((job.files[upload] for upload in uploads), key=lambda file: file.size)
-    return job.folder(uploads, Path(largest.name).name)
+    if top := common_folder(job, uploads):
+        return job.folder(uploads) / top
+    return LooseFiles(job.folder(uploads, main_part(job, uploads) or "upload"))
 
 
-def checkpoints_of(job: Job) -> list[Any]:
-    checkpoints: list[Any] = [job.file(upload) for upload in job.parameters["checkpoints"]]
-    if job.parameters["revisions"]:
-        from probing.sources.hub import Revision
+def common_folder(job: Job, uploads: list[str]) -> str | None:
+    tops = {name.partition("/")[0] for name in job.names(uploads)}
+    return tops.pop() if len(tops) == 1 else None
 
-        checkpoints += [Revision(name) for name in job.parameters["revisions"]]
-    return checkpoints
+
+def main_part(job: Job, uploads: list[str]) -> str | None:
+    """The file that names a model whose parts were sent without their folder: its weights."""
+    sizes = {file.name: file.size for file in (job.files[upload] for upload in uploads)}
+    if not sizes.keys() & {"config.json", "tokenizer.json"}:
+        return None
+    parts = [name for name in sizes if "/" not in name]
+    weights = [
+        name
+        for name in parts
+        if name.endswith((".safetensors", ".bin", ".th", ".onnx"))
+        and not (names_a_step(name) or is_training_state(name))
+    ]
+    usual = [name for name in (job.parameters["member"], *WEIGHTS, "best.th") if name in parts]
+    return usual[0] if usual else max(weights, key=sizes.__getitem__, default=None)

@@ -22,7 +22,7 @@ def run(job: Job) -> dict[str, Any]:
 def write_own_tasks(job: Job) -> tuple[BuiltTasks, Path]:
     given = job.parameters
     job.progress("Reading your tasks", 0)
-    uploaded, written = job.folder(given["task_uploads"], "task"), job.scratch / "tasks"
+    uploaded, written = _uploaded(job), job.scratch / "tasks"
     built = read_own_tasks([uploaded], seed=given["seed"], contextual=given["contextual"])
     write_tasks(require_tasks(built), written)
     return built, written
@@ -30,7 +30,13 @@ def write_own_tasks(job: Job) -> tuple[BuiltTasks, Path]:
 
 def task_dirs_of(job: Job) -> list[Path]:
     """The job's own tasks. A sieve and its probe must see the same ones."""
-    uploads = job.parameters["task_uploads"]
-    if len(uploads) == 1 and not job.parameters["contextual"]:
-        return [job.file(uploads[0])]  # so that the command in the report names it
-    return [write_own_tasks(job)[1]] if uploads else []
+    if not job.parameters["task_uploads"]:
+        return []
+    return [write_own_tasks(job)[1] if job.parameters["contextual"] else _uploaded(job)]
+
+
+def _uploaded(job: Job) -> Path:
+    """The one file or folder that was uploaded, or else a folder with all of them."""
+    folder = job.folder(job.parameters["task_uploads"], "task")
+    entries = list(folder.iterdir())
+    return entries[0] if len(entries) == 1 else folder

@@ -37,6 +37,12 @@ class Model(Strict):
         return self
 
 
+def working_title(files: Sequence[Upload]) -> str:
+    """Until the job has found out which of the files is the model."""
+    tops = {file.name.partition("/")[0] for file in files}
+    return f"{len(files)} files" if len(tops) > 1 else "".join(tops)
+
+
 class RunRequest(Strict):
     lasting: ClassVar[bool] = False
 
@@ -76,6 +82,9 @@ class OnModel(RunRequest):
     member: Text | None = Field(None, description="The file to use, where there are several.")
     checkpoints: Uploads = []
     revisions: Annotated[Names, Field(max_length=200)] = Field([], description="Of a Hub model.")
+    saved_checkpoints: Names | None = Field(
+        None, description="Those among the model's own files, as `inspect` lists them, or `all`."
+    )
 
     def upload_ids(self) -> list[UUID]:
         return [*self.model.uploads, *self.checkpoints, *super().upload_ids()]
@@ -92,8 +101,7 @@ class OnModel(RunRequest):
 
     def title(self, uploads: Sequence[Upload]) -> str:
         files = [upload for upload in uploads if upload.id in self.model.uploads]
-        largest = max(files, key=lambda upload: upload.size, default=None)
-        return largest.name if largest else self.model.hub or "Example: German word vectors"
+        return working_title(files) or self.model.hub or "Example: German word vectors"
 
 
 class OnOwnTasks(RunRequest):

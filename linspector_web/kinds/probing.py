@@ -49,6 +49,9 @@ class Probe(OnModel, TaskChoice):
     analyses: Annotated[list[Analysis], Field(max_length=20)] = Field([])
     pooling: Pooling = "mean"
     precision: Precision = "auto"
+    task_names: Names = Field(
+        [], description="For the repeat command: your files, if the tasks were made from them."
+    )
 
     def lane(self, uploads: Sequence[Upload]) -> str:
         contents = {upload.content for upload in uploads if upload.id in self.model.uploads}

@@ -93,7 +93,7 @@ class Units(OnModel, Analysis):
 
     def check(self) -> None:
         super().check()
-        if self.checkpoints or self.revisions:
+        if self.checkpoints or self.revisions or self.saved_checkpoints:
             raise InputError("Units are explained for one state of a model. Give no checkpoints.")
         on_task = bool(self.language or self.task or self.own_task or self.layers)
         complete = self.language and (self.task or self.own_task) and not self.test

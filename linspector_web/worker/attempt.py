@@ -13,6 +13,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from linspector_web import child
+from linspector_web.kinds.base import working_title
 from linspector_web.models import Run
 from linspector_web.progress import RunProgress, forget_progress, store_progress
 
@@ -70,6 +71,7 @@ def _record(run: Run, outcome: child.Outcome) -> None:
     forget_progress(run)
     match outcome:
         case child.Finished(result, details):
+            _name_after_model(run, result)
             run.finish(result, details)
         case child.Refused(message):
             run.fail(message)
@@ -77,6 +79,13 @@ def _record(run: Run, outcome: child.Outcome) -> None:
             run.retry_or_fail()
         case child.Stopped():
             run.hand_back()
+
+
+def _name_after_model(run: Run, report: dict[str, Any]) -> None:
+    """Only the job knows which upload was the model. A name that the owner gave stays."""
+    if run.lasting and (uploads := run.parameters.get("model", {}).get("uploads")):
+        title = working_title(list(run.uploads.filter(pk__in=uploads)))
+        run.unchanged().filter(name=title[:200]).update(name=report["model"]["name"][:200])
 
 
 def _insist(write: Callable[[], None]) -> None:

@@ -1,16 +1,24 @@
-"""The command that repeats a run. It names files without their folders, because it is shared."""
+"""The command that repeats a run. It is shared, so it names no more folders than it must."""
 
-import os
 import shlex
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
+from probing.file_names import local_path, relative_names
 from probing.report import Report
 from probing_data.example import EXAMPLE_VECTORS
 
 DEFAULTS = {"suite": "published", "protocol": "converged", "pooling": "mean", "precision": "auto"}
 EXAMPLE = '"$(linspector example --path)"'  # it is in the package, and not in the user's folder
+
+
+@dataclass(frozen=True)
+class FileName:
+    """A file as its owner calls it, where we have only a copy."""
+
+    name: str
 
 
 def with_command(
@@ -40,21 +48,28 @@ def with_command(
         "pooling": pooling,
         "precision": report.precision if report.model.pooling else precision,  # not "auto"
     }
-    words = ["linspector probe", _argument(model)]
+    checkpoints, task_dirs = list(checkpoints), list(task_dirs)
+    names = names_of([model, *checkpoints, *task_dirs])
+    words = ["linspector probe", argument(model, names)]
     for option, value in options.items():
         if value and value != DEFAULTS.get(option):
             words.append(f"--{option} {shlex.quote(str(value))}")
-    words += [f"--checkpoint {_argument(each)}" for each in checkpoints]
-    words += [f"--task-dir {_argument(each)}" for each in task_dirs]
+    words += [f"--checkpoint {argument(each, names)}" for each in checkpoints]
+    words += [f"--task-dir {argument(each, names)}" for each in task_dirs]
     return replace(report, command=" ".join(words))
 
 
-def _argument(given: Any) -> str:
-    if not isinstance(given, str | os.PathLike):
-        return shlex.quote(str(getattr(given, "name", "MODEL")))
-    # Unlike pathlib, os.path takes any text as a path. One that is not there is a Hub name.
-    path = os.path.abspath(os.path.expanduser(given))  # noqa: PTH100, PTH111
-    if path == str(EXAMPLE_VECTORS):
-        return EXAMPLE
-    name = os.path.basename(path) if os.path.exists(path) else str(given)  # noqa: PTH110, PTH119
+def names_of(inputs: Iterable[Any]) -> dict[Path, str]:
+    """What the command calls those of `inputs` that are files or folders."""
+    paths = {path for path in map(local_path, inputs) if path and path != EXAMPLE_VECTORS}
+    return relative_names(paths)
+
+
+def argument(given: Any, names: Mapping[Path, str]) -> str:
+    if path := local_path(given):
+        if path == EXAMPLE_VECTORS:
+            return EXAMPLE
+        name = names[path]
+    else:  # a Hub name, a revision or an object
+        name = given if isinstance(given, str) else str(getattr(given, "name", "MODEL"))
     return shlex.quote(f"./{name}" if name.startswith(("-", "~")) else name)

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,24 @@ from probing.sources.search import Search
 from probing.sources.unreadable import MissingPartError, refusal
 from probing_data.errors import InputError, not_found
 
-__all__ = ["SeveralModelsError", "check_start", "open_source"]
+__all__ = ["LooseFiles", "SeveralModelsError", "check_start", "open_source"]
+
+
+@dataclass(frozen=True)
+class LooseFiles:
+    """Files in a folder that is not the user's own, so the one that is chosen names the model."""
+
+    folder: Path
 
 
 def open_source(model: Any, options: Options, cleanup: ExitStack) -> Source:
     """The source for a path, a name or an object. What it unpacks lasts as long as `cleanup`."""
     if isinstance(model, Source):
         return model
+    if isinstance(model, LooseFiles):
+        chosen = _open_existing(model.folder, Search(options, cleanup))
+        chosen.name = chosen.name.removeprefix(f"{model.folder.name}/")
+        return chosen
     if isinstance(model, str | os.PathLike):
         return _open_path(model, options, cleanup)
     if source := first_source(OBJECT_FORMATS, "open_object", model, options):
@@ -55,13 +67,20 @@ def _readable_start(file: File) -> bytes:
     return start
 
 
+def _open_existing(path: Path, search: Search) -> Source:
+    is_folder = path.is_dir()
+    source = (
+        search.in_folder(path, path.resolve().name) if is_folder else search.in_file(File(path))
+    )
+    source.opened_from = Path(os.path.abspath(path))  # noqa: PTH100 (links keep their names)
+    return source
+
+
 def _open_path(model: str | os.PathLike[str], options: Options, cleanup: ExitStack) -> Source:
     # Unlike pathlib, os.path takes any text, however long or odd, as a path that is not there.
     path = os.path.expanduser(model)  # noqa: PTH111
-    if os.path.isdir(path):  # noqa: PTH112
-        return Search(options, cleanup).in_folder(Path(path), Path(path).resolve().name)
-    if os.path.isfile(path):  # noqa: PTH113
-        return Search(options, cleanup).in_file(File(Path(path)))
+    if os.path.isdir(path) or os.path.isfile(path):  # noqa: PTH112, PTH113
+        return _open_existing(Path(path), Search(options, cleanup))
     if os.path.exists(path):  # noqa: PTH110
         raise InputError(f"{Path(path).name} is a pipe or a device. Save the model as a file.")
     if isinstance(model, str) and (

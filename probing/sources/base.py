@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar
 
 from probing.arrays import Flags, Floats
@@ -41,6 +42,8 @@ class Source(ABC):
     format: ClassVar[str]  # as a result names it, such as "word vectors (text)"
     name: str  # as a result names it, so never a path
     layers: tuple[Layer, ...]  # from the lowest up, a layer before those inside it
+    opened_from: Path | None = None  # the file or folder that the user gave
+    saved_checkpoints: Mapping[str, "Path | Source"] = {}  # those in it, by their paths from there
 
     @abstractmethod
     def extract(

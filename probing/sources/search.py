@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from probing.options import Options
@@ -11,6 +12,7 @@ from probing.sources.base import Source
 from probing.sources.containers.archive import MAX_STREAMED_FILES, Archive, is_archive
 from probing.sources.containers.choice import SeveralModelsError, choose, is_named
 from probing.sources.containers.folder import files_below, unwrapped
+from probing.sources.containers.training_run import checkpoints_in, names_a_step, training_order
 from probing.sources.files import File
 from probing.sources.formats import FILE_FORMATS, FOLDER_FORMATS, first_source
 from probing.sources.unreadable import MissingPartError, is_onnx, recognised, refusal
@@ -35,8 +37,18 @@ class Search:
         raise refusal(file)
 
     def in_folder(self, folder: Path, name: str) -> Source:
-        folder = unwrapped(folder, name)
+        inner = unwrapped(folder, name)
+        source = self._in_unwrapped(inner, name)
+        if not source.saved_checkpoints:
+            chosen = source.name.removeprefix(f"{name}/")
+            source.saved_checkpoints = _earlier(checkpoints_in(inner), chosen)
+        _prefix_checkpoints(source, inner.relative_to(folder))
+        return source
+
+    def _in_unwrapped(self, folder: Path, name: str) -> Source:
         if source := first_source(FOLDER_FORMATS, "open_folder", folder, name, self.options):
+            if self.options.member and source.format != "AllenNLP archive":  # which has no members
+                source.name = f"{name}/{self.options.member.rstrip('/')}"
             return source
         files = files_below(folder, name)
         if ALLENNLP_ARCHIVE in files and not self.options.member:
@@ -96,9 +108,15 @@ class Search:
         largest = max(tables, key=lambda path: files[path].size)
         member = self.options.member
         offered = list(tables) if member else _worth_offering(tables) or [largest]
-        table = tables[choose(name, offered, member)]
+        table = tables[chosen := choose(name, offered, member)]
         if isinstance(table, InputError):
             raise table
+        epochs = {
+            path: other
+            for path, other in tables.items()
+            if names_a_step(path) and isinstance(other, Source) and not table.differs_from(other)
+        }
+        table.saved_checkpoints = _earlier(epochs, chosen)
         return table
 
     def _in_inner(self, folder: Path, name: str, paths: list[str]) -> Source:
@@ -112,12 +130,31 @@ class Search:
         search = replace(self, options=replace(self.options, member=member))
         try:
             if (folder / path).is_dir():
-                return search.in_folder(folder / path, f"{name}/{path}")
-            return search.in_file(File(folder / path, f"{name}/"))
+                source = search.in_folder(folder / path, f"{name}/{path}")
+            else:
+                source = search.in_file(File(folder / path, f"{name}/{_folders_of(path)}"))
         except SeveralModelsError as error:
             if len(paths) == 1:
                 raise
             raise SeveralModelsError(name, [f"{path}/{inner}" for inner in error.members]) from None
+        _prefix_checkpoints(source, Path(path))
+        return source
+
+
+def _folders_of(path: str) -> str:
+    return path.removesuffix(Path(path).name)
+
+
+def _earlier(checkpoints: Mapping[str, Path | Source], chosen: str) -> dict[str, Path | Source]:
+    """The model is drawn last, so if it is itself one of the checkpoints, later ones are out."""
+    paths = sorted(checkpoints, key=training_order)
+    before = takewhile(lambda path: not f"{chosen}/".startswith(f"{path}/"), paths)
+    return {path: checkpoints[path] for path in before}
+
+
+def _prefix_checkpoints(source: Source, folder: Path) -> None:
+    saved = source.saved_checkpoints
+    source.saved_checkpoints = {(folder / path).as_posix(): saved[path] for path in saved}
 
 
 def _worth_offering(tables: Mapping[str, Source | InputError]) -> list[str]:

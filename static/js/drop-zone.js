@@ -1,4 +1,7 @@
 // A place to drop or choose files, with their uploads below it. It outlasts a reload.
+import { call } from "./api.js";
+import { chosenFolder, droppedFiles, named } from "./folders.js";
+import { Namesakes } from "./namesakes.js";
 import { covers } from "./sift.js";
 import { Upload } from "./upload.js";
 
@@ -7,14 +10,25 @@ for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event
 
 export class DropZone {
   uploads = [];
+  #namesakes = new Namesakes(
+    (upload, name) => this.#rename(upload, name),
+    () => this.#changed(),
+  );
 
   /**
    * `role(files)` tells the server what the files are for. With `replaces`, new files take the
    * place of the earlier ones. `onSettled` is called when the set of finished files changes.
    * `choice(files)` may give the tasks that the files are for, so that less of them is sent.
+   * A file replaces one of its name, unless `recurs(name)` says that different files have that
+   * name. `taken()` gives the names of other files that these must be told from.
    */
-  constructor(root, { role, replaces = false, onSettled, choice = () => undefined }) {
-    Object.assign(this, { root, role, replaces, onSettled, choice });
+  constructor(root, { role, replaces = false, onSettled, choice = () => undefined, ...names }) {
+    const { recurs = () => false, taken = () => [] } = names;
+    Object.assign(this, { root, role, replaces, onSettled, choice, recurs, taken });
+    root.after(this.#namesakes.root);
+    root
+      .querySelector(".choose-folder")
+      ?.addEventListener("click", () => this.#addFolder(chosenFolder()));
     const zone = root.querySelector(".drop-zone");
     const input = zone.querySelector("input");
     input.addEventListener("change", (event) => {
@@ -27,9 +41,8 @@ export class DropZone {
     zone.addEventListener("drop", ({ dataTransfer }) => {
       zone.classList.remove("over");
       const entries = [...dataTransfer.items].map((item) => item.webkitGetAsEntry());
-      const folder = entries.find((entry) => entry?.isDirectory);
-      if (!folder) return this.#add([...dataTransfer.files]);
-      this.#list({ name: folder.name, size: 0 }).fail("This is a folder. Zip it, and drop that.");
+      if (!entries.some((entry) => entry?.isDirectory)) return this.#add([...dataTransfer.files]);
+      this.#addFolder(droppedFiles(entries.filter(Boolean)));
     });
   }
 
@@ -47,6 +60,15 @@ export class DropZone {
     const recovering = stored.map((each) => this.#list(each));
     for (const upload of recovering) if (!(await upload.recover())) this.#remove(upload);
     this.#seen = this.#signature();
+    this.compareNames();
+  }
+
+  get names() {
+    return this.uploads.map((upload) => upload.name);
+  }
+
+  compareNames() {
+    this.#namesakes.show(this.uploads, this.taken());
   }
 
   /** Sends again each file that was sifted for other tasks than those now chosen. */
@@ -73,7 +95,17 @@ export class DropZone {
   #seen = "";
 
   #signature() {
-    return this.uploads.map((upload) => (upload.state === "done" ? upload.id : "…")).join();
+    return this.uploads.map(({ state, id, name }) => (state === "done" ? id + name : "…")).join();
+  }
+
+  async #addFolder(finding) {
+    try {
+      const files = await finding;
+      if (!files.length) throw new Error("It holds no files.");
+      this.#add(files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true })));
+    } catch (error) {
+      this.#list({ name: "The folder", size: 0 }).fail(error.message);
+    }
   }
 
   #add(files) {
@@ -83,9 +115,12 @@ export class DropZone {
         ({ name, size, state }) =>
           name === file.name && size === file.size && ["paused", "failed"].includes(state),
       );
-    const continuing = files.map(stopped);
+    const continuing = files
+      .map(stopped)
+      .map((upload, index, all) => (all.indexOf(upload) === index ? upload : undefined));
     for (const upload of this.uploads.filter((each) => !continuing.includes(each))) {
-      const superseded = files.some((file) => file.name === upload.name);
+      const isUnique = upload.name.includes("/") || !this.recurs(upload.name);
+      const superseded = isUnique && files.some((file) => file.name === upload.name);
       const replaced = this.replaces && !continuing.every(Boolean);
       if (superseded || replaced || upload.state === "failed") this.#remove(upload);
     }
@@ -115,6 +150,15 @@ export class DropZone {
     return upload;
   }
 
+  async #rename(upload, name) {
+    await call("PUT", `/uploads/${upload.id}/filename`, { filename: name });
+    upload.row.remove();
+    this.uploads = this.uploads.filter((each) => each !== upload);
+    const renamed = this.#list({ ...upload.toJSON(), name });
+    renamed.file = upload.file && named(upload.file, name);
+    await renamed.recover();
+  }
+
   #remove(upload) {
     upload.remove();
     this.uploads = this.uploads.filter((each) => each !== upload);
@@ -122,6 +166,9 @@ export class DropZone {
 
   #changed(byRemoval = false) {
     sessionStorage.setItem(this.root.id, JSON.stringify(this.uploads));
-    if (this.#seen !== (this.#seen = this.#signature())) this.onSettled(byRemoval);
+    if (this.#seen !== (this.#seen = this.#signature())) {
+      this.compareNames();
+      this.onSettled(byRemoval);
+    }
   }
 }

@@ -28,8 +28,16 @@ export async function goToRun(request, zones) {
   }
 }
 
+/** Whether the field holds a name that is not the chosen model's. If so, `status` says it. */
+export function awaitsLookUp(field, lookedUp, status) {
+  const awaits = field.value.trim() !== lookedUp;
+  if (awaits) status.textContent = "Press Look up to use this name.";
+  return awaits;
+}
+
 /** Shows the field for a Hub name, if the server allows those, and passes on what is typed. */
-export function offerHub(catalogue, field, onName) {
+export function offerHub(catalogue, field, onName, onEdit) {
+  field.addEventListener("input", onEdit);
   const lookUp = () => (field.value.trim() ? onName(field.value.trim()) : field.focus());
   byId("hub").hidden = !catalogue.hub_names;
   byId("look-up").addEventListener("click", lookUp);

@@ -8,13 +8,13 @@ from probing_data.errors import InputError
 
 MAX_DEPTH = 6
 MAX_ENTRIES = 1_000
-_PAPERWORK = re.compile(r"readme|licen[cs]e|notice|citation", re.IGNORECASE)
+PAPERWORK = re.compile(r"readme|licen[cs]e|notice|citation", re.IGNORECASE)
 
 
 def unwrapped(folder: Path, name: str) -> Path:
     """The folder itself, or the one that it only wraps."""
     for _ in range(MAX_DEPTH):
-        entries = [path for path in _entries(folder, name) if not _PAPERWORK.match(path.name)]
+        entries = [path for path in _entries(folder, name) if not PAPERWORK.match(path.name)]
         if len(entries) != 1 or not entries[0].is_dir():
             break
         folder = entries[0]

@@ -75,6 +75,7 @@ async function restore({ values, suite, tasks: chosen, contextual }) {
   if (chosen.length) tasks.tick((task) => chosen.includes(task));
   byId("own").open ||= tasks.files.uploads.length > 0;
   byId("checkpoints").open = model.checkpoints.uploads.length > 0;
+  model.checkpoints.compareNames();
   restoring = false;
   await Promise.all([tasks.preview(), model.inspect()]);
 }

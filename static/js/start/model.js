@@ -2,12 +2,14 @@
 import { LatestRun } from "../api.js";
 import { byId, element, tell } from "../dom.js";
 import { DropZone } from "../drop-zone.js";
-import { offerHub } from "../flow.js";
+import { awaitsLookUp, offerHub } from "../flow.js";
 import { count } from "../format.js";
 import { ticked } from "./choice.js";
+import { SavedCheckpoints } from "./saved-checkpoints.js";
 
 export class ModelStep {
   #inspecting = new LatestRun(byId("model-status"));
+  #saved = new SavedCheckpoints(() => this.inspect());
   #known = false;
   #hub = "";
   #shownLayers = "";
@@ -22,19 +24,29 @@ export class ModelStep {
       choice: (files) => (files.length === 1 ? choice() : undefined),
       onSettled: (byRemoval) => {
         fields.hub.value = this.#hub = "";
-        byId("member-list").replaceChildren();
+        this.#forgetContents();
         settled(byRemoval);
       },
     });
     this.checkpoints = new DropZone(byId("checkpoint-files"), {
       role: () => "part",
       choice,
+      recurs: () => true,
+      taken: () => this.files.names,
       onSettled: () => this.inspect(),
     });
 
-    offerHub(catalogue, fields.hub, (name) => this.#lookUp(name));
+    offerHub(
+      catalogue,
+      fields.hub,
+      (name) => this.#lookUp(name),
+      () => (this.#hub ? this.#lookUp("") : this.inspect()),
+    );
     fields.revisions.addEventListener("change", () => this.inspect());
-    byId("members").addEventListener("change", () => this.inspect());
+    byId("members").addEventListener("change", () => {
+      this.#saved.clear();
+      this.inspect();
+    });
     byId("layers").addEventListener("change", onChange);
     // Whoever opens this has more to add before the run starts.
     byId("checkpoints").addEventListener(
@@ -56,6 +68,7 @@ export class ModelStep {
       model: this.#hub ? { hub: this.#hub } : { uploads: this.files.ids },
       member: ticked(byId("members"))[0] ?? null,
       checkpoints: this.checkpoints.ids,
+      saved_checkpoints: this.#saved.chosen,
       revisions: this.#hub ? this.fields.revisions.value.split(/[\s,]+/).filter(Boolean) : [],
     };
   }
@@ -68,6 +81,7 @@ export class ModelStep {
     byId("revisions").hidden = !this.#hub;
     byId("members").hidden = !byId("member-list").children.length;
     this.#setKnown(false);
+    if (awaitsLookUp(this.fields.hub, this.#hub, byId("model-status"))) return false;
     const { uploads } = this.files;
     if (!(this.#hub || uploads.length) || !this.files.done || !this.checkpoints.done) return false;
     if (uploads[0]?.isVectors && !this.checkpoints.uploads.length) return this.#setKnown(true);
@@ -78,15 +92,23 @@ export class ModelStep {
     );
     if (outcome?.error) tell(byId("problem"), outcome.error);
     else if (outcome?.report.members) this.#showMembers(outcome.report.members);
-    else if (outcome) return this.#showModel(outcome.report);
+    else if (outcome && this.#saved.offer(outcome.report.saved_checkpoints, this.files.names))
+      this.inspect(); // to check those that are ticked
+    else if (outcome) return this.#showModel(outcome.report) && byId("saved").hidden;
     return false;
   }
 
   #lookUp(name) {
     this.#hub = name;
     this.files.clear();
-    byId("member-list").replaceChildren();
+    this.#forgetContents();
     this.inspect();
+  }
+
+  #forgetContents() {
+    byId("member-list").replaceChildren();
+    this.#saved.clear();
+    this.checkpoints.compareNames();
   }
 
   #setKnown(known) {

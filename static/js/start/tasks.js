@@ -14,6 +14,7 @@ export class TasksStep {
     Object.assign(this, { catalogue, fields, onChange });
     this.files = new DropZone(byId("own-files"), {
       role: () => "data",
+      recurs: (name) => /^(train(ing)?|dev(elopment)?|val(id(ation)?)?|test(ing)?)\./i.test(name),
       onSettled: () => this.preview(),
     });
     fields.contextual.addEventListener("change", () => this.preview());

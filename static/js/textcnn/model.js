@@ -2,7 +2,7 @@
 import { LatestRun } from "../api.js";
 import { byId, tell } from "../dom.js";
 import { DropZone } from "../drop-zone.js";
-import { offerHub } from "../flow.js";
+import { awaitsLookUp, offerHub } from "../flow.js";
 import { count } from "../format.js";
 
 export class ModelStep {
@@ -20,10 +20,18 @@ export class ModelStep {
         onSettled: () => this.#choose(""),
       }),
     ];
-    offerHub(catalogue, fields.hub, (name) => {
+    const lookUp = (name) => {
       this.zones[0].clear();
       this.#choose(name);
+    };
+    offerHub(catalogue, fields.hub, lookUp, () => {
+      if (this.#hub) this.#offer([]);
+      this.#hub = "";
+      this.refresh();
     });
+    // The other modes do not show the field, so they must not use its name.
+    for (const mode of fields.mode)
+      mode.addEventListener("change", () => fields.hub.value && this.#choose(""));
     fields.member.addEventListener("change", () => this.refresh());
   }
 
@@ -38,6 +46,7 @@ export class ModelStep {
     const [files] = this.zones;
     this.#inspecting.forget();
     this.#show([]);
+    if (awaitsLookUp(this.fields.hub, this.#hub, byId("model-status"))) return;
     if (!(this.#hub || files.uploads.length) || !files.done) return;
     const outcome = await this.#inspecting.ask(
       { kind: "inspect", ...this.request },

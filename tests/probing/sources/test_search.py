@@ -3,6 +3,7 @@ import os
 import pickle
 import tempfile
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,6 +22,7 @@ from tests.probing.sources.tables import (
 )
 
 OTHER = text(WORDS, VECTORS[:, :3])
+TRAINED = SimpleNamespace(name="model", format="made up", saved_checkpoints={})
 MODEL = {"config.json": b"{}", "weights/part.bin": b"weights"}
 
 
@@ -57,7 +59,7 @@ def opened(monkeypatch):
         if not any((folder / file).exists() for file in ("config.json", "tokenizer.json")):
             return None
         calls.append((folder, name, options.member))
-        return "the model"
+        return TRAINED
 
     monkeypatch.setattr(search, "first_source", first_source)
     return calls
@@ -109,7 +111,7 @@ def test_an_archive_of_very_many_files_is_read_too(tmp_path):
 def test_a_trained_model_is_unpacked_until_cleanup(pack, opened):
     path = pack({f"wrapper/{name}": MODEL[name] for name in MODEL} | {"__MACOSX/x": b""})
     with ExitStack() as cleanup:
-        assert open_source(path, Options(), cleanup) == "the model"
+        assert open_source(path, Options(), cleanup) is TRAINED
         ((folder, name, _),) = opened
         assert (folder / "weights/part.bin").read_bytes() == b"weights"
     assert name.startswith("packed")
@@ -119,7 +121,7 @@ def test_a_trained_model_is_unpacked_until_cleanup(pack, opened):
 def test_a_training_run_opens_as_its_archive(tmp_path, opened):
     save(tmp_path, {"model.tar.gz": gzip.compress(tarred(MODEL)), "pretrained.vec": text()})
     with ExitStack() as cleanup:
-        assert open_source(tmp_path, Options(), cleanup) == "the model"
+        assert open_source(tmp_path, Options(), cleanup) is TRAINED
 
 
 @pytest.mark.parametrize("member", ["model.onnx", "onnx/model.onnx"])
