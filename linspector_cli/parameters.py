@@ -26,7 +26,8 @@ Member = Annotated[
 ]
 Pooling = Annotated[options.Pooling, Option(help="How a word's pieces become one vector.")]
 Precision = Annotated[
-    options.Precision, Option(help="auto is bfloat16 where the hardware has it, else float32.")
+    options.Precision,
+    Option(help="auto is bfloat16 where the hardware has it and a trial shows no harm."),
 ]
 Device = Annotated[options.Device, Option(help="auto is CUDA where it is there.")]
 Json = Annotated[

@@ -10,7 +10,7 @@ from probing.analyses import choose_analyses
 from probing.checkpoints import open_checkpoints, unused_checkpoints
 from probing.examples import number_tasks
 from probing.exports.command import with_command
-from probing.extraction import choose_layers, extract
+from probing.extraction import agree_on_precision, choose_layers, extract
 from probing.fitting import Trainer
 from probing.options import Device, Options, Pooling, Precision, Protocol, check_choice
 from probing.report import Report, Score
@@ -70,6 +70,8 @@ def probe(
         sources = open_checkpoints(source, checkpoints, options, cleanup)
         run.notices += unused_checkpoints(source.saved_checkpoints, checkpoints)
         untrained = source.with_random_weights(seed) if "random-weights" in asked else None
+        everything = [untrained, *sources.values()] if untrained else [*sources.values()]
+        agree_on_precision(everything, targets, names, portion(progress, 0.05, 0.05))
         share = 0.95 / (len(sources) + bool(untrained))
         if untrained:
             part = portion(progress, 0.05, 0.05 + share)

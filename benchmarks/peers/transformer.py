@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from transformers import AutoModel, AutoTokenizer
 
 from probing_data import load_tasks
+from probing_data.task import tokens_of
 
 BATCH = 64
 
@@ -30,7 +31,7 @@ def main(name: str, language: str, suite: str, tasks: str) -> None:
     means = []
     for start in range(0, len(words), BATCH):
         chunk = [places[word] for word in words[start : start + BATCH]]
-        sentences = [sentence.split(" ") for sentence, _ in chunk]
+        sentences = [tokens_of(sentence) for sentence, _ in chunk]
         inputs = tokenizer(
             sentences, is_split_into_words=True, padding=True, truncation=True, return_tensors="pt"
         )

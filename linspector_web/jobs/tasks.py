@@ -15,6 +15,7 @@ def run(job: Job) -> dict[str, Any]:
     return {
         "tasks": [asdict(summarise(task)) for task in built.tasks],
         "skipped": built.skipped,
+        "notes": built.notes,
         "artifact": "tasks.zip",
     }
 

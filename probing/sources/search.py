@@ -20,7 +20,7 @@ from probing_data.errors import InputError
 
 MAX_NESTED_ARCHIVES = 2
 ALLENNLP_ARCHIVE = "model.tar.gz"  # in a training run's folder, among its logs and weights
-_OF_A_TRAINED_MODEL = re.compile(r"(.*/)?(config\.json|tokenizer\.json|model\.tar\.gz)")
+_OF_A_TRAINED_MODEL = re.compile(r"(.*/)?((adapter_)?config\.json|tokenizer\.json|model\.tar\.gz)")
 
 
 @dataclass(frozen=True)

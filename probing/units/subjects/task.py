@@ -13,7 +13,7 @@ from probing_data.catalogue import Language, task_kind
 from probing_data.corpus import Corpus
 from probing_data.errors import InputError
 from probing_data.progress import Progress
-from probing_data.task import InSentence, Task
+from probing_data.task import InSentence, Task, tokens_of
 
 BATCH_ROWS = 2048
 WHOLE = re.compile(".+", re.DOTALL)
@@ -46,7 +46,8 @@ class LayersOnTask(Subject):
         targets = [t if isinstance(t, InSentence) else InSentence(t, 0) for t, _ in known]
         self.vector_rows = np.array([numbers[target] for target, _ in known])
         self.places = np.array([target.position for target in targets])
-        self.text = Corpus(name, [t.sentence for t in targets], [label for _, label in known])
+        texts = [_spaced(t.sentence) if task.in_context else t.sentence for t in targets]
+        self.text = Corpus(name, texts, [label for _, label in known])
         self.token = BETWEEN_SPACES if task.in_context else WHOLE
         self.sets = [UnitSet(each, each, extraction.vectors[each].shape[1]) for each in layers]
         self.fingerprint = extraction.fingerprint
@@ -74,3 +75,8 @@ class LayersOnTask(Subject):
                 rows = np.arange(start, min(start + BATCH_ROWS, len(self.places)))
                 values = vectors[self.vector_rows[rows]]
                 yield Activations(units.name, values, rows, self.places[rows])
+
+
+def _spaced(sentence: str) -> str:
+    """Without the marks of its spacing, and with one plain space between any two tokens."""
+    return " ".join(token.replace(" ", "\u00a0") for token in tokens_of(sentence))

@@ -66,12 +66,18 @@ export class TasksStep {
     else if (outcome) tell(byId("own-problem"), outcome.error);
   }
 
-  #show({ id, tasks, skipped }) {
+  #show({ id, tasks, skipped, notes: leftOut = [] }) {
     this.#own = tasks.map((task) => task.id);
     tell(byId("own-problem"));
     byId("own-tasks").replaceChildren(...tasks.map(taskCard));
     const notes = Object.entries(skipped).map(([task, why]) => element("li", `${task}: ${why}`));
     byId("own-notes").replaceChildren(
+      leftOut.length
+        ? element(
+            "ul",
+            leftOut.map((note) => element("li", note)),
+          )
+        : "",
       notes.length
         ? element("details", element("summary", `Not built: ${notes.length}`), element("ul", notes))
         : "",
