@@ -10,7 +10,7 @@ from tests.conftest import ROOT
 from tests.samples import probe_request, write_task, write_vectors
 from tests.site import Site
 
-HISTORIC = ROOT / "tests/probing/historic/format-1.json"
+HISTORIC = ROOT / "tests/released/920cc46/format-1.json"
 # Python runs this as it starts, so in each process it stands in for an edit of the class.
 PRETEND = """
 from probing.exports import Exportable, form

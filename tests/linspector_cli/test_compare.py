@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-HISTORIC = Path(__file__).parent.parent / "probing/historic/format-1.json"
+HISTORIC = Path(__file__).parent.parent / "released/920cc46/format-1.json"
 
 
 def test_every_form_is_written(linspector, tmp_path):

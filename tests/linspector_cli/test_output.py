@@ -15,7 +15,7 @@ from tests.conftest import ROOT
 from tests.probing.textcnn.planted import planted_corpus, planted_training, write_corpus
 from tests.samples import write_task, write_vectors
 
-REPORT = ROOT / "tests/probing/historic/format-1.json"
+REPORT = ROOT / "tests/released/920cc46/format-1.json"
 OWN = "--language Toy --task-dir colour.tsv"
 COMMANDS = {
     "probe": f"probe toy.vec {OWN} --json out",
