@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+import requests
 import typer
 
+import probing
 from linspector_cli import make_app
 from probing_data.example import EXAMPLE_VECTORS
 from tests.conftest import ROOT
@@ -38,10 +40,27 @@ def test_the_shell_examples(folder, page):
     assert (folder / "result.json").exists()
 
 
-@pytest.mark.parametrize("page", ["library.md", "api.md"])
-def test_the_python_examples(folder, site, page, capsys):
-    exec("".join(blocks(page, "python")), {"SITE": site.url})
-    assert "0.9" in capsys.readouterr().out
+@pytest.fixture
+def case(folder):
+    """The score that the Python examples print."""
+    score = probing.probe("de.vec", language="de", suite="bundled", tasks="case").score("case")
+    assert score.interval[0] > score.majority + 0.3
+    return score
+
+
+def test_the_library_examples(case, capsys):
+    exec("".join(blocks("library.md", "python")), {})
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0] == f"{case.accuracy} {case.interval} {case.coverage} {case.majority}"
+    assert "['vectors']" in lines
+    assert "(2, 100) [ True  True]" in lines
+
+
+def test_the_api_example(case, site, capsys):
+    exec("".join(blocks("api.md", "python")), {"SITE": site.url})
+    link, accuracy = capsys.readouterr().out.splitlines()
+    assert float(accuracy) == case.accuracy
+    assert f"{case.accuracy:.3f}" in requests.get(link.split()[-1], timeout=60).text
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

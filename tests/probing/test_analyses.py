@@ -71,18 +71,19 @@ def test_random_weights_are_seeded_and_not_the_model(kind, tmp_path, request):
         model = request.getfixturevalue("shared") / "allennlp/de_simple_tagger_2.10.1/model.tar.gz"
     else:
         tiny.save(model := tmp_path / "model", kind, seed=99)
-    words = [
-        word
-        for split in load_tasks("de", "case", suite="bundled")[1][0].splits
-        for word in split.columns[0]
-    ]
-    rows = "".join(f"{word}\t{word.endswith('n')}\n" for word in words[:600])
-    (task := tmp_path / "t.tsv").write_text(f"word\tlabel\n{rows}")
+    words = load_tasks("de", "case", suite="bundled")[1][0].train.columns[0]
+    # Three files, since the seed would change the split of one table, and so every score.
+    (task := tmp_path / "t").mkdir()
+    for place, split in enumerate(("train", "dev", "test")):
+        rows = "".join(f"{word}\t{word.endswith('n')}\n" for word in words[place:900:3])
+        (task / f"{split}.txt").write_text(rows)
     first, again, other = (
         probing.probe(model, "de", task_dirs=[task], analyses="random-weights", seed=seed).scores
         for seed in (0, 0, 1)
     )
-    assert first == again != other
+    assert first == again
+    assert [score.accuracy for score in first] == [score.accuracy for score in other]
+    assert [score.random_weights for score in first] != [score.random_weights for score in other]
     assert all(score.random_weights is not None for score in first)
     assert any(score.random_weights != score.accuracy for score in first)
 

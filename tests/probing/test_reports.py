@@ -16,9 +16,8 @@ import probing
 from linspector_web.standalone import standalone_page
 from probing import InputError, Report
 from probing.outcomes import unpack
-from tests.probing.made_up import blobs, table_of, write_task
+from tests.probing.made_up import blobs, table_of, write_task, write_vectors
 
-HISTORIC = Path(__file__).parent / "historic/format-1.json"
 NASTY = '=[1]*<b>x</b> | a_b & 50% #$ \\input{x} ~^ "Şü" ß -- слово 词 😀\n`'
 
 
@@ -95,11 +94,18 @@ def test_foreign_files_are_refused(reports, tmp_path, old, new, message):
         Report.load(path)
 
 
-def test_a_historic_report_loads_compares_and_renders():
-    report = Report.load(HISTORIC)
-    comparison = probing.compare(report, checkpoints=[report.checkpoints[0].name, "final"])
-    assert [each.difference for each in comparison.differences] == [0, 0]
-    assert f"{report.score('case').accuracy:.3f}" in standalone_page(report)
+def test_checkpoints_differ_as_their_own_runs_do(tmp_path):
+    vectors, labels = blobs()
+    options = {"language": "de", "task_dirs": [write_task(tmp_path / "t", labels)]}
+    early = write_vectors(tmp_path / "epoch1.vec", table_of(vectors[::-1]))
+    late = write_vectors(tmp_path / "model.vec", table_of(vectors))
+    report = probing.probe(late, checkpoints=[early], **options)
+    a, b = (probing.probe(each, **options).score("t").accuracy for each in (early, late))
+    (found,) = probing.compare(report, checkpoints=["epoch1.vec", "final"]).differences
+    assert (found.accuracy_a, found.accuracy_b) == (a, b)
+    assert found.difference == pytest.approx(b - a)
+    assert found.difference > 0.2
+    assert found.p_value < 0.01
 
 
 def test_names_stay_text(nasty):
