@@ -1,5 +1,6 @@
 """A program that follows the release's manual keeps working."""
 
+import gzip
 import json
 import multiprocessing
 import os
@@ -160,7 +161,7 @@ def test_training_has_its_fields(command, tmp_path):
     outputs = ("--out", tmp_path / "model.safetensors", "--json", tmp_path / "training.json")
     command("textcnn", "train", INPUTS / "corpus.txt", "--kernels", 2, "--epochs", 1, *outputs)
     training = json.loads((tmp_path / "training.json").read_text())
-    assert {"test_accuracy", "interval", "curve", "settings"} <= set(training)
+    assert {"test_accuracy", "interval", "curve", "seed", "kernels", "epochs"} <= set(training)
 
 
 def test_the_api_has_its_routes(site):
@@ -175,15 +176,16 @@ def test_the_api_has_its_routes(site):
     assert {"database", "broker", "workers", "disk"} <= set(health)
 
 
-def test_the_api_has_its_steps(site):
+def test_the_api_has_its_steps(site, tmp_path):
     """The lasting kinds of run are in test_home.py."""
     owner = site.client()
     model, task = owner.upload(INPUTS / "de.vec"), owner.upload(INPUTS / "colour.tsv", "data")
     corpus = owner.upload(INPUTS / "corpus.txt", "data")
+    (sample := tmp_path / "de.vec.gz").write_bytes(gzip.compress((INPUTS / "de.vec").read_bytes()))
     choice = {"language": "de", "suite": "bundled", "tasks": ["case"]}
     steps = {
         "prepare": choice,
-        "sieve": choice,
+        "sieve": {**choice, "sample": owner.upload(sample, "part")},
         "inspect": {"model": {"uploads": [model]}},
         "tasks": {"task_uploads": [task]},
         "corpus": {"corpus": corpus, "test": None},
