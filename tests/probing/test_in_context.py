@@ -9,10 +9,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from transformers import AutoTokenizer
 
 import probing
 from probing_data import InSentence
 from tests.probing.sources.neural import tiny
+from tests.released.stored import INPUTS
 
 SIZES = {"train": 200, "dev": 50, "test": 60}
 
@@ -33,6 +35,9 @@ def probed(request, tmp_path_factory):
     for split, rows in splits.items():
         (task / f"{split}.txt").write_text("".join("{}\t{}\t{}\n".format(*row) for row in rows))
     model, tokenizer = tiny.save(folder / "model", request.param)
+    if request.param == "bert":  # WordPiece training gives another vocabulary each time
+        tokenizer = AutoTokenizer.from_pretrained(INPUTS / "bert")
+        tokenizer.save_pretrained(folder / "model")
     report = probing.probe(folder / "model", "de", task_dirs=[task], precision="float32")
 
     start = request.param in tiny.DECODERS
