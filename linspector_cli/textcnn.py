@@ -1,6 +1,7 @@
 """`linspector textcnn train`"""
 
 import json as json_format
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -52,7 +53,7 @@ def train(
     """Train a TextCNN on CORPUS, stopping early on held-out rows of it."""
     from probing.textcnn.storage import to_bytes
     from probing.textcnn.training import train_textcnn
-    from probing_data.corpus.columns import Columns
+    from probing_data.tables import Columns
 
     for destination in (out, json):
         check_destination(destination, corpus, test or corpus, vectors or corpus)
@@ -62,7 +63,7 @@ def train(
         training = train_textcnn(
             corpus,
             test,
-            columns=Columns(text_column, label_column, fine_labels),
+            columns=Columns(text=text_column, label=label_column, fine_labels=fine_labels),
             vectors=vectors,
             member=member,
             progress=progress,
@@ -77,6 +78,9 @@ def train(
         Output.of(out, lambda: to_bytes(training.model)),
         Output.of(json, lambda: json_format.dumps(report, ensure_ascii=False, indent=1) + "\n"),
     ):
+        splits = training.splits
+        for read in (splits.whole, splits.test) if splits.test_is_given else (splits.whole,):
+            print(printable(read.how_read), file=sys.stderr)
         print_notices(training.notices)
         if is_stdout(json) or is_stdout(out):
             return

@@ -55,7 +55,7 @@ def units(
 ) -> None:
     """Explain MODEL's kernels or dimensions: their labels, correlations and bridges."""
     from probing.units.explain import explain_units
-    from probing_data.corpus.columns import Columns
+    from probing_data.tables import Columns
 
     check_destination(json, model, *filter(None, (corpus, test)), *task_dir or ())
     pairs = [_pair(typed) for typed in graph or ()]
@@ -66,7 +66,7 @@ def units(
             model,
             corpus,
             test=test,
-            columns=Columns(text_column, label_column, fine_labels),
+            columns=Columns(text=text_column, label=label_column, fine_labels=fine_labels),
             language=language,
             task=task,
             suite=suite,

@@ -8,13 +8,18 @@ from probing_data.own import read_own_tasks
 from probing_data.selection import load_tasks
 from probing_data.suites import SUITES
 from probing_data.summary import TaskSummary, summarise
-from probing_data.task import BuiltTasks, InSentence, Split, Target, Task
+from probing_data.tables import ColumnQuestion, Columns
+from probing_data.task import BuiltTasks, InputType, InSentence, LabelType, Split, Target, Task
 
 __all__ = [
     "SUITES",
     "BuiltTasks",
+    "ColumnQuestion",
+    "Columns",
     "InSentence",
     "InputError",
+    "InputType",
+    "LabelType",
     "Language",
     "Split",
     "Target",

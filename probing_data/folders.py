@@ -13,9 +13,9 @@ from probing_data.task import SPLITS, Task
 def write_tasks(tasks: Iterable[Task], folder: Path) -> None:
     """One folder a task. If one file would change, or cannot be written, none is written."""
     files = {
-        Path(task.id, f"{name}.txt"): format_rows(rows_of(split)).encode()
+        Path(task.id, f"{name}.txt"): format_rows(rows).encode()
         for task in tasks
-        for name, split in zip(SPLITS, task.splits, strict=True)
+        for name, rows in zip(SPLITS, rows_of(task), strict=True)
     }
     try:
         for name, content in files.items():

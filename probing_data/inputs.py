@@ -1,26 +1,20 @@
 """The files that a user gave us, sorted by what they hold."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, starmap
 from pathlib import Path
 
 from probing_data.building.analysis import Entries
 from probing_data.building.conllu import Sentence, is_conllu, read_conllu
 from probing_data.building.unimorph_files import read_plain_unimorph, read_unimorph
 from probing_data.errors import InputError
-from probing_data.tables import Table, parse_table, read_table
-from probing_data.text import read_text
-from probing_data.workbook import is_workbook
+from probing_data.tables import Table, as_table, read_files
+from probing_data.tables.files import MAX_FILES, NOT_DATA
+from probing_data.text import Text
 
-MAX_FILES = 1000
 MAX_DEPTH = 3
-# What lies beside data: hidden and lock files, and its documentation.
-_NOT_DATA = re.compile(
-    r"(\.|~\$|__MACOSX$|(readme|licen[cs]e)(\.\w+)?$|(thumbs\.db|desktop\.ini)$|.*\.(md|toml)$)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -32,21 +26,15 @@ class Inputs:
 
 def read_inputs(paths: Iterable[Path]) -> Inputs:
     inputs = Inputs()
-    for path, name in _files(paths).items():
-        if is_workbook(path):
-            table = read_table(path, name)
-        elif is_conllu(text := read_text(path)):
-            inputs.sentences.extend(read_conllu(name, text))
-            continue
-        elif entries := read_plain_unimorph(text):
-            inputs.unimorph.append((name, entries))
-            continue
-        else:
-            table = parse_table(name, text)
-        if entries := read_unimorph(table):
-            inputs.unimorph.append((name, entries))
-        else:
-            inputs.tables[path] = table
+    for path, file in chain.from_iterable(starmap(read_files, _files(paths).items())):
+        if isinstance(file, Text) and is_conllu(file.content):
+            inputs.sentences.extend(read_conllu(file.name, file.content))
+        elif (isinstance(file, Text) and (entries := read_plain_unimorph(file.content))) or (
+            entries := read_unimorph(table := as_table(file))
+        ):
+            inputs.unimorph.append((file.name, entries))
+        elif inputs.tables.setdefault(path, table) is not table:
+            raise InputError(f"{table.name} is there both packed and unpacked. Keep one.")
     return inputs
 
 
@@ -77,5 +65,5 @@ def _walk(path: Path, depth: int) -> Iterator[Path]:
         yield path
     elif depth:
         for child in sorted(path.iterdir()):
-            if not _NOT_DATA.match(child.name):
+            if not NOT_DATA.match(child.name):
                 yield from _walk(child, depth - 1)

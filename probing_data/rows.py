@@ -4,44 +4,49 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
-from probing_data.task import InSentence, Split, Task
+from probing_data.task import InputType, InSentence, Split, Task
 
 Cells: TypeAlias = tuple[str, ...]
 """One row. The label comes last."""
 
 
 def make_task(
-    task: str, suite: str, splits: Iterable[Iterable[Cells]], *, in_context: bool = False
+    task: str, suite: str, splits: Iterable[Iterable[Cells]], input_type: InputType
 ) -> Task:
     """A task from the rows of its train, dev and test splits."""
-    return parse_task(task, suite, [format_rows(rows) for rows in splits], in_context=in_context)
+    return parse_task(task, suite, [format_rows(rows) for rows in splits], input_type)
 
 
 def format_rows(rows: Iterable[Cells]) -> str:
     return "\n".join([*map("\t".join, rows), ""])
 
 
-def rows_of(split: Split) -> list[Cells]:
-    rows: list[Any] = list(zip(*split.columns, split.labels, strict=True))
-    if rows and isinstance(rows[0][0], InSentence):
-        return [(sentence, str(position), label) for (sentence, position), label in rows]
-    return rows
+def rows_of(task: Task) -> list[list[Cells]]:
+    """The rows of each split."""
+    splits = []
+    for split in task.splits:
+        columns: Sequence[Any] = split.columns
+        if task.in_context:
+            positions = ([str(target.position) for target in column] for column in columns)
+            columns = [[target.sentence for target in columns[0]], *positions]
+        splits.append(list(zip(*columns, split.labels, strict=True)))
+    return splits
 
 
-def parse_task(task: str, suite: str, texts: Sequence[str], *, in_context: bool) -> Task:
+def parse_task(task: str, suite: str, texts: Sequence[str], input_type: InputType) -> Task:
     """A task from the text of its train, dev and test splits, which must be well-formed."""
-    train, dev, test = (_parse_split(text, in_context) for text in texts)
+    train, dev, test = (_parse_split(text, input_type) for text in texts)
     checksum = hashlib.sha256("\0".join(texts).encode()).hexdigest()
-    return Task(task, suite, train, dev, test, checksum)
+    return Task(task, suite, train, dev, test, checksum, input_type)
 
 
-def _parse_split(text: str, in_context: bool) -> Split:
+def _parse_split(text: str, input_type: InputType) -> Split:
     # No CSV reader: quotes, `None` and `nan` are ordinary text here.
-    text = text.strip("\n")
-    width = text.partition("\n")[0].count("\t") + 1
-    cells = text.replace("\n", "\t").split("\t")
+    cells = text.strip("\n").replace("\n", "\t").split("\t")
+    width = len(input_type.roles) + 1
     *columns, labels = (cells[column::width] for column in range(width))
-    if in_context:
-        sentences, positions = columns
-        return Split((list(map(InSentence, sentences, map(int, positions))),), labels)
+    if input_type.in_context:
+        sentences, *positions = columns
+        targets = (list(map(InSentence, sentences, map(int, each))) for each in positions)
+        return Split(tuple(targets), labels)
     return Split(tuple(columns), labels)

@@ -6,10 +6,11 @@ from pathlib import Path
 from probing_data.build import require_tasks
 from probing_data.catalogue import Language, any_language, find_language, in_task_order, task_kind
 from probing_data.errors import InputError, suggestion
-from probing_data.own import read_own_tasks
+from probing_data.own import read_own_tasks, require_probeable
 from probing_data.progress import Progress, silent
 from probing_data.suites import DEFAULT_SUITE, SUITES, find_suite
 from probing_data.suites.base import Suite
+from probing_data.tables import Columns
 from probing_data.task import Task
 
 
@@ -19,12 +20,14 @@ def load_tasks(
     *,
     suite: str = DEFAULT_SUITE,
     task_dirs: Sequence[Path] = (),
+    columns: Columns | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> tuple[Language, list[Task]]:
     """The language and its tasks, in chart order. No `tasks` means all of them.
 
     With `task_dirs`, the suite's tasks run only if named, and all own tasks unless some are.
+    `columns` says how to read their tables; an unclear one raises `ColumnQuestion`.
     """
     source = find_suite(suite)
     if not task_dirs:
@@ -33,7 +36,7 @@ def load_tasks(
 
     found = any_language(language)
     progress("Reading your tasks", 0)
-    built = read_own_tasks(task_dirs, seed=seed)
+    built = read_own_tasks(task_dirs, columns=columns, seed=seed)
     own = {task.id: task for task in require_tasks(built)}
     own_ids, suite_ids = _spellings(own), _spellings(source.offers().get(found.code, ()))
     names = names_in(tasks)
@@ -48,7 +51,7 @@ def load_tasks(
             f"{suggestion(name, [*own, *suite_ids.values()])} Yours are: {', '.join(own)}."
         )
     named = [own_ids[name.lower()] for name in names if name not in others]
-    chosen = {task: own[task] for task in named or own}
+    chosen = {task: require_probeable(own[task]) for task in named or own}
     if others:
         loaded = source.load(found, choose_tasks(source, found, others), progress)
         chosen |= {task.id: task for task in loaded}

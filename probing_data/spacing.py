@@ -14,8 +14,8 @@ SPACE = "\u2423"  # ␣
 _HAN_AND_KANA = (
     "\u3001-\u312f\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U000323af"
 )
-_THAI_LAO_TIBETAN_MYANMAR_KHMER = "\u0e00-\u109f\u1780-\u17ff"
-_UNSPACED = _HAN_AND_KANA + _THAI_LAO_TIBETAN_MYANMAR_KHMER
+THAI_LAO_TIBETAN_MYANMAR_KHMER = "\u0e00-\u109f\u1780-\u17ff"
+_UNSPACED = _HAN_AND_KANA + THAI_LAO_TIBETAN_MYANMAR_KHMER
 # Quotes, dashes and apostrophes are not here: they attach to either side, or to none.
 _CLOSING = re.escape(",.;:!?)]}،؛؟۔।॥։።፣")
 _OPENING = re.escape("([{¿¡„")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
@@ -12,6 +13,44 @@ from probing_data.spacing import bare, spaced_tokens
 SPLITS = ("train", "dev", "test")
 SIZES = (7000, 2000, 1000)  # the rows of each split in the published tasks
 OWN = "own"  # the suite of a user's task
+
+
+class InputType(StrEnum):
+    """What a row gives the model."""
+
+    WORD = "word"
+    TWO_WORDS = "two-words"
+    WORD_IN_SENTENCE = "word-in-sentence"
+    TWO_WORDS_IN_SENTENCE = "two-words-in-sentence"
+    SENTENCE = "sentence"
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        """The columns of a row before its label, in the published order."""
+        return {
+            InputType.TWO_WORDS: ("text", "second_word"),
+            InputType.WORD_IN_SENTENCE: ("text", "index"),
+            InputType.TWO_WORDS_IN_SENTENCE: ("text", "index", "head"),
+        }.get(self, ("text",))
+
+    @property
+    def in_context(self) -> bool:
+        return "index" in self.roles
+
+    @property
+    def phrase(self) -> str:
+        words = self.replace("-in-", " in a ").replace("-", " ")
+        return words if words.startswith("two") else f"a {words}"
+
+
+class LabelType(StrEnum):
+    CLASS = "class"
+    NUMBER = "number"
+
+
+def word_input_type(task: str) -> InputType:
+    """Of the published and built tasks that have no sentences."""
+    return InputType.TWO_WORDS if task in ("odd-feature", "shared-feature") else InputType.WORD
 
 
 class InSentence(NamedTuple):
@@ -90,6 +129,10 @@ class Task:
     dev: Split
     test: Split
     checksum: str  # equal for equal rows, so that results can be matched
+    input_type: InputType
+    label_type: LabelType = LabelType.CLASS
+    # A line for each of the user's tables. It quotes their names of columns, and their labels.
+    how_read: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def splits(self) -> tuple[Split, Split, Split]:
@@ -97,7 +140,7 @@ class Task:
 
     @property
     def in_context(self) -> bool:
-        return isinstance(self.train.columns[0][0], InSentence)
+        return self.input_type.in_context
 
 
 @dataclass(frozen=True)

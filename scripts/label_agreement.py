@@ -65,9 +65,9 @@ def compare(ours: Task, language: str, words: Mapping[str, Word]) -> Counter[tup
     synonyms = dict(SYNONYMS.get(task, {}))
     if task == "case" and language in CASE_SYNONYMS:
         synonyms.update([CASE_SYNONYMS[language]])
-    built = {row[0]: row[-1] for split in ours.splits for row in rows_of(split)}
+    built = {row[0]: row[-1] for split in rows_of(ours) for row in split}
     met = Counter[tuple[str, str]]()
-    for *forms, published in (row for split in theirs.splits for row in rows_of(split)):
+    for *forms, published in (row for split in rows_of(theirs) for row in split):
         if task == "pseudoword":
             label = built.get(forms[0])
         else:

@@ -16,9 +16,9 @@ import numpy as np
 import safetensors.numpy
 
 from probing.arrays import Floats
-from probing.sources.containers.encodings import zstd
 from probing.sources.vectors.fasttext import MAGIC
 from probing.sources.vectors.spacy import string_hashes
+from probing_data.compression import zstd
 
 ASKED = 50_000  # about as many as the German tasks have; half of them are unknown
 SYLLABLES = [start + vowel for start in "bdfghklmnprstwz" for vowel in ("a", "en", "i", "o", "ü")]

@@ -5,7 +5,7 @@ from typing import Any
 
 from linspector_web.jobs.job import Job
 from probing_data.corpus import Corpus, read_corpus
-from probing_data.corpus.columns import Columns
+from probing_data.tables import Columns
 
 SHOWN_LABELS, SHOWN_ROWS, SHOWN_CHARACTERS = 12, 3, 200
 
@@ -18,7 +18,9 @@ def run(job: Job) -> dict[str, Any]:
 def corpora_of(job: Job) -> tuple[Corpus, Corpus | None]:
     given = job.parameters
     job.progress("Reading the corpus", 0)
-    columns = Columns(given["text_column"], given["label_column"], given["fine_labels"])
+    columns = Columns(
+        text=given["text_column"], label=given["label_column"], fine_labels=given["fine_labels"]
+    )
     corpus = read_corpus(job.file(given["corpus"]), columns)
     if not given["test"]:
         return corpus, None

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from probing.sources.containers.content import Content
-from probing.sources.containers.encodings import DECODING_ERRORS, decoded
+from probing.sources.containers.encodings import decoded
+from probing_data.compression import DECODING_ERRORS
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
 

@@ -9,6 +9,7 @@ from probing.textcnn.network import Origin
 from probing_data.chance import lot
 from probing_data.corpus import Corpus
 from probing_data.errors import InputError
+from probing_data.task import SPLITS
 
 SET_ASIDE = 0.1
 MIN_SENTENCES = 20
@@ -26,7 +27,7 @@ class Splits:
     @property
     def analysed(self) -> Corpus:
         """All but the test rows, so that these cannot choose which kernels are removed."""
-        if self.test_is_given:
+        if self.test_is_given and not self.whole.splits:
             return self.whole
         train, held_out = self.train, self.held_out
         return Corpus(
@@ -80,8 +81,20 @@ def split_corpus(corpus: Corpus, test: Corpus | None, seed: int) -> Splits:
             f"{test.name} has none of the labels of {corpus.name}: it has '{test.labels[0]}' where "
             f"that has '{corpus.labels[0]}'. Save both files in the same form."
         )
-    rest, tested = (corpus, test) if test else _set_aside(corpus, seed)
-    return Splits(corpus, *_set_aside(rest, seed), tested, test is not None)
+    rest, held_out, tested = (_marked(corpus, split) for split in SPLITS)
+    if corpus.splits and not rest:
+        raise InputError(f"The split column of {corpus.name} marks no row as train. Mark some.")
+    rest, tested = rest or corpus, test or tested
+    if not tested:
+        rest, tested = _set_aside(rest, seed)
+    if not held_out:
+        rest, held_out = _set_aside(rest, seed)
+    return Splits(corpus, rest, held_out, tested, test is not None)
+
+
+def _marked(corpus: Corpus, split: str) -> Corpus | None:
+    rows = [row for row, marked in enumerate(corpus.splits) if marked == split]
+    return corpus.select(rows) if rows else None
 
 
 def untrained_rows(corpus: Corpus, origin: Origin) -> Corpus | None:
@@ -98,15 +111,21 @@ def new_rows(rows: Corpus, known: Corpus) -> Corpus | None:
 
 
 def _set_aside(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus]:
-    """The rest, and a tenth with the labels in proportion. Copies of a sentence stay together."""
-    label_of = dict(zip(map(str.lower, corpus.sentences), corpus.labels, strict=True))
+    """The rest, and a tenth with the labels in proportion. Groups, or else copies, stay whole."""
+    keys = corpus.groups or [sentence.lower() for sentence in corpus.sentences]
+    label_of = dict(zip(keys, corpus.labels, strict=True))
     by_label = defaultdict(list)
-    for sentence in sorted(label_of, key=lambda sentence: lot(sentence, seed)):
-        by_label[label_of[sentence]].append(sentence)
-    in_order = [sentence for label in sorted(by_label) for sentence in by_label[label]]
+    for key in sorted(label_of, key=lambda key: lot(key, seed)):
+        by_label[label_of[key]].append(key)
+    in_order = [key for label in sorted(by_label) for key in by_label[label]]
     step = round(1 / SET_ASIDE)
     aside = set(in_order[step // 2 :: step])
+    if not aside:
+        raise InputError(
+            f"{corpus.name} has too few different training sentences or groups to set a tenth "
+            "aside. Add more, or mark the dev and test rows in a column 'split'."
+        )
     parts: tuple[list[int], list[int]] = [], []
-    for row, sentence in enumerate(corpus.sentences):
-        parts[sentence.lower() in aside].append(row)
+    for row, key in enumerate(keys):
+        parts[key in aside].append(row)
     return corpus.select(parts[0]), corpus.select(parts[1])

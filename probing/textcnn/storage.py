@@ -16,6 +16,7 @@ from probing.textcnn.vocabulary import MAX_WORDS, Vocabulary
 from probing_data.errors import InputError
 
 FORMAT = 1
+UNSPACED_FORMAT = 2  # the same, but it cuts Thai and the like into characters
 VOCABULARY = "vocabulary"  # UTF-8, a word a line; a tensor, so that the header stays small
 MAX_VOCABULARY_BYTES = 100_000_000
 
@@ -23,8 +24,9 @@ MAX_VOCABULARY_BYTES = 100_000_000
 def to_bytes(model: TextCnn) -> bytes:
     words = np.frombuffer("\n".join(model.vocabulary.words).encode(), dtype=np.uint8)
     origin = model.origin and model.origin._asdict()
+    version = UNSPACED_FORMAT if model.vocabulary.unspaced else FORMAT
     about = json.dumps(
-        {"format": FORMAT, "labels": model.labels, "origin": origin}, ensure_ascii=False
+        {"format": version, "labels": model.labels, "origin": origin}, ensure_ascii=False
     )
     return safetensors.numpy.save({**model.weights, VOCABULARY: words}, {MARK: about})
 
@@ -36,6 +38,7 @@ class Header:
     settings: Settings
     file_size: int
     origin: Origin | None
+    unspaced: bool
 
 
 def read_header(file: File) -> Header:
@@ -61,10 +64,10 @@ def read_header(file: File) -> Header:
         settings = Settings(kernels=kernels, dimensions=dimensions)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise damaged(file.name, "its header does not describe a TextCNN") from None
-    if version != FORMAT:
+    if version not in (FORMAT, UNSPACED_FORMAT):
         raise InputError(f"{file.name} is from a newer Linspector. Upgrade, or train it again.")
     size = end + text_bytes + 4 * sum(map(math.prod, expected.values()))
-    return Header(list(labels), words, settings, size, origin)
+    return Header(list(labels), words, settings, size, origin, version == UNSPACED_FORMAT)
 
 
 def load(file: File) -> TextCnn:
@@ -74,7 +77,8 @@ def load(file: File) -> TextCnn:
         raise CutShortError(file.name, f"it has {len(content):,} of {header.file_size:,} bytes")
     try:
         weights = safetensors.numpy.load(content)
-        vocabulary = Vocabulary(weights.pop(VOCABULARY).tobytes().decode().split("\n"))
+        words = weights.pop(VOCABULARY).tobytes().decode().split("\n")
+        vocabulary = Vocabulary(words, header.unspaced)
     except (SafetensorError, UnicodeError, KeyError):
         raise damaged(file.name, "its content does not match its header") from None
     if len(vocabulary) != header.words:

@@ -21,9 +21,9 @@ from probing.textcnn.storage import to_bytes
 from probing.textcnn.vocabulary import Vocabulary
 from probing.version import __version__
 from probing_data.corpus import Corpus, CorpusLike, as_corpus
-from probing_data.corpus.columns import Columns
 from probing_data.files import write_file
 from probing_data.progress import Progress, portion, silent
+from probing_data.tables import Columns
 
 
 @dataclass(frozen=True)

@@ -22,10 +22,10 @@ from probing.units.subjects.textcnn import TextCnnOnCorpus
 from probing.units.thresholds import Thresholds
 from probing_data import InputError, Language, Task, load_tasks
 from probing_data.corpus import Corpus, CorpusLike, as_corpus
-from probing_data.corpus.columns import Columns
 from probing_data.progress import Progress, portion, silent
 from probing_data.selection import names_in
 from probing_data.suites import DEFAULT_SUITE
+from probing_data.tables import Columns
 
 if TYPE_CHECKING:
     from probing.sources.allennlp.source import AllenNlp

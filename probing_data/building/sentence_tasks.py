@@ -13,7 +13,7 @@ from probing_data.chance import Chance
 from probing_data.rows import make_task
 from probing_data.spacing import JOINER, SPACE, mark_spacing
 from probing_data.spelling import caseless
-from probing_data.task import Task
+from probing_data.task import InputType, Task
 
 MAX_TOKENS = 200
 
@@ -100,4 +100,6 @@ def build_sentence_task(splits: list[list[Token]], task: str, suite: str, seed: 
         ]
         for tokens in splits
     )
-    return make_task(task, suite, sample(candidates, Chance(task, seed)), in_context=True)
+    return make_task(
+        task, suite, sample(candidates, Chance(task, seed)), InputType.WORD_IN_SENTENCE
+    )

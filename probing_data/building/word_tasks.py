@@ -13,17 +13,18 @@ from probing_data.building.pseudowords import pseudoword_rows
 from probing_data.building.sampling import sample
 from probing_data.chance import Chance
 from probing_data.rows import Cells, make_task
-from probing_data.task import Task
+from probing_data.task import InputType, Task, word_input_type
 
 
 def build_word_task(lexicon: Lexicon, task: str, suite: str, seed: int) -> Task:
     """A task has its own random stream, so it does not depend on which others are built."""
     chance = Chance(task, seed)
     if task == "pseudoword":
-        return make_task(task, suite, sample(pseudoword_rows(lexicon, chance), chance))
+        rows = sample(pseudoword_rows(lexicon, chance), chance)
+        return make_task(task, suite, rows, InputType.WORD)
     label_of = cache(lambda analyses: agreed_label(analyses, task))
     candidates = (_rows(part, task, label_of, chance) for part in lexicon.parts)
-    return make_task(task, suite, sample(candidates, chance))
+    return make_task(task, suite, sample(candidates, chance), word_input_type(task))
 
 
 def _rows(

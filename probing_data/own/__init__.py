@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
@@ -10,11 +11,10 @@ from probing_data.bulk import in_bulk
 from probing_data.catalogue import in_task_order
 from probing_data.errors import InputError
 from probing_data.inputs import read_inputs
-from probing_data.own.columns import read_rows
-from probing_data.own.splitting import split_rows
+from probing_data.own.splitting import make_splits
 from probing_data.rows import make_task
-from probing_data.tables import Table
-from probing_data.task import OWN, SPLITS, BuiltTasks, Task
+from probing_data.tables import Columns, Examples, Table, read_examples
+from probing_data.task import OWN, SPLITS, BuiltTasks, InputType, LabelType, Task
 
 _SPLIT_IN_NAME = re.compile(
     r"(?<![^\W_])(?:(?P<train>train(?:ing)?)|(?P<dev>dev(?:elopment)?|val(?:id(?:ation)?)?)"
@@ -24,13 +24,21 @@ _SPLIT_IN_NAME = re.compile(
 
 
 @in_bulk()
-def read_own_tasks(paths: Sequence[Path], *, seed: int = 0, contextual: bool = False) -> BuiltTasks:
+def read_own_tasks(
+    paths: Sequence[Path],
+    *,
+    columns: Columns | None = None,
+    seed: int = 0,
+    contextual: bool = False,
+) -> BuiltTasks:
     """The tasks in these files and folders. `contextual` builds a treebank's in-sentence tasks."""
     inputs = read_inputs(paths)
     built = build_from(inputs, seed, contextual)
     tasks = {task.id: task for task in built.tasks}
     for name, tables in _by_task(inputs.tables):
-        task = _read_task(" ".join(normalize("NFC", name).split()), tables, seed)
+        task = _read_task(
+            " ".join(normalize("NFC", name).split()), tables, columns or Columns(), seed
+        )
         if tasks.setdefault(task.id, task) is not task:
             raise InputError(f"Two tasks are called '{task.id}'. Rename one's file or folder.")
     skipped = {task: why for task, why in built.skipped.items() if task not in tasks}
@@ -63,8 +71,32 @@ def _by_task(tables: Mapping[Path, Table]) -> list[tuple[str, list[Table]]]:
     return tasks
 
 
-def _read_task(name: str, tables: list[Table], seed: int) -> Task:
-    splits, in_context = read_rows(tables)
-    if len(tables) == 1:
-        splits = split_rows(tables[0].name, splits[0], seed, in_context=in_context)
-    return make_task(name, OWN, splits, in_context=in_context)
+def _read_task(name: str, tables: list[Table], columns: Columns, seed: int) -> Task:
+    read = read_examples(tables, columns)
+    splits, notes = make_splits(read, seed)
+    task = make_task(name, OWN, splits, read[0].input_type)
+    return replace(
+        task, label_type=read[0].label_type, how_read=tuple(map(Examples.describe, read, notes))
+    )
+
+
+def require_probeable(task: Task) -> Task:
+    """The reader knows more types of task than the probes do."""
+    if task.input_type == InputType.SENTENCE:
+        problem = (
+            "has whole sentences, which cannot be probed yet. For one word of each, add its index "
+            "(--index-column). If they are words or names, call their column 'word'"
+        )
+    elif task.input_type == InputType.TWO_WORDS_IN_SENTENCE:
+        problem = (
+            "has two words in each sentence, which cannot be probed yet. "
+            "To probe the first alone, add --ignore-column head"
+        )
+    elif task.label_type == LabelType.NUMBER:
+        problem = (
+            "has numbers as labels, which cannot be probed yet. "
+            "Group them into classes or, if each is a class already, add --label-type class"
+        )
+    else:
+        return task
+    raise InputError(f"The task '{task.id}' {problem}.\n{task.how_read[0]}")

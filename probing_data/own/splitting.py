@@ -1,42 +1,112 @@
-"""Cutting one table into train, dev and test rows."""
+"""The train, dev and test rows of a user's task: as they made them, or cut from one table."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from probing_data.chance import lot
 from probing_data.errors import InputError
 from probing_data.rows import Cells
 from probing_data.spelling import caseless
-from probing_data.task import SIZES
+from probing_data.tables import Examples
+from probing_data.task import SIZES, SPLITS, InputType, LabelType
 
 MIN_ROWS = 20
 MIN_SHARE = 0.03
+MAX_UNSEEN = 0.01  # of a split's rows. A published task has such a label, in one row of 2,000
 
 
-def split_rows(name: str, rows: list[Cells], seed: int, *, in_context: bool) -> list[list[Cells]]:
-    """70%, 20% and 10% of each class, with no word (or sentence) in two splits."""
+def make_splits(read: Sequence[Examples], seed: int) -> tuple[list[list[Cells]], list[str]]:
+    """The three splits, and for each table a note on labels that training lacks, if any."""
+    first = read[0]
+    is_class = first.label_type == LabelType.CLASS
+    if is_class and len(set(labels := first.cells["label"])) == 1:
+        problem = f"this row and all that follow have the label '{labels[0][:40]}'."
+        raise first.error("label", labels[0], f"{problem} A task needs at least two classes.")
+    if any("split" in each.cells for each in read):
+        splits = [_marked(read, split) for split in SPLITS]
+    elif len(read) > 1:
+        splits = [each.rows() for each in read]
+    else:
+        splits = _cut(first, seed)
+    trained = {row[-1] for row in splits[0]}
+    notes = []
+    for each in read:
+        unseen = set(each.cells["label"]) - trained if is_class else set()
+        notes.append(f"no training row has {each.places(unseen)}" if unseen else "")
+        for rows in splits[1:] if unseen else ():
+            if sum(row[-1] in unseen for row in rows) > MAX_UNSEEN * len(rows):
+                raise InputError(
+                    f"{each.layout.table.name}: no training row has the label "
+                    f"{each.places(unseen)}. Training has {', '.join(sorted(trained)[:10])}. "
+                    "Spell the labels alike, or remove those rows."
+                )
+    return splits, notes
+
+
+def _marked(read: Sequence[Examples], split: str) -> list[Cells]:
+    chosen = (compress(each.rows(), map(split.__eq__, each.cells["split"])) for each in read)
+    if rows := [row for part in chosen for row in part]:
+        return rows
+    layout = read[0].layout
+    raise layout.ask(
+        f"{layout.title(layout.roles['split'])} marks no row as {split}. Mark some, or ignore "
+        "that column to have the table split for you.",
+        ignore=layout.roles["split"],
+    )
+
+
+def _cut(examples: Examples, seed: int) -> list[list[Cells]]:
+    name, rows = examples.layout.table.name, examples.rows()
     if len(rows) < MIN_ROWS:
         raise InputError(f"{name} has {len(rows)} rows. A table to split needs {MIN_ROWS} or more.")
+    is_class = examples.label_type == LabelType.CLASS
+    counts = Counter(examples.cells["label"] if is_class else ())
+    if rare := {label for label, count in counts.items() if count < len(SPLITS)}:
+        raise InputError(
+            f"{name}: too few rows to split have the label {examples.places(rare)}. A class needs "
+            f"{len(SPLITS)} or more. Correct those rows, remove them, or add more."
+        )
+    groups = examples.cells.get("group", ())
+    return split_rows(name, rows, seed, examples.input_type, groups, by_class=is_class)
+
+
+def split_rows(
+    name: str,
+    rows: list[Cells],
+    seed: int,
+    input_type: InputType,
+    groups: Sequence[str] = (),
+    *,
+    by_class: bool = True,
+) -> list[list[Cells]]:
+    """70%, 20% and 10% of each class, with no word, sentence or group in two splits."""
     splits: list[list[Cells]] = [[], [], []]
     filled: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-    groups = _groups(rows, in_context)
-    for key in sorted(groups, key=lambda key: lot(key, seed)):
-        group = sorted(groups[key])
-        counts = filled[group[0][-1]]
-        split = min(range(3), key=lambda each: (counts[each] + len(group) / 2) / SIZES[each])
-        counts[split] += len(group)
-        splits[split] += group
+    links = [row[:2] for row in rows] if input_type == InputType.TWO_WORDS else []
+    first_texts: dict[str, str] = {}
+    for row, group in zip(rows, groups, strict=False):
+        links.append((row[0], first_texts.setdefault(group, row[0])))
+    clusters = _clusters(rows, links)
+    for key in sorted(clusters, key=lambda key: lot(key, seed)):
+        cluster = sorted(clusters[key])
+        counts = filled[cluster[0][-1] if by_class else ""]
+        split = min(range(3), key=lambda each: (counts[each] + len(cluster) / 2) / SIZES[each])
+        counts[split] += len(cluster)
+        splits[split] += cluster
     if min(map(len, splits)) < MIN_SHARE * len(rows) or len({row[-1] for row in splits[0]}) < 2:
-        unit = "sentence" if in_context else "word"
+        unit = "word" if input_type in (InputType.WORD, InputType.TWO_WORDS) else "sentence"
+        unit += " and group" if groups else ""
         raise InputError(
             f"{name} cannot be split with each {unit} in one split only: too many rows share "
-            f"their {unit}s, or the classes are too small. Add rows, or split it yourself into "
-            "three files named train, dev and test."
+            "them, or the classes are too small. Add rows, or split it yourself, with a column "
+            "'split' or into three files named train, dev and test."
         )
     return splits
 
 
-def _groups(rows: list[Cells], in_context: bool) -> dict[str, list[Cells]]:
-    """The rows that share a text, directly or through a chain of pairs, by their least text."""
+def _clusters(rows: list[Cells], links: Iterable[Cells]) -> dict[str, list[Cells]]:
+    """The rows that share a text, directly or through a chain of links, by their least text."""
     parents: dict[str, str] = {}
 
     def root(text: str) -> str:
@@ -44,11 +114,10 @@ def _groups(rows: list[Cells], in_context: bool) -> dict[str, list[Cells]]:
             parents[text] = text = parents.get(parent, parent)
         return text
 
-    if len(rows[0]) == 3 and not in_context:
-        for first, second, _ in rows:
-            least, other = sorted((root(caseless(first)), root(caseless(second))))
-            parents[other] = least
-    groups = defaultdict(list)
+    for first, second in links:
+        least, other = sorted((root(caseless(first)), root(caseless(second))))
+        parents[other] = least
+    clusters = defaultdict(list)
     for row in rows:
-        groups[root(caseless(row[0]))].append(row)
-    return groups
+        clusters[root(caseless(row[0]))].append(row)
+    return clusters

@@ -20,7 +20,7 @@ from probing_data.home import home
 from probing_data.progress import Progress
 from probing_data.suites.base import Suite
 from probing_data.suites.cache import keep, kept
-from probing_data.task import Task
+from probing_data.task import InputType, Task, word_input_type
 
 if TYPE_CHECKING:
     from probing_data.building.lexicon import Lexicon
@@ -74,7 +74,7 @@ class BundledSuite(Suite):
             return keep(build_word_task(lexicon(language.code), task, self.id, SEED), folder)
 
         return [
-            kept(task, self.id, folder, in_context=task == IN_SENTENCE) or build(number, task)
+            kept(task, self.id, folder, _input_type(task)) or build(number, task)
             for number, task in enumerate(tasks)
         ]
 
@@ -85,6 +85,10 @@ class BundledSuite(Suite):
     def _in_sentence(self) -> Task:
         tokens = deal_tokens(read_conllu(SENTENCES.name, _unpack(SENTENCES)), SEED)
         return replace(build_sentence_task(tokens, "pos", self.id, SEED), id=IN_SENTENCE)
+
+
+def _input_type(task: str) -> InputType:
+    return InputType.WORD_IN_SENTENCE if task == IN_SENTENCE else word_input_type(task)
 
 
 def _recipe(language: str) -> str:

@@ -9,7 +9,7 @@ from probing_data.download import RemoteFile
 from probing_data.progress import Progress
 from probing_data.rows import parse_task
 from probing_data.suites.base import Suite
-from probing_data.task import SPLITS, Task
+from probing_data.task import SPLITS, InputType, Task, word_input_type
 
 PARALLEL_DOWNLOADS = 6
 
@@ -38,7 +38,7 @@ class DownloadedSuite(Suite):
                 task,
                 self.id,
                 [file.read().decode() for file in self._files(language.code, task)],
-                in_context=self.id == "contextual",
+                InputType.WORD_IN_SENTENCE if self.id == "contextual" else word_input_type(task),
             )
             for task in tasks
         ]

@@ -34,7 +34,7 @@ def unimorph_rows():
 
 
 def splits_of(task):
-    return [rows_of(split) for split in task.splits]
+    return rows_of(task)
 
 
 def assert_disjoint(sets):

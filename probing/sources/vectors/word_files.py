@@ -18,6 +18,7 @@ from probing.sources.vectors.lines import first_lines, line_batches
 from probing.sources.vectors.stored_matrix import StoredMatrix
 from probing.sources.vectors.text_layout import NUMBER, SAMPLE_LINES, csv_cells, find_layout
 from probing_data.errors import InputError
+from probing_data.tables.table import repeats
 
 Batches: TypeAlias = Iterator[list[str]]
 MAX_WHOLE_BYTES = 256 << 20
@@ -92,7 +93,9 @@ def _table_form(sample: list[str], mark: str) -> _Form:
         for column, values in enumerate(zip(*rows, strict=False))
         if not all(map(is_number, filter(None, values)))
     ]
-    column = (named + textual + [0])[0]
+    # A vocabulary has each word once, though perhaps in several letter cases.
+    tags = [at for at, values in enumerate(zip(*rows, strict=False)) if repeats(values, 4)]
+    column = min(named + textual + [0], key=lambda at: at in tags or at not in named + textual)
     headers: tuple[int, ...] = (0,)
     if not any(map(is_number, first)):
         # Counted as a word, a header would hide that one is missing, and shift all the others.

@@ -11,16 +11,14 @@ from probing.textcnn.vocabulary import UNKNOWN
 from probing.units.subjects import Activations, Pooled, Subject, UnitSet
 from probing.units.subjects.coverage import coverage_notices
 from probing_data.corpus import Corpus
-from probing_data.corpus.words import WORD
 from probing_data.progress import Progress
 
 
 class TextCnnOnCorpus(Subject):
-    token = WORD
-
     def __init__(self, model: TextCnn, corpus: Corpus) -> None:
         self.model = model
         self.text = corpus
+        self.token = model.vocabulary.pattern
         self.fingerprint = model.fingerprint
         self.record = {"corpus": corpus.record()}
         self.sets = [

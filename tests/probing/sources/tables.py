@@ -16,8 +16,8 @@ import safetensors.numpy
 
 from probing.options import Options
 from probing.sources import open_source
-from probing.sources.containers.encodings import zstd
 from probing.sources.vectors.spacy import string_hashes
+from probing_data.compression import zstd
 from probing_data.progress import silent
 
 WORDS = ["Haus", "Häuser", "gehen", "ging", "Straße", "schön", "über", "Öfen"]

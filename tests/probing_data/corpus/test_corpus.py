@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from probing_data import InputError
+from probing_data import ColumnQuestion, InputError
 from probing_data.corpus import EXAMPLE_CORPUS, EXAMPLE_TEST, read_corpus
-from probing_data.corpus.columns import Columns
-from probing_data.corpus.words import WORD
+from probing_data.corpus.words import WORD, is_unspaced
+from probing_data.tables import Columns
 
 SENTENCES = ["What is a café, really?", 'Who said "no; never"?', "What now", "Who, what, and why"]
 ROWS = [(f"{text} {n}", ["pos", "neg"][n % 2]) for n in range(3) for text in SENTENCES]
@@ -52,6 +52,12 @@ FORMS = {
         [("", "source", "label", "text"), *((n, "web", y, t) for n, (t, y) in enumerate(ROWS))]
     ),
     "numbered": table([(n, y, t) for n, (t, y) in enumerate(ROWS)], "\t"),
+    "tabs, line breaks": table(
+        [("text", "label"), *((t.replace(" ", "\n"), y) for t, y in ROWS)], "\t"
+    ),
+    "split first": table(
+        [(("tr", "va", "te")[n % 3], y, t) for n, (t, y) in enumerate(ROWS)], "\t"
+    ),
     "jsonl": "".join(json.dumps({"id": [1], "label": y, "text": t}) + "\n\n" for t, y in ROWS),
     "json": json.dumps([{"text": t, "label": y} for t, y in ROWS]),
     "json, indented": json.dumps([{"text": t, "label": y} for t, y in ROWS], indent=1),
@@ -73,8 +79,9 @@ def test_a_workbook(tmp_path):
     assert set(read_corpus(tmp_path / "corpus.xlsx").labels) == {"0", "1"}
 
 
-def test_sentences_of_one_length_are_no_table(tmp_path):
-    rows = [(f"a{n} b, c{n}", str(n % 2)) for n in range(20)]
+@pytest.mark.parametrize("text", ["a{0} b, c{0}", "很好{0},不错{0}", "a{0} b, she said at last"])
+def test_sentences_of_one_length_are_no_table(tmp_path, text):
+    rows = [(text.format(n), str(n % 2)) for n in range(20)]
     assert read(tmp_path, "".join(f"{label} {text}\n" for text, label in rows)) == rows
 
 
@@ -100,18 +107,18 @@ def test_a_rare_label_below_a_header_is_kept(tmp_path):
 
 def test_columns_can_be_named(tmp_path):
     content = table([("q", "mood", "size"), *((t, y, len(t) % 2) for t, y in ROWS)])
-    with pytest.raises(InputError, match="label's column is not clear"):
+    with pytest.raises(InputError, match="the label could be 'mood' or 'size'"):
         read(tmp_path, content)
     assert read(tmp_path, content, columns=Columns(label="Mood")) == ROWS
     with pytest.raises(InputError, match="no column 'tone'"):
-        read(tmp_path, content, columns=Columns("q", "tone"))
+        read(tmp_path, content, columns=Columns(text="q", label="tone"))
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         ("", "no rows"),
-        (FORMS["lines"] + "pos\n", "line 13: the sentence is missing"),
+        (FORMS["lines"] + "pos\n", "line 13: the text is missing"),
         (FORMS["lines"] + "POS loud\n", "line 13: .* only in letter case"),
         ("Pos. loud\n" + FORMS["lines"], "'pos' differs from 'Pos.'"),
         (FORMS["lines"] + "pos " + "long " * 10_001, "line 13: .* over 50,000"),
@@ -121,7 +128,7 @@ def test_columns_can_be_named(tmp_path):
         (FORMS["fastText"] + "__label__pos __label__neg both\n", "several labels"),
         (FORMS["csv"] + "looked up,#N/A\n", "line 14: the label is the spreadsheet error"),
         ("NUM:date When ?\n" * 3 + "When ?\n", "line 4: expected a label"),
-        ("".join(f"word{n} has no label\n" for n in range(30)), "30 different labels"),
+        ("".join(f"word{n} has no label\n" for n in range(30)), "different labels"),
     ],
     ids=range(12),
 )
@@ -134,6 +141,41 @@ def test_faults_are_named(tmp_path, content, message):
 def test_any_text_gives_rows_or_a_message(tmp_path_factory, pieces):
     with suppress(InputError):
         assert all(map(all, read(tmp_path_factory.getbasetemp(), "".join(pieces))))
+
+
+def test_commas_without_spaces_make_a_table(tmp_path):
+    rows = [(f"{['Why', 'How'][n % 2]} it rained on day {n}", "ab"[n % 3 > 0]) for n in range(30)]
+    content = table(
+        [("head line", "desk", "link"), *((*row, f"x.org/{row[0][-2:].strip()}") for row in rows)]
+    )
+    assert read(tmp_path, content) == rows
+    assert read(tmp_path, content, columns=Columns(text="head line", label=2)) == rows
+
+
+@pytest.mark.parametrize(
+    "header", [("sentence1", "sentence2"), ("question", "sentence"), ("A", "B")]
+)
+def test_two_texts_are_a_question(tmp_path, header):
+    content = table([(*header, "label"), *((f"So {t}", f"And {t}", y) for t, y in ROWS)])
+    with pytest.raises(ColumnQuestion, match="--text-column 1"):
+        read(tmp_path, content)
+    assert read(tmp_path, content, columns=Columns(text=2)) == [(f"And {t}", y) for t, y in ROWS]
+
+
+def test_odd_rows_are_kept_and_named(tmp_path):
+    rows = [("Frage", "Klasse"), *ROWS, ("#NAME?", "pos"), ("Well", "nge")]
+    assert read(tmp_path, table(rows)) == rows[1:]
+    line = read_corpus(tmp_path / "corpus").how_read
+    assert "only one row has 'nge' (line 15)" in line
+    assert "'#NAME?' (line 14)" in line
+    line = read_corpus(tmp_path / "corpus", known={"pos", "neg"}).how_read
+    assert "no training row has 'nge' (line 15)" in line
+
+
+def test_thai_that_was_cut_into_words_is_not_cut_again():
+    assert is_unspaced(["วันนี้อากาศดีมาก"])
+    assert not is_unspaced(["วันนี้ อากาศ ดี มาก"])
+    assert not is_unspaced(["今天天气很好我们去公园散步"])
 
 
 def test_words():

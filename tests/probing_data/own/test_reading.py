@@ -36,10 +36,15 @@ SAVED = {
     "title": {"top": "German endings\n"},
     "title and header": {"separator": ",", "top": "Endings, May 2026\n\nword,case\n"},
     "short title": {"top": "Endungen\nWort\tKasus\n"},
+    "two headers": {"separator": ",", "top": "Endungen,\nWort,Kasus\n"},
     "label first": {"rows": [row[::-1] for row in ROWS], "top": "label\tword\n"},
     "pandas": {"rows": NUMBERED, "separator": ",", "top": ",word,label\n"},
     "numbered": {"rows": NUMBERED},
     "notes": {"rows": [(*ROWS[0], "sure?"), *ROWS[1:]], "top": "word\tlabel\tnotes\n"},
+    "notes in German": {"rows": [(*ROWS[0], "?"), *ROWS[1:]], "top": "Wort\tKasus\tNotiz\n"},
+    "label first, no header": {"rows": [row[::-1] for row in ROWS]},
+    "pandas without names": {"separator": ",", "top": "0,1\n"},
+    "joined files": {"top": "word\tlabel\nword\tlabel\n"},
     "decomposed": {"rows": [(normalize("NFD", word), label) for word, label in ROWS]},
 }
 
@@ -104,27 +109,29 @@ def test_a_folder_may_hold_any_mix(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([("Haus",), *ROWS], "line 1: found 1 column, expected 2"),
-        ([*ROWS[:4], ("Haus",), *ROWS[4:]], "line 5: found 1 column, expected 2"),
+        ([("Haus",), *ROWS], "line 1: the label is missing"),
+        ([*ROWS[:4], ("Haus",), *ROWS[4:]], "line 5: the label is missing"),
         ([*ROWS[:4], ("a", "b", "c"), *ROWS[4:]], "line 5: found 3 columns, expected 2"),
-        ([*ROWS[:4], ("", "Dative"), *ROWS[4:]], "line 5: a cell is empty"),
+        ([*ROWS[:4], ("", "Dative"), *ROWS[4:]], "line 5: the text is missing"),
         ([*ROWS, ("Haus", "dative")], "line 181: the label 'dative' differs from 'Dative'"),
         ([*ROWS, ("Haus", "Dative.")], "line 181: the label 'Dative.' differs from 'Dative'"),
         ([*ROWS, ("Haus", "#N/A")], "line 181: the label is the spreadsheet error"),
-        ([*ROWS, ("#NAME?", "Dative")], "line 181: the word is the spreadsheet error"),
+        ([*ROWS, ("#NAME?", "Dative")], "line 181: the text is the spreadsheet error"),
         (ROWS[::2], "line 1: .* 'Genitive'. A task needs at least two classes"),
-        ([row[::-1] for row in ROWS], "has 180 different labels .* last column"),
+        ([*ROWS[:9], ("Haus", "Daitve"), *ROWS[9:]], r"too few rows .* 'Daitve' \(line 10\)"),
+        ([("Wort", "Kasus"), *ROWS, ("Summe", "180")], r"too few rows .* '180' \(line 182\)"),
+        ([(word, word[::-1]) for word, _ in ROWS], ".* different labels in"),
         ([row[:1] for row in ROWS], "line 1: found 1 column"),
         ([*SENTENCES, ("Er ging", "2", "Dative")], "line 181: the index is '2', .* 0 to 1"),
         ([*SENTENCES, ("Er ging", "-1", "Dative")], "line 181: the index is '-1'"),
-        ([("word", "lemma", "case"), *SENTENCES], "line 1: .* Name that column 'label'"),
+        ([("word", "lemma", "case"), *SENTENCES], "the label could be 'lemma' or 'case'"),
         ([("word", "label")], "has no rows below its header"),
         (ROWS[:6], "has 6 rows"),
         ([], "is empty"),
     ],
 )
 def test_bad_tables_are_refused_by_file_and_line(tmp_path, rows, message):
-    with pytest.raises(InputError, match=f"^mine.tsv,? {message}"):
+    with pytest.raises(InputError, match=f"^mine.tsv[,:]? {message}"):
         read(write(tmp_path / "mine.tsv", rows))
 
 
@@ -140,7 +147,7 @@ def test_bad_folders_are_refused_without_their_path(tmp_path):
     folder = task_folder(tmp_path / "a")
     assert "Two tasks are called 'a'" in refusal(folder, write(tmp_path / "b/a.csv", ROWS))
     write(folder / "dev.txt", SENTENCES)
-    assert "dev.txt, line 1: found 3 columns, but train.txt has 2" in refusal(folder)
+    assert "dev.txt, line 1: the rows are of another shape" in refusal(folder)
     (folder / "dev.txt").unlink()
     assert "with no dev file" in refusal(folder)
 

@@ -3,13 +3,13 @@ from itertools import pairwise
 
 import pytest
 
-from probing_data import InputError
+from probing_data import InputError, InputType
 from probing_data.own.splitting import split_rows
 from tests.probing_data.samples import ROWS, STEMS, assert_disjoint
 
 
-def split(rows, seed=0, in_context=False):
-    return split_rows("t", rows, seed, in_context=in_context)
+def split(rows, seed=0, input_type=InputType.WORD):
+    return split_rows("t", rows, seed, input_type)
 
 
 def test_each_class_is_split_seven_two_one():
@@ -30,14 +30,18 @@ def test_a_word_stays_in_one_split_whatever_its_case_or_label():
 
 def test_a_sentence_stays_in_one_split():
     rows = [(f"{word} ist da", index, label) for word, label in ROWS for index in "012"]
-    assert_disjoint({row[0] for row in each} for each in split(rows, in_context=True))
+    assert_disjoint(
+        {row[0] for row in each} for each in split(rows, input_type=InputType.WORD_IN_SENTENCE)
+    )
 
 
 def test_pairs_that_share_a_word_stay_together():
     rows = [(stem + one, stem + two, one) for stem in STEMS for one, two in ("ab", "cd", "bc")]
-    assert_disjoint({word for row in each for word in row[:2]} for each in split(rows))
+    assert_disjoint(
+        {word for row in each for word in row[:2]} for each in split(rows, 0, InputType.TWO_WORDS)
+    )
 
 
 def test_pairs_that_cannot_be_kept_apart_are_refused():
     with pytest.raises(InputError, match="split it yourself"):
-        split([(one, two, one[1]) for one, two in pairwise(STEMS)])
+        split([(one, two, one[1]) for one, two in pairwise(STEMS)], 0, InputType.TWO_WORDS)

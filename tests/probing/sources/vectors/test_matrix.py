@@ -189,3 +189,9 @@ def test_lines_of_numbers_alone_are_a_matrix_not_keys(tmp_path, separator):
 def test_lines_of_numbers_may_have_a_heading_or_quotes(tmp_path, saving):
     numbers = saved(np.savetxt, VECTORS, delimiter=",", **saving)
     assert_same(extract(save(tmp_path, {"vectors.csv": numbers, "words.txt": lines()})))
+
+
+@pytest.mark.parametrize("header", [[], ["label\tWort"]])
+def test_a_column_of_tags_is_not_taken_for_the_words(tmp_path, header):
+    metadata = lines([*header, *(f"NOUN\t{word}" for word in WORDS)])
+    assert_same(extract(save(tmp_path, {"m.npy": npy(), "m.words.txt": metadata})))

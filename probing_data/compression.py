@@ -1,0 +1,39 @@
+"""Undoing gzip, bzip2, xz and Zstandard, which are known by their first bytes."""
+
+import bz2
+import lzma
+import re
+import sys
+import zlib
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from typing import Any, TypeAlias
+
+from isal import igzip, isal_zlib
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+Decoders: TypeAlias = Mapping[bytes, Callable[[Any], Any]]
+
+MAX_WRAPPINGS = 3  # some servers compress a compressed file again
+DECODING_ERRORS: tuple[Any, ...] = (zlib.error, isal_zlib.error, lzma.LZMAError, zstd.ZstdError)
+DECOMPRESSORS: Decoders = {
+    rb"\x1f\x8b\x08": igzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.BZ2File,
+    rb"\xfd7zXZ\x00": lzma.LZMAFile,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": zstd.ZstdFile,
+}
+
+
+def unwrapped(stream: Any, cleanup: ExitStack, decoders: Decoders = DECOMPRESSORS) -> Any:
+    """A stream of what `stream` holds; the stream itself if that is not wrapped in anything."""
+    for _ in range(MAX_WRAPPINGS):
+        start = stream.peek(16)
+        decoder = next((decoders[magic] for magic in decoders if re.match(magic, start)), None)
+        if not decoder:
+            break
+        stream = cleanup.enter_context(decoder(stream))
+    return stream

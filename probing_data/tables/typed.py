@@ -1,0 +1,135 @@
+"""Formats whose cells have types: workbooks, Parquet and JSON. Their libraries load on use."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, islice, starmap, zip_longest
+from typing import Any
+
+from probing_data.errors import InputError
+from probing_data.tables.table import MAX_LINES, Table, filled_rows, sheet_rows
+from probing_data.text import Text, check_size
+
+JSON_START = re.compile(r'([#/`].*\n)?\s*(\[\s*)?\{\s*"|\s*\[\s*\[\s*["\d]')
+_JSON_VALUE = re.compile(r"[^\s,]")
+
+
+def read_workbook(name: str, content: bytes) -> Table:
+    """The one visible sheet that has any rows. A formula gives its saved value."""
+    from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
+
+    try:
+        book = load_workbook(io.BytesIO(content))
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in shown)
+        filled = [sheet for sheet in sheets if sheet.start]
+    except CalamineError as error:
+        raise InputError(
+            f"{name} is not a readable workbook ({error}). Save just the table as .xlsx or CSV."
+        ) from error
+    if len(filled) > 1:
+        raise InputError(
+            f"{name} has several filled sheets ({', '.join(sheet.name for sheet in filled)}). "
+            "Save each table as a file of its own."
+        )
+
+    def cell(value: Any) -> str:
+        # An error keeps its text in `value`. Excel writes truth values in capitals.
+        return str(value).upper() if type(value) is bool else _cell(getattr(value, "value", value))
+
+    rows: Any = filled[0].iter_rows(preserve_errors=True) if filled else ()
+    # A stray cell far below the table makes every row above it part of the sheet.
+    numbered = ((line, row) for line, row in enumerate(rows, 1) if row.count("") < len(row))
+    return Table(name, sheet_rows(name, ((line, list(map(cell, row))) for line, row in numbered)))
+
+
+def read_parquet(name: str, content: bytes) -> Table:
+    from arro3.io import read_parquet
+
+    def rows() -> Iterator[list[str]]:
+        batches, size, count = read_parquet(io.BytesIO(content), batch_size=256), 0, 0
+        yield [re.sub(r"__index_level_\d+__", "", each) for each in batches.schema.names]
+        for batch in batches:
+            check_size(name, size := size + batch.nbytes)
+            if (count := count + batch.num_rows) > MAX_LINES:
+                raise InputError(f"{name} has over {MAX_LINES:,} rows. Use a part of it.")
+            columns = (map(_cell, each.to_pylist()) for each in batch.columns)
+            yield from map(list, zip(*columns, strict=True))
+
+    try:
+        return Table(name, filled_rows(name, enumerate(rows())), has_header=True, unit="row")
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in the library's Rust is no Exception
+        raise InputError(f"{name} is a damaged or cut Parquet file. Get a new copy.") from error
+
+
+def parse_json(text: Text) -> Table:
+    """JSON Lines, or one document in any of the orientations that pandas writes."""
+    values, unit = _json_values(text), "line"
+    first = list(islice(values, 2))
+    records: Iterator[tuple[int, Any]] = chain(first, values)
+    if len(first) == 1:
+        records, unit = enumerate(_records(first[0][1]), 1), "row"
+    keys: dict[str, object] = {}
+
+    def cells(line: int, record: object) -> tuple[int, list[str]]:
+        if isinstance(record, list):
+            record = {str(key): cell for key, cell in enumerate(record)}
+        if not isinstance(record, dict):
+            raise _not_an_object(f"{text.name}, {unit} {line}")
+        keys.update(record)
+        return line, [_cell(record.get(key)) for key in keys]
+
+    rows = filled_rows(text.name, starmap(cells, records))
+    header = 0, tuple(_cell(key).strip() for key in keys)
+    return Table(text.name, [header, *rows], text.encoding, has_header=True, unit=unit)
+
+
+def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+    content, line, start, end = text.content, 1, 0, 0
+    while found := _JSON_VALUE.search(content, end):
+        line += content.count("\n", start, start := found.start())
+        try:
+            value, end = decoder.raw_decode(content, start)
+        except (ValueError, RecursionError) as error:
+            raise _not_an_object(f"{text.name}, line {getattr(error, 'lineno', line)}") from None
+        yield line, value
+
+
+def _records(document: Any) -> list[Any]:
+    match document:
+        case {"columns": list(names), "data": [list(), *_] as rows}:
+            return [dict(zip(map(str, names), row or (), strict=False)) for row in rows]
+        case {"data": [dict(), *_] as rows} | [*rows]:
+            return list(rows)
+    parts = list(document.values())
+    if all(isinstance(part, list) for part in parts):
+        return [dict(zip(document, row, strict=True)) for row in zip_longest(*parts)]
+    if not all(isinstance(part, dict) for part in parts):
+        return [document]
+    if len(parts) > len(parts[0]):  # a table has more rows than columns
+        return parts
+    rows = dict.fromkeys(chain.from_iterable(parts))
+    return [{key: part.get(row) for key, part in document.items()} for row in rows]
+
+
+def _not_an_object(place: str) -> InputError:
+    return InputError(
+        f"{place}: this is not a JSON object. Put one object on each line, "
+        'such as {"text": "Who was Galileo?", "label": "HUM"}.'
+    )
+
+
+def _cell(value: object) -> str:
+    match value:
+        case str():  # JSON can spell half a character, which no file or database could store
+            return value if value.isascii() else value.encode(errors="replace").decode()
+        case float() if value.is_integer():
+            return str(int(value))
+        case list() if all(isinstance(word, str) for word in value):
+            return _cell(" ".join(value))
+    is_missing = value is None or value != value or isinstance(value, list | dict | bytes)
+    return "" if is_missing else str(value)
