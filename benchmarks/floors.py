@@ -21,7 +21,7 @@ def matrix_products(name: str, language: str, suite: str, tasks: str) -> float:
     from transformers import AutoModel, AutoTokenizer, logging
 
     import probing
-    from probing.examples import number_tasks
+    from probing.probes.examples import encode_tasks
     from probing_data import load_tasks
 
     logging.set_verbosity_error()
@@ -30,7 +30,7 @@ def matrix_products(name: str, language: str, suite: str, tasks: str) -> float:
     model.get_input_embeddings().register_forward_pre_hook(
         lambda _, inputs: positions.append(inputs[0].numel())
     )
-    targets, _ = number_tasks(load_tasks(language, tasks, suite=suite)[1])
+    targets, _ = encode_tasks(load_tasks(language, tasks, suite=suite)[1])
     probing.embed((model, AutoTokenizer.from_pretrained(name)), targets, layers="hidden.0")
 
     blocks = next(part for part in model.modules() if isinstance(part, torch.nn.ModuleList))

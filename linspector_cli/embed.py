@@ -11,7 +11,7 @@ from linspector_cli import parameters
 from linspector_cli.output import Output, check_destination, saving
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import progress_bar
-from probing.records import Notice
+from probing.schema import Notice
 from probing_data.errors import InputError
 from probing_data.text import read_text
 
@@ -33,7 +33,7 @@ def embed(
     """Write the vectors that a probe would see: one array a layer, `found` and `words`."""
     import numpy as np
 
-    from probing.sources.vectors.word_list import WORDS
+    from probing.sources.static.word_list import WORDS
 
     check_destination(out, model, words, checkpoint or model)
     listed = [word for line in read_text(words).split("\n") if (word := line.strip(" \t"))]

@@ -5,12 +5,12 @@ from contextlib import ExitStack
 from linspector_cli import parameters
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import print_table
-from probing.options import Options
+from probing.spec import Options
 
 
 def layers(model: parameters.Model, member: parameters.Member = None) -> None:
     """List the layers of MODEL that can be probed."""
-    from probing.checkpoints import unused_checkpoints
+    from probing.pipeline.checkpoints import unused_checkpoints
     from probing.sources import open_source
 
     with ExitStack() as cleanup:

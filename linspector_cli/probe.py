@@ -12,7 +12,7 @@ from linspector_cli.exports import Exports, with_export_options
 from linspector_cli.parameters import joined
 from linspector_cli.report_table import print_details, print_notices, print_report
 from linspector_cli.terminal import printable, progress_bar
-from probing.options import Protocol
+from probing.spec import Protocol
 
 
 @with_export_options

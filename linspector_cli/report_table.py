@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from linspector_cli.terminal import print_table, printable
 from probing.exports.scores import ANALYSES, BASELINES, MORE, SCORES, erasure_table, score_table
 from probing.exports.table import Table, number
-from probing.records import Notice
+from probing.schema import Notice
 
 if TYPE_CHECKING:
     from probing.comparison import Comparison

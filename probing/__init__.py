@@ -8,8 +8,8 @@ from probing_data.errors import InputError
 
 if TYPE_CHECKING:
     from probing.comparison import Comparison, compare
-    from probing.extraction import embed, layers
     from probing.pipeline import probe
+    from probing.pipeline.extract import embed, layers
     from probing.report import Report, Score
     from probing.textcnn.training import train_textcnn
     from probing.units.explain import explain_units
@@ -34,9 +34,9 @@ _MODULES = {
     "Report": "report",
     "Score": "report",
     "compare": "comparison",
-    "embed": "extraction",
+    "embed": "pipeline.extract",
     "explain_units": "units.explain",
-    "layers": "extraction",
+    "layers": "pipeline.extract",
     "probe": "pipeline",
     "train_textcnn": "textcnn.training",
 }

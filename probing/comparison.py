@@ -13,13 +13,19 @@ from probing.exports import Exportable
 from probing.exports.methods import COMPARISON_METHODS
 from probing.exports.table import Table, flatten, number, p_value, signed
 from probing.metrics import metrics
-from probing.records import FORMAT, Measured, Notice, TaskRecord, generic_names, metric_name
+from probing.metrics.statistics import LEVEL, Interval, holm
 from probing.report import Report
+from probing.results.compared_runs import (
+    ComparedRun,
+    choose_sides,
+    differences_in_method,
+    notices_of,
+    shared_tasks,
+)
 from probing.results.migrations import migrate_comparison
+from probing.results.summary import listed
 from probing.results.verdicts import lead_over
-from probing.sides import ComparedRun, choose_sides, differences_in_method, notices_of, shared_tasks
-from probing.statistics import LEVEL, Interval, holm
-from probing.summary import listed
+from probing.schema import FORMAT, Measured, Notice, TaskRecord, generic_names, metric_name
 
 PARTS = ("differences", "covered_differences")
 NOTICEABLE_GAIN = 0.02  # two draws of random vectors differ by less

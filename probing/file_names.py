@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from probing.sources.containers.training_run import names_a_step
+from probing.sources.io.training_run import names_a_step
 
 
 def local_path(given: Any) -> Path | None:

@@ -9,9 +9,9 @@ from probing.exports import Exportable
 from probing.exports.methods import probing_methods
 from probing.exports.scores import BASELINES, SCORES, score_records, score_table
 from probing.exports.table import Table
-from probing.loading import load_json, parse_report
-from probing.records import FINAL, FORMAT, LookupSummary, Notice, RunRecord, Score
-from probing.summary import summarise
+from probing.results.loading import load_json, parse_report
+from probing.results.summary import summarise
+from probing.schema import FINAL, FORMAT, LookupSummary, Notice, RunRecord, Score
 
 __all__ = ["FINAL", "LookupSummary", "Notice", "Report", "Score"]
 

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from probing.baselines.of_task import TaskBaselines
 from probing.baselines.precomputed import ABOUT, CHECKSUM_DIGITS, FILE
-from probing.examples import number_tasks
+from probing.probes.examples import encode_tasks
 from probing_data import SUITES, InputError, Task, find_language
 from probing_data.progress import silent
 
@@ -38,7 +38,7 @@ def main() -> None:
     rows = []
     with threadpool_limits(1):
         for code, task in suite_tasks():
-            _, (numbered,) = number_tasks([task])
+            _, (numbered,) = encode_tasks([task])
             baselines = TaskBaselines(numbered, afresh="--afresh" in sys.argv)
             for name in baselines.missing(WIDTHS):
                 baselines.compute(name)

@@ -13,7 +13,7 @@ import sys
 import numpy as np
 import spacy
 
-from probing.lookup import Lookup
+from probing.sources.static.lookup import Lookup
 from probing_data import load_tasks
 from probing_data.example import EXAMPLE_LANGUAGE, EXAMPLE_VECTORS
 from probing_data.task import word_of

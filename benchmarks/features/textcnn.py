@@ -86,7 +86,7 @@ def _analysis(size: str, rows: int, corpus: Path, model: Path) -> Case:
 
 
 def _forward_pass(saved: Path, corpus: Path) -> float:
-    from probing.sources.files import File
+    from probing.sources.io.files import File
     from probing.textcnn.storage import load
     from probing_data.corpus import read_corpus
 

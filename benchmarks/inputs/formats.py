@@ -16,8 +16,8 @@ import numpy as np
 import safetensors.numpy
 
 from probing.arrays import Floats
-from probing.sources.vectors.fasttext import MAGIC
-from probing.sources.vectors.spacy import string_hashes
+from probing.sources.static.fasttext import MAGIC
+from probing.sources.static.spacy import string_hashes
 from probing_data.compression import zstd
 
 ASKED = 50_000  # about as many as the German tasks have; half of them are unknown

@@ -12,14 +12,14 @@ from typing import Any
 from linspector_cli.remote.server import Server
 from linspector_cli.remote.sifting import sift
 from probing.analyses import choose_analyses
-from probing.checkpoints import unused_checkpoints
 from probing.exports.command import names_of
 from probing.file_names import local_path
-from probing.records import FINAL
+from probing.pipeline.checkpoints import unused_checkpoints
 from probing.report import Report
-from probing.sources.containers.training_run import ALL, checkpoints_in, is_training_state
-from probing.sources.files import is_litter
+from probing.schema import FINAL
 from probing.sources.hub.names import NAME, looks_like_path
+from probing.sources.io.files import is_litter
+from probing.sources.io.training_run import ALL, checkpoints_in, is_training_state
 from probing_data import InputError, read_own_tasks, require_tasks, write_tasks
 from probing_data.errors import not_found
 from probing_data.example import EXAMPLE_VECTORS

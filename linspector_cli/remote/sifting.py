@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from linspector_cli.remote.server import Server
-from probing.sieve import Sieve, UnsureError
+from probing.sources.static.sieve import Sieve, UnsureError
 from probing_data.progress import Progress, silent
 
 WORTHWHILE_BYTES = 8 << 20

@@ -5,8 +5,8 @@ from typing import Any
 
 from linspector_web.jobs.job import Job
 from probing.sources import check_start
-from probing.sources.containers.archive import Archive
-from probing.sources.files import File
+from probing.sources.io.archive import Archive
+from probing.sources.io.files import File
 from probing.sources.sample import vectors_in
 from probing_data.errors import InputError
 

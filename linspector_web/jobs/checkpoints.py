@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from linspector_web.jobs.job import Job
-from probing.sources.containers.training_run import SavedCheckpoint, names_a_step
+from probing.sources.io.training_run import SavedCheckpoint, names_a_step
 
 OF_A_SAVED_MODEL = ("config.json", ".index.json", "trainer_state.json")
 

@@ -11,9 +11,9 @@ from linspector_web.jobs.model import common_folder, main_part
 from probing.analyses import choose_analyses
 from probing.exports.command import FileName, argument, with_command
 from probing.report import Report
-from probing.sources.containers.choice import is_named
-from probing.sources.containers.folder import PAPERWORK
-from probing.sources.containers.training_run import ALL
+from probing.sources.io.choice import is_named
+from probing.sources.io.folder import PAPERWORK
+from probing.sources.io.training_run import ALL
 from probing_data.building.conllu import is_conllu
 from probing_data.errors import InputError
 from probing_data.example import EXAMPLE_VECTORS

@@ -7,9 +7,9 @@ from typing import Any
 from linspector_web.jobs.checkpoints import checkpoints_of
 from linspector_web.jobs.job import Job
 from linspector_web.jobs.model import model_of
-from probing.checkpoints import open_checkpoints
-from probing.options import Options
+from probing.pipeline.checkpoints import open_checkpoints
 from probing.sources import SeveralModelsError, open_source
+from probing.spec import Options
 
 
 def run(job: Job) -> dict[str, Any]:

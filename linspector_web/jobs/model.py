@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from linspector_web.jobs.job import Job
-from probing.options import Options
 from probing.sources import LooseFiles
-from probing.sources.containers.training_run import is_training_state, names_a_step
+from probing.sources.io.training_run import is_training_state, names_a_step
 from probing.sources.transformer.layout import WEIGHTS
+from probing.spec import Options
 from probing_data.catalogue import find_language
 
 

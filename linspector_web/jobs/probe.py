@@ -8,10 +8,10 @@ from linspector_web.jobs.command import with_owners_names
 from linspector_web.jobs.job import Job
 from linspector_web.jobs.model import model_of
 from linspector_web.jobs.tasks import task_dirs_of
-from probing.checkpoints import UNUSED
-from probing.options import Options
 from probing.pipeline import probe
+from probing.pipeline.checkpoints import UNUSED
 from probing.report import Score
+from probing.spec import Options
 
 PASSED_ON = ("tasks", "layers", "suite", "protocol", "seed", "member", "pooling", "precision")
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from linspector_web.jobs.job import Job
 from linspector_web.jobs.tasks import task_dirs_of
-from probing.sieve import make_sieve
-from probing.sources.files import HEAD_BYTES
+from probing.sources.io.files import HEAD_BYTES
 from probing.sources.sample import can_be_sifted
+from probing.sources.static.sieve import make_sieve
 from probing_data import load_tasks
 from probing_data.task import word_of
 

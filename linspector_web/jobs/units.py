@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from linspector_web.jobs.corpus import corpora_of
 from linspector_web.jobs.job import Job
 from linspector_web.jobs.model import model_of
-from probing.options import Options
+from probing.spec import Options
 from probing.units.explain import explain_units
 from probing.units.explanation import ExplainedSet, Explanation
 from probing.units.thresholds import Thresholds

@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from linspector_web.models import Upload
-from probing.options import Options
+from probing.spec import Options
 from probing_data.catalogue import find_language
 from probing_data.errors import InputError
 from probing_data.selection import choose_tasks

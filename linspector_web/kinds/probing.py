@@ -8,7 +8,7 @@ from pydantic import Field
 
 from linspector_web.kinds.base import Names, OnModel, OnOwnTasks, OnSuite, RunRequest, TaskChoice
 from linspector_web.models import Content, Run, Upload
-from probing.options import Analysis, Pooling, Precision, Protocol
+from probing.spec import Analysis, Pooling, Precision, Protocol
 from probing_data.errors import InputError
 
 MAX_SIDES = 10

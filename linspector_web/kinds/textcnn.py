@@ -8,7 +8,7 @@ from pydantic import Field
 
 from linspector_web.kinds.base import Names, OnModel, RunRequest, Seed, Text, Uploads
 from linspector_web.models import Upload
-from probing.options import Pooling
+from probing.spec import Pooling
 from probing.textcnn.settings import LIMITS, Settings
 from probing.units.thresholds import MAX_LEVELS, Thresholds
 from probing_data.catalogue import find_language

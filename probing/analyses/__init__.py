@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from probing.analyses import control, mdl, pairs
-from probing.options import Analysis, check_choice
-from probing.records import Notice, Score
+from probing.schema import Notice, Score
+from probing.spec import Analysis, check_choice
 from probing_data.selection import names_in
 
 # Each adds to the score of a layer and task, if it applies to the task.

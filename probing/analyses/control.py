@@ -3,21 +3,21 @@
 from dataclasses import replace
 
 from probing.arrays import Floats
-from probing.examples import NumberedTask, number_tasks, words_of
-from probing.fitting import Trainer
-from probing.records import Score
+from probing.probes.examples import EncodedTask, encode_tasks, words_of
+from probing.probes.trainer import Trainer
+from probing.schema import Score
 from probing_data.chance import lot
 from probing_data.task import Split, word_of
 
 
-def measure(score: Score, vectors: Floats, task: NumberedTask, trainer: Trainer) -> Score:
+def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) -> Score:
     if not (task.is_contrastive or task.task.in_context):
         return score
     value = trainer.test_value(vectors, control_task(task, trainer.seed))
     return score.with_figures(control_value=value, selectivity=score.value - value)
 
 
-def control_task(task: NumberedTask, seed: int) -> NumberedTask:
+def control_task(task: EncodedTask, seed: int) -> EncodedTask:
     """Each word draws a label from the training rows for good. A pair goes by its first word."""
     pool = task.task.train.labels
 
@@ -27,7 +27,7 @@ def control_task(task: NumberedTask, seed: int) -> NumberedTask:
         return Split((words,), drawn)
 
     train, dev, test = map(relabel, task.task.splits)
-    _, (control,) = number_tasks([replace(task.task, train=train, dev=dev, test=test)])
+    _, (control,) = encode_tasks([replace(task.task, train=train, dev=dev, test=test)])
     splits = zip(task.splits, control.splits, strict=True)
     relabelled = (replace(real, labels=drawn.labels) for real, drawn in splits)
-    return NumberedTask(control.task, control.classes, *relabelled)
+    return EncodedTask(control.task, control.classes, *relabelled)

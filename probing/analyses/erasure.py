@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from probing.arrays import Floats
-from probing.examples import NumberedTask
-from probing.fitting import Trainer
-from probing.records import Erasure
+from probing.probes.examples import EncodedTask
+from probing.probes.trainer import Trainer
+from probing.schema import Erasure
 from probing.sources.base import Extraction
 from probing_data.progress import Progress
 
@@ -17,13 +17,13 @@ NEGLIGIBLE = 1e-10  # of a variance
 
 def erasure_map(
     extraction: Extraction,
-    best: Sequence[tuple[str, NumberedTask]],
+    best: Sequence[tuple[str, EncodedTask]],
     trainer: Trainer,
     progress: Progress,
 ) -> tuple[Erasure, ...]:
     """`best` pairs each task with the layer at which it is probed."""
 
-    def work(item: tuple[str, NumberedTask]) -> list[Erasure]:
+    def work(item: tuple[str, EncodedTask]) -> list[Erasure]:
         layer, erased = item
         vectors = extraction.vectors[layer]
         projection = eraser(vectors, erased)
@@ -41,7 +41,7 @@ def erasure_map(
     return tuple(sorted(cells, key=lambda cell: (cell.erased, cell.task)))
 
 
-def eraser(vectors: Floats, task: NumberedTask) -> Floats:
+def eraser(vectors: Floats, task: EncodedTask) -> Floats:
     """The matrix that makes the class means of the training rows equal, with the least change.
 
     For a pair it does so in both places. LEACE's shift is left out: a probe has a bias anyway.
@@ -66,8 +66,8 @@ def eraser(vectors: Floats, task: NumberedTask) -> Floats:
     return np.asarray(projection * spread / spread[:, None], np.float32)
 
 
-def _after(projection: Floats, vectors: Floats, task: NumberedTask, trainer: Trainer) -> float:
+def _after(projection: Floats, vectors: Floats, task: EncodedTask, trainer: Trainer) -> float:
     used = np.unique(np.hstack([split.targets for split in task.splits]))
     splits = (replace(each, targets=np.searchsorted(used, each.targets)) for each in task.splits)
-    compact = NumberedTask(task.task, task.classes, *splits)
+    compact = EncodedTask(task.task, task.classes, *splits)
     return trainer.test_value(vectors[used] @ projection, compact)

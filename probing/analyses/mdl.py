@@ -7,15 +7,15 @@ from itertools import pairwise
 import numpy as np
 
 from probing.arrays import Floats, Indices
-from probing.examples import Examples, NumberedTask
-from probing.fitting import Trainer
+from probing.probes.examples import EncodedTask, Examples
 from probing.probes.linear import features_of, log_probabilities
-from probing.records import DescriptionLength, Score
+from probing.probes.trainer import Trainer
+from probing.schema import DescriptionLength, Score
 
 SHARES = (0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.0625, 0.125, 0.25, 0.5, 1)
 
 
-def measure(score: Score, vectors: Floats, task: NumberedTask, trainer: Trainer) -> Score:
+def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) -> Score:
     order = np.random.default_rng(trainer.seed).permutation(len(task.train))
     ends = sorted({max(1, int(share * len(order))) for share in SHARES})
     uniform = math.log2(len(task.classes))
@@ -32,7 +32,7 @@ def measure(score: Score, vectors: Floats, task: NumberedTask, trainer: Trainer)
 
 
 def _costs(
-    vectors: Floats, task: NumberedTask, sent: Indices, block: Indices, trainer: Trainer
+    vectors: Floats, task: EncodedTask, sent: Indices, block: Indices, trainer: Trainer
 ) -> Floats:
     """The bits for each label of the `block`, under a probe fitted to the rows `sent` before."""
     present = np.unique(task.train.labels[sent])

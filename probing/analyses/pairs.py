@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from probing.arrays import Floats
-from probing.examples import NumberedTask
-from probing.fitting import Trainer
-from probing.records import Score
+from probing.probes.examples import EncodedTask
+from probing.probes.trainer import Trainer
+from probing.schema import Score
 
 
-def measure(score: Score, vectors: Floats, task: NumberedTask, trainer: Trainer) -> Score:
+def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) -> Score:
     if not task.is_contrastive:
         return score
     a, b = vectors[np.hstack([split.targets for split in task.splits])]
@@ -18,5 +18,5 @@ def measure(score: Score, vectors: Floats, task: NumberedTask, trainer: Trainer)
     ends = np.cumsum([len(split) for split in task.splits])
     columns = np.split(np.arange(len(features)).reshape(4, -1), ends[:-1], axis=1)
     splits = (replace(old, targets=new) for old, new in zip(task.splits, columns, strict=True))
-    widened = NumberedTask(task.task, task.classes, *splits)
+    widened = EncodedTask(task.task, task.classes, *splits)
     return score.with_figures(pair_value=trainer.test_value(features, widened))

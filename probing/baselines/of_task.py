@@ -8,9 +8,9 @@ import numpy as np
 from probing.arrays import Floats
 from probing.baselines.counting import word_lookup
 from probing.baselines.precomputed import RANDOM_WIDTH, precomputed
-from probing.examples import NumberedTask, number_words
 from probing.metrics import metric_of
 from probing.probes import converged
+from probing.probes.examples import EncodedTask, encode_words
 from probing.probes.linear import features_of
 from probing_data.task import Target, word_of
 
@@ -18,7 +18,7 @@ from probing_data.task import Target, word_of
 class TaskBaselines:
     """Each is computed once, and only if it does not ship with the package."""
 
-    def __init__(self, task: NumberedTask, *, afresh: bool = False) -> None:
+    def __init__(self, task: EncodedTask, *, afresh: bool = False) -> None:
         self.task, self.metric = task, metric_of(task)
         shipped = self.metric.name == "accuracy" and not afresh
         self.known = precomputed(task.task.checksum) if shipped else {}
@@ -43,8 +43,8 @@ class TaskBaselines:
         return {"word_lookup": "word_lookup", "random_vectors": random, "spelling": "spelling"}
 
     @cached_property
-    def _over_words(self) -> tuple[list[Target], NumberedTask]:
-        return number_words(self.task.task)
+    def _over_words(self) -> tuple[list[Target], EncodedTask]:
+        return encode_words(self.task.task)
 
     def _outputs(self, name: str) -> Floats:
         words, task = self._over_words

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from probing.arrays import Floats
-from probing.examples import Examples, NumberedTask
 from probing.probes.converged import tune
+from probing.probes.examples import EncodedTask, Examples
 from probing.probes.linear import cross_entropy
 from probing.probes.logistic import Column, LogisticRegression
 
@@ -18,7 +18,7 @@ TOLERANCE = 1e-4
 EDGE = "\n"  # no word holds one
 
 
-def spelling_logits(words: Sequence[str], task: NumberedTask) -> Floats:
+def spelling_logits(words: Sequence[str], task: EncodedTask) -> Floats:
     """Of the test rows. `task` is over the `words`, of which those in training come first."""
     counts = ngram_counts(words, trained=int(task.train.targets.max()) + 1)
     distinct = (np.unique(targets, return_inverse=True) for targets in task.train.targets)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from probing.exports import citations, latex, plain
 from probing.exports.table import Table
-from probing.records import Notice
+from probing.schema import Notice
 from probing_data.files import write_file
 
 Writer = TypeVar("Writer", bound=Callable[..., str])

@@ -1,6 +1,6 @@
 """The methods paragraph of a paper, saying only what was used."""
 
-from probing.records import RunRecord
+from probing.schema import RunRecord
 
 PROTOCOLS = {
     "converged": "multinomial logistic regression on standardised features, solved to convergence, "

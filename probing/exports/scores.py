@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from probing.exports.table import Table, flatten, number, percent
-from probing.records import RunRecord, Score, TaskRecord
+from probing.schema import RunRecord, Score, TaskRecord
 
 
 class Column(NamedTuple):

@@ -4,8 +4,8 @@ import pkgutil
 from functools import cache
 from importlib import import_module
 
-from probing.examples import NumberedTask
 from probing.metrics.base import Metric
+from probing.probes.examples import EncodedTask
 
 
 @cache
@@ -14,5 +14,5 @@ def metrics() -> dict[str, Metric]:
     return {each.METRIC.name: each.METRIC for each in modules if hasattr(each, "METRIC")}
 
 
-def metric_of(task: NumberedTask) -> Metric:
+def metric_of(task: EncodedTask) -> Metric:
     return next(metric for metric in metrics().values() if metric.label_type == "class")

@@ -4,11 +4,11 @@ import numpy as np
 
 from probing import outcomes as bits
 from probing.arrays import Flags, Floats, Indices
-from probing.examples import NumberedTask
 from probing.metrics.base import Metric
+from probing.metrics.statistics import Interval, paired_test, sentence_interval, wilson_interval
+from probing.probes.examples import EncodedTask
 from probing.probes.linear import cross_entropy
-from probing.records import ClassScore
-from probing.statistics import Interval, paired_test, sentence_interval, wilson_interval
+from probing.schema import ClassScore
 
 
 class Accuracy(Metric):
@@ -18,7 +18,7 @@ class Accuracy(Metric):
     def outcomes(self, outputs: Floats, labels: Indices) -> Flags:
         return np.asarray(outputs.argmax(axis=0) == labels)
 
-    def figures(self, outputs: Floats, task: NumberedTask) -> dict[str, float]:
+    def figures(self, outputs: Floats, task: EncodedTask) -> dict[str, float]:
         classes = class_scores(*task.gold, outputs.argmax(axis=0))
         return {
             "loss": cross_entropy(outputs, task.test.labels),

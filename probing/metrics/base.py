@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from probing.arrays import Floats, Indices
-from probing.examples import NumberedTask
-from probing.statistics import Interval, bootstrap_test, percentile_interval, resampled_rows
+from probing.metrics.statistics import Interval, bootstrap_test, percentile_interval, resampled_rows
+from probing.probes.examples import EncodedTask
 
 Outcomes: TypeAlias = NDArray[Any]
 """What the metric needs to know of each row. The rows are the first axis."""
@@ -34,7 +34,7 @@ class Metric(ABC):
     def of(self, outputs: Floats, labels: Indices) -> float:
         return self.value(self.outcomes(outputs, labels))
 
-    def figures(self, outputs: Floats, task: NumberedTask) -> dict[str, float]:
+    def figures(self, outputs: Floats, task: EncodedTask) -> dict[str, float]:
         """What else is reported of a probe's `outputs` for the test rows."""
         return {}
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from probing.arrays import Floats
-from probing.examples import NumberedTask
+from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe, cross_entropy, features_of
 from probing.probes.logistic import LogisticRegression
 from probing.probes.whitening import whiten
@@ -17,7 +17,7 @@ FINAL_TOLERANCE = 1e-8
 PLATEAU = 0.05  # nats; a development loss moves this much by chance
 
 
-def fit(vectors: Floats, task: NumberedTask, seed: int) -> Probe:
+def fit(vectors: Floats, task: EncodedTask, seed: int) -> Probe:
     """The seed plays no part."""
     columns = [whiten(vectors, targets) for targets in task.train.targets]
     solver = LogisticRegression(columns, task.train.labels, len(task.classes))

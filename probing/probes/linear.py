@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from probing.arrays import Floats, Indices
-from probing.examples import Examples
+from probing.probes.examples import Examples
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from probing.arrays import Floats
-from probing.examples import NumberedTask
+from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe, features_of
 
 BATCH = 16
@@ -16,7 +16,7 @@ CLIP = 0.5
 LEARNING_RATE, BETA_1, BETA_2, EPSILON = 1e-3, 0.9, 0.999, 1e-8
 
 
-def fit(vectors: Floats, task: NumberedTask, seed: int) -> Probe:
+def fit(vectors: Floats, task: EncodedTask, seed: int) -> Probe:
     generator = np.random.default_rng(seed)
     features, dev = features_of(vectors, task.train), features_of(vectors, task.dev)
     bound = 1 / math.sqrt(features.shape[1])  # as torch.nn.Linear starts

@@ -3,8 +3,8 @@
 import numpy as np
 
 from probing.metrics import metrics
-from probing.records import FINAL, RunRecord, Score
-from probing.statistics import LEVEL, holm
+from probing.metrics.statistics import LEVEL, holm
+from probing.schema import FINAL, RunRecord, Score
 
 
 def best_layers(record: RunRecord) -> dict[str, tuple[str, ...]]:

@@ -3,7 +3,7 @@
 from typing import Any, TypeAlias
 
 from probing.baselines.precomputed import RANDOM_WIDTH, precomputed
-from probing.records import FORMAT
+from probing.schema import FORMAT
 
 Json: TypeAlias = dict[str, Any]
 

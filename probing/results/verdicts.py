@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from probing.records import BASELINE_NAMES, RunRecord, Score
-from probing.statistics import Interval, difference_interval, wilson_interval
+from probing.metrics.statistics import Interval, difference_interval, wilson_interval
+from probing.schema import BASELINE_NAMES, RunRecord, Score
 
 WELL = 0.75  # the share of the baseline's errors that must be gone
 MOSTLY = 0.75  # the share of the gain over the majority that a baseline has too

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from probing.options import Options
 from probing.sources.base import Source
-from probing.sources.containers.archive import is_archive
-from probing.sources.containers.choice import SeveralModelsError
-from probing.sources.files import HEAD_BYTES, CutShortError, File
 from probing.sources.formats import FILE_FORMATS, NAME_FORMATS, OBJECT_FORMATS, first_source
+from probing.sources.io.archive import is_archive
+from probing.sources.io.choice import SeveralModelsError
+from probing.sources.io.files import HEAD_BYTES, CutShortError, File
 from probing.sources.search import Search
 from probing.sources.unreadable import MissingPartError, refusal
+from probing.spec import Options
 from probing_data.errors import InputError, not_found
 
 __all__ = ["LooseFiles", "SeveralModelsError", "check_start", "open_source"]

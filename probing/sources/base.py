@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from probing.arrays import Flags, Floats
-from probing.report import LookupSummary, Notice
+from probing.schema import LookupSummary, Notice
 from probing_data.progress import Progress
 from probing_data.task import Target
 

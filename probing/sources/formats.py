@@ -12,19 +12,19 @@ from probing.sources.base import Source
 # open_file(file: File, options) -> Source | None
 FILE_FORMATS = (
     "textcnn",
-    "vectors.fasttext",
-    "vectors.spacy",
-    "vectors.matrix",
-    "vectors.projector",
-    "vectors.text",
-    "vectors.word2vec_binary",
+    "static.fasttext",
+    "static.spacy",
+    "static.matrix",
+    "static.projector",
+    "static.text",
+    "static.word2vec_binary",
 )
 # open_folder(folder: Path, name: str, options) -> Source | None
 FOLDER_FORMATS = ("allennlp", "model2vec", "onnx", "transformer")
 # open_name(name: str, options) -> Source | None, for text that is no path on this machine
 NAME_FORMATS = ("hub",)
 # open_object(model: Any, options) -> Source | None
-OBJECT_FORMATS = ("vectors.in_memory", "transformer", "function")
+OBJECT_FORMATS = ("static.in_memory", "transformer", "function")
 
 
 def first_source(modules: tuple[str, ...], opener: str, *arguments: Any) -> Source | None:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from probing.arrays import Floats
-from probing.options import Options
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.base import Extraction, Layer, Source
-from probing.sources.vectors.in_memory import as_vector
-from probing.sources.vectors.static import LAYER, fingerprint
+from probing.sources.static.in_memory import as_vector
+from probing.sources.static.source import LAYER, fingerprint
+from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 from probing_data.task import Target, in_running_text, word_of

@@ -4,13 +4,13 @@ import gzip
 import re
 from pathlib import Path
 
-from probing.options import Options
-from probing.sources.containers.archive import is_archive
-from probing.sources.files import HEAD_BYTES, File
 from probing.sources.formats import FILE_FORMATS, first_source
-from probing.sources.vectors.keys import SAMPLE, WRAPPINGS
-from probing.sources.vectors.static import StaticSource
-from probing.sources.vectors.text import TextVectors
+from probing.sources.io.archive import is_archive
+from probing.sources.io.files import HEAD_BYTES, File
+from probing.sources.static.keys import SAMPLE, WRAPPINGS
+from probing.sources.static.source import StaticSource
+from probing.sources.static.text import TextVectors
+from probing.spec import Options
 from probing_data.errors import InputError
 
 

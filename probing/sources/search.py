@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
-from probing.options import Options
 from probing.sources.base import Source
-from probing.sources.containers.archive import MAX_STREAMED_FILES, Archive, is_archive
-from probing.sources.containers.choice import SeveralModelsError, choose, is_named
-from probing.sources.containers.folder import files_below, unwrapped
-from probing.sources.containers.training_run import checkpoints_in, names_a_step, training_order
-from probing.sources.files import File
 from probing.sources.formats import FILE_FORMATS, FOLDER_FORMATS, first_source
+from probing.sources.io.archive import MAX_STREAMED_FILES, Archive, is_archive
+from probing.sources.io.choice import SeveralModelsError, choose, is_named
+from probing.sources.io.files import File
+from probing.sources.io.folder import files_below, unwrapped
+from probing.sources.io.training_run import checkpoints_in, names_a_step, training_order
 from probing.sources.unreadable import MissingPartError, is_onnx, recognised, refusal
+from probing.spec import Options
 from probing_data.errors import InputError
 
 MAX_NESTED_ARCHIVES = 2

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from probing.options import Options
 from probing.sources.base import Extraction, Layer, Source
-from probing.sources.files import File
+from probing.sources.io.files import File
+from probing.spec import Options
 from probing.textcnn.layout import EMBEDDING, KERNEL_SETS, MARK
 from probing_data.progress import Progress
 from probing_data.task import Target

@@ -2,8 +2,8 @@
 
 import re
 
-from probing.sources.containers.archive import TORCH_ZIP
-from probing.sources.files import HEAD_BYTES, File
+from probing.sources.io.archive import TORCH_ZIP
+from probing.sources.io.files import HEAD_BYTES, File
 from probing_data.errors import InputError
 
 

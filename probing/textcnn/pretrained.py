@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from probing.arrays import Flags, Floats
-from probing.extraction import choose_layers, extract
-from probing.options import Options
-from probing.report import Notice
+from probing.pipeline.extract import choose_layers, extract
+from probing.schema import Notice
 from probing.sources import open_source
+from probing.spec import Options
 from probing.textcnn.settings import LIMITS
 from probing.textcnn.vocabulary import UNKNOWN, Vocabulary
 from probing_data.errors import InputError

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.textcnn.network import Origin
 from probing_data.chance import lot
 from probing_data.corpus import Corpus

@@ -8,7 +8,7 @@ import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError
 
-from probing.sources.files import CutShortError, File, damaged
+from probing.sources.io.files import CutShortError, File, damaged
 from probing.textcnn.layout import EMBEDDING, MARK, OUTPUT, POOLED_SETS, shapes
 from probing.textcnn.network import Origin, TextCnn
 from probing.textcnn.settings import Settings

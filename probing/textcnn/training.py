@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from probing.options import Options
-from probing.report import Notice
-from probing.statistics import wilson_interval
+from probing.metrics.statistics import wilson_interval
+from probing.schema import Notice
+from probing.spec import Options
 from probing.textcnn.fitting import Epoch, Rows, fit, initial_weights
 from probing.textcnn.layout import EMBEDDING
 from probing.textcnn.network import Origin, TextCnn

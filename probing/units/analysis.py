@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.textcnn.splitting import new_rows
 from probing.units.bridges import find_bridges
 from probing.units.correlation import Correlation, clustered_order

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 from threadpoolctl import threadpool_limits
 
-from probing.extraction import choose_layers
-from probing.options import Device, Options, Pooling
+from probing.pipeline.extract import choose_layers
 from probing.sources import open_source
 from probing.sources.base import Source
 from probing.sources.textcnn import SavedTextCnn
+from probing.spec import Device, Options, Pooling
 from probing.textcnn.network import TextCnn
 from probing.units.analysis import analyse
 from probing.units.explanation import Explanation

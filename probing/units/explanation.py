@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from probing.arrays import Flags, Floats, Indices
-from probing.report import Notice
+from probing.schema import Notice
 from probing.units.correlation import DECIMALS, Matrix, pair_values
 from probing.units.labels import Unit
 from probing.units.pruning import Pruning

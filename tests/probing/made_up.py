@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from probing.examples import number_tasks
+from probing.probes.examples import encode_tasks
 from probing_data import InputType, Split, Task
 
 SIZES = (300, 100, 100)
@@ -17,7 +17,7 @@ def numbered(labels, sizes=SIZES):
         Split(([f"w{row}" for row in range(a, b)],), [str(label) for label in labels[a:b]])
         for a, b in pairwise(ends)
     ]
-    return number_tasks([Task("made-up", "own", *splits, "", InputType.WORD)])[1][0]
+    return encode_tasks([Task("made-up", "own", *splits, "", InputType.WORD)])[1][0]
 
 
 def blobs(dimensions=8, classes=3, seed=0):

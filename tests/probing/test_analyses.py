@@ -4,7 +4,7 @@ import pytest
 import probing
 from probing.analyses.control import control_task
 from probing.analyses.erasure import eraser
-from probing.examples import number_tasks
+from probing.probes.examples import encode_tasks
 from probing_data import load_tasks
 from tests.probing.made_up import blobs, numbered, table_of, write_task
 from tests.probing.sources.neural import tiny
@@ -58,7 +58,7 @@ def test_pair_features_and_control_on_german(german_vectors):
 
 
 def test_a_control_gives_each_word_one_label(shared):
-    _, (task,) = number_tasks(load_tasks("de", "shared-feature")[1])
+    _, (task,) = encode_tasks(load_tasks("de", "shared-feature")[1])
     control = control_task(task, 0)
     pairs = {pair for s in control.splits for pair in zip(s.targets[0], s.labels, strict=True)}
     assert len(pairs) == len(dict(pairs))

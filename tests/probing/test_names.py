@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import probing
-from probing.checkpoints import open_checkpoints
 from probing.file_names import relative_names, short_names
-from probing.options import Options
+from probing.pipeline.checkpoints import open_checkpoints
 from probing.sources import open_source
-from probing.sources.containers.training_run import SavedCheckpoint
+from probing.sources.io.training_run import SavedCheckpoint
+from probing.spec import Options
 from tests.folders import write_allennlp_run, write_split_task, write_trainer_run
 from tests.probing.sources.neural import tiny
 from tests.repeating import assert_repeats, checkpoint_names

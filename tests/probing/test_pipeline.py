@@ -9,8 +9,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 import probing
 from probing.baselines.of_task import TaskBaselines
 from probing.baselines.spelling import ngram_counts
-from probing.examples import number_tasks
-from probing.sources.vectors.static import StaticSource
+from probing.probes.examples import encode_tasks
+from probing.sources.static.source import StaticSource
 from probing_data import SUITES, load_tasks
 from tests.probing.made_up import blobs, table_of, write_task, write_vectors
 
@@ -121,7 +121,7 @@ def test_ngrams_agree_with_scikit_learn():
     [("published", "shared-feature"), ("bundled", "case"), ("contextual", "case")],
 )
 def test_precomputed_baselines_are_what_the_code_gives(shared, suite, task):
-    _, (task,) = number_tasks(load_tasks("de", task, suite=suite)[1])
+    _, (task,) = encode_tasks(load_tasks("de", task, suite=suite)[1])
     afresh = TaskBaselines(task, afresh=True)
     for name in afresh.missing([100]):
         afresh.compute(name)
@@ -132,5 +132,5 @@ def test_precomputed_baselines_are_what_the_code_gives(shared, suite, task):
 @pytest.mark.parametrize("suite", ["published", "bundled"])
 def test_every_task_has_precomputed_baselines(shared, suite):
     for language in SUITES[suite].offers():
-        for task in number_tasks(load_tasks(language, suite=suite)[1])[1]:
+        for task in encode_tasks(load_tasks(language, suite=suite)[1])[1]:
             assert not TaskBaselines(task).missing([300]), "run scripts.make_baselines"

@@ -4,7 +4,13 @@ from scipy import optimize, stats
 from statsmodels.stats.contingency_tables import mcnemar as oracle_mcnemar
 from statsmodels.stats.multitest import multipletests
 
-from probing.statistics import holm, mcnemar, paired_test, sentence_interval, wilson_interval
+from probing.metrics.statistics import (
+    holm,
+    mcnemar,
+    paired_test,
+    sentence_interval,
+    wilson_interval,
+)
 
 
 @pytest.mark.parametrize(("right", "rows"), [(0, 9), (9, 9), (805, 1000), (1, 2)])

@@ -11,8 +11,8 @@ from scipy.stats import entropy
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 import probing
-from probing.records import Notice
 from probing.results.verdicts import Grade, grade, lead_over
+from probing.schema import Notice
 from probing.sources.base import Extraction, Layer, Source
 from probing_data import load_tasks
 from probing_data.task import word_of

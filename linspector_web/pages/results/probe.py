@@ -5,9 +5,9 @@ from typing import Any
 
 from probing.exports.scores import ANALYSES, BASELINES, MORE, SCORES, Column, score_table
 from probing.exports.table import number
-from probing.records import BASELINE_NAMES, FINAL, Score
 from probing.report import Report
 from probing.results.verdicts import LOW_COVERAGE, is_held_down_by_coverage, strongest_baseline
+from probing.schema import BASELINE_NAMES, FINAL, Score
 
 DRAWN = ("task", "layer", "checkpoint", "value", "interval")
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import torch
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.allennlp import tokens
 from probing.sources.allennlp.config import Config
 from probing.sources.allennlp.embedders import Table

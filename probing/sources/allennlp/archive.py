@@ -3,9 +3,9 @@
 import re
 from functools import cached_property
 
-from probing.options import Options
 from probing.sources.allennlp.config import Config
 from probing.sources.neural.folder import Folder
+from probing.spec import Options
 from probing_data.errors import InputError
 
 

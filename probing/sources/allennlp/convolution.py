@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.allennlp.feedforward import activation, highway, linear, projection
 from probing.sources.allennlp.parts import CannotBuild, Part, Site, chain
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.allennlp.archive import last_name
 from probing.sources.allennlp.config import Config
 from probing.sources.allennlp.convolution import highway_cnn

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.allennlp.config import Config
 from probing.sources.allennlp.encoders import SEQ2SEQ, SEQ2VEC, sentence_encoder, seq2seq
 from probing.sources.allennlp.network import Network

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.allennlp.config import Config
 from probing.sources.allennlp.parts import Batch, CannotBuild, Embedder, Part, Site, Taps
 from probing.sources.allennlp.tokens import Tokenizer

@@ -7,7 +7,7 @@ from typing import TypeAlias, TypeVar
 import torch
 from torch import Tensor
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.allennlp.archive import Archive
 from probing.sources.allennlp.config import Config
 from probing.sources.neural.hardware import Hardware

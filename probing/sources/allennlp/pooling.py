@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from probing.options import Pooling
+from probing.spec import Pooling
 
 
 class Pool:

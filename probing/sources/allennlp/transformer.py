@@ -9,7 +9,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from probing.options import Pooling
 from probing.sources.allennlp.config import Config
 from probing.sources.allennlp.parts import Batch, CannotBuild, Embedder, Site, choose
 from probing.sources.allennlp.pieces import Pretrained
@@ -22,6 +21,7 @@ from probing.sources.neural.pieces import Tokenization
 from probing.sources.transformer.containment import contained
 from probing.sources.transformer.encoding import max_length_of
 from probing.sources.transformer.weights import build_encoder
+from probing.spec import Pooling
 
 PIECES_IN_A_BATCH = 1024
 PIECE_TABLE = re.compile(r"(^|\.)(word_embeddings?|wte|embed_tokens)\.weight$")

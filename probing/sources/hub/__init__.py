@@ -2,11 +2,11 @@
 
 from importlib.util import find_spec
 
-from probing.options import Options, hub_patterns
 from probing.sources import model2vec, onnx, transformer
 from probing.sources.base import Source
 from probing.sources.hub.names import NAME, Revision, looks_like_path
 from probing.sources.neural.extras import require_extra
+from probing.spec import Options, hub_patterns
 from probing_data.errors import InputError, not_found
 
 __all__ = ["Revision", "open_hub", "open_name"]

@@ -6,11 +6,11 @@ This module only recognises them, and imports nothing heavy.
 import re
 from pathlib import Path
 
-from probing.options import Options
 from probing.sources.base import Source
-from probing.sources.files import File
+from probing.sources.io.files import File
 from probing.sources.neural.extras import require_extra
 from probing.sources.neural.folder import Folder
+from probing.spec import Options
 from probing_data.errors import InputError
 
 WEIGHTS, TOKENIZER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"

@@ -11,15 +11,15 @@ from scipy.sparse import csr_array
 from tokenizers import Tokenizer
 
 from probing.arrays import Flags, Floats
-from probing.options import Options
 from probing.sources.base import Extraction, Layer, Source
-from probing.sources.files import File
+from probing.sources.io.files import File
 from probing.sources.model2vec import CONFIG, TOKENIZER, WEIGHTS
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.folder import Folder, file_fingerprint
 from probing.sources.neural.pieces import unknown_id
-from probing.sources.vectors.array_headers import safetensors_matrix
-from probing.sources.vectors.static import LAYER, MAX_DIMENSIONS
+from probing.sources.static.array_headers import safetensors_matrix
+from probing.sources.static.source import LAYER, MAX_DIMENSIONS
+from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 from probing_data.task import Target, word_of

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from probing.sources.files import File
+from probing.sources.io.files import File
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
 

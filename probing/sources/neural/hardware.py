@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import torch
 
-from probing.options import Options
+from probing.spec import Options
 from probing_data.errors import InputError
 
 

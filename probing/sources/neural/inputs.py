@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from probing.arrays import Flags, Indices
-from probing.options import Options
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.neural.alignment import align
 from probing.sources.neural.batching import equal_length_batches
 from probing.sources.neural.pieces import Ids, Tokenization
+from probing.spec import Options
 from probing_data.task import Target
 
 MAX_LENGTH = 2048  # of an input, even if the model takes more: attention's cost is quadratic

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.neural.pieces import Ids, Tokenization
 from probing_data.errors import InputError
 

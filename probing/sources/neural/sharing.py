@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from probing.options import Pooling
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.neural.inputs import Plan
 from probing.sources.neural.pieces import Ids
+from probing.spec import Pooling
 from probing_data.task import Target, word_of
 
 MANY = 0.1  # of the known words

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from safetensors.torch import load_file
 
-from probing.sources.files import File
+from probing.sources.io.files import File
 from probing.sources.neural.folder import existing_path
 from probing.sources.neural.pickles import unpickle
 from probing.sources.unreadable import is_weights

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from probing.options import Options
 from probing.sources.base import Source
-from probing.sources.containers.choice import choose
+from probing.sources.io.choice import choose
 from probing.sources.neural.extras import require_extra
 from probing.sources.neural.folder import Folder
 from probing.sources.transformer.layout import WEIGHTS
+from probing.spec import Options
 
 USUAL = ("model.onnx", "onnx/model.onnx", "encoder_model.onnx", "onnx/encoder_model.onnx")
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from onnx.helper import tensor_dtype_to_np_dtype
 
 from probing.arrays import Floats
-from probing.options import Device
 from probing.sources.neural.pieces import Tokenization
 from probing.sources.onnx.graph import Graph
+from probing.spec import Device
 from probing_data.errors import InputError
 
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from probing.arrays import Floats
-from probing.options import Options
 from probing.sources.base import Extraction, Layer, Source
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.folder import Folder, file_fingerprint
@@ -20,6 +19,7 @@ from probing.sources.neural.store import LayerStore
 from probing.sources.onnx.graph import Graph
 from probing.sources.onnx.session import INPUTS, Session
 from probing.sources.onnx.tokenizer import find_tokenizer, load_tokenization, max_length
+from probing.spec import Options
 from probing_data.progress import Progress, silent
 from probing_data.task import Target
 

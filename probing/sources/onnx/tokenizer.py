@@ -4,7 +4,7 @@ import json
 
 from tokenizers import Tokenizer
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.folder import Folder
 from probing.sources.neural.languages import with_language_token

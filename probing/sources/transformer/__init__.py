@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from probing.options import Options
 from probing.sources.base import Source
 from probing.sources.neural.extras import require_extra
 from probing.sources.neural.folder import Folder
@@ -14,6 +13,7 @@ from probing.sources.transformer.adapter import (
     model_on_hub,
 )
 from probing.sources.transformer.layout import find_layout
+from probing.spec import Options
 from probing_data.errors import InputError
 
 

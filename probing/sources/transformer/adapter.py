@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
-from probing.options import Options
 from probing.sources.base import Source
-from probing.sources.containers.choice import choose
+from probing.sources.io.choice import choose
 from probing.sources.neural.folder import Folder
 from probing.sources.transformer.layout import Layout, find_layout
+from probing.spec import Options
 from probing_data.errors import InputError
 
 ADAPTER_CONFIG = "adapter_config.json"

@@ -9,7 +9,7 @@ from typing import Any
 
 from transformers import CONFIG_MAPPING, AutoConfig
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.base import Layer
 from probing.sources.neural.failures import refusing
 from probing.sources.transformer.containment import contained

@@ -9,7 +9,6 @@ from typing import Any
 
 import torch
 
-from probing.options import Options
 from probing.sources.base import Layer
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.inputs import MAX_LENGTH, Batch, Inputs, batches_of, plan_inputs
@@ -28,6 +27,7 @@ from probing.sources.transformer.trials import (
     sample_of,
     states_of,
 )
+from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 from probing_data.task import Target

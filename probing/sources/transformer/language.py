@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.neural.languages import choose_code
 
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import torch
 
-from probing.options import Options
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.hardware import Hardware
 from probing.sources.neural.weights import fingerprint
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.families import encoder_of
 from probing.sources.transformer.source import Parts, Transformer
+from probing.spec import Options
 from probing_data.progress import Progress
 
 

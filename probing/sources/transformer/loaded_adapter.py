@@ -3,10 +3,10 @@
 import hashlib
 from typing import Any
 
-from probing.options import Options
 from probing.sources.neural.hardware import Hardware
 from probing.sources.transformer.loaded import Loaded
 from probing.sources.transformer.source import Parts
+from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 

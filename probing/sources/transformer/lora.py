@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from transformers.pytorch_utils import Conv1D
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.neural.failures import refusing
 from probing.sources.transformer.adapter import BY_YOURSELF, Adapter
 from probing.sources.transformer.families import OTHER_PART, encoder_of

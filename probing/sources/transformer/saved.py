@@ -8,8 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from probing.options import Options
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.base import Extraction, Source
 from probing.sources.neural.folder import Folder, existing_path, file_fingerprint
 from probing.sources.neural.hardware import Hardware
@@ -33,6 +32,7 @@ from probing.sources.transformer.source import Parts, Transformer
 from probing.sources.transformer.tokenizer import has_tokenizer, load_tokenizer, same_vocabulary
 from probing.sources.transformer.weights import build_encoder, check_memory
 from probing.sources.transformer.wrapping import sharded_by_deepspeed
+from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
 from probing_data.task import Target

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from math import isnan
 from typing import Any, NamedTuple
 
-from probing.options import Options
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.base import Extraction, Source
 from probing.sources.neural.hardware import Hardware, choose_hardware
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.encoding import Encoding
+from probing.spec import Options
 from probing_data.progress import Progress, portion
 from probing_data.task import Target
 

@@ -9,7 +9,7 @@ from typing import Any
 import psutil
 import torch
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.neural.failures import refusing
 from probing.sources.transformer.adapter import BY_YOURSELF
 from probing.sources.transformer.containment import contained

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 import torch
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.transformer.families import OTHER_PART
 from probing_data.errors import InputError
 

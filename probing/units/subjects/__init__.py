@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from probing.arrays import Floats, Indices
-from probing.report import Notice
+from probing.schema import Notice
 from probing_data.corpus import Corpus
 from probing_data.progress import Progress
 

@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from probing.arrays import Floats
-from probing.report import Notice
+from probing.schema import Notice
 from probing.sources.allennlp.convolution import Cnn
 from probing.sources.allennlp.feedforward import linear
 from probing.sources.allennlp.parts import chain

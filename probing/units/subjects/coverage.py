@@ -1,6 +1,6 @@
 """Telling the reader when a model is shown text that it cannot read."""
 
-from probing.report import Notice
+from probing.schema import Notice
 from probing_data.errors import InputError
 
 LOW_COVERAGE = 0.5

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from probing.extraction import extract
-from probing.report import Notice
+from probing.pipeline.extract import extract
+from probing.schema import Notice
 from probing.sources.base import Source
 from probing.units.subjects import Activations, Subject, UnitSet
 from probing_data.catalogue import Language, task_kind

@@ -5,10 +5,10 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import probing
-from probing.examples import number_tasks
-from probing.fitting import Trainer
 from probing.probes import converged, paper
+from probing.probes.examples import encode_tasks
 from probing.probes.linear import features_of, log_probabilities
+from probing.probes.trainer import Trainer
 from probing_data import load_tasks
 from tests.probing.made_up import blobs, numbered
 
@@ -45,7 +45,7 @@ def test_converged_agrees_with_scikit_learn(kind, classes):
 
 @pytest.mark.parametrize("task", ["number", "odd-feature"])
 def test_converged_agrees_on_german(german_vectors, task):
-    words, (task,) = number_tasks(load_tasks("de", task)[1])
+    words, (task,) = encode_tasks(load_tasks("de", task)[1])
     vectors = probing.embed(german_vectors, words, language="de")["vectors"]
     assert_agrees_with_scikit_learn(vectors, task)
 

@@ -14,9 +14,9 @@ import msgpack
 import numpy as np
 import safetensors.numpy
 
-from probing.options import Options
 from probing.sources import open_source
-from probing.sources.vectors.spacy import string_hashes
+from probing.sources.static.spacy import string_hashes
+from probing.spec import Options
 from probing_data.compression import zstd
 from probing_data.progress import silent
 

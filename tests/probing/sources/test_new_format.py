@@ -18,9 +18,9 @@ MODULE = f'''
 import json
 import struct
 
-from probing.sources.vectors.lines import first_lines, line_batches
-from probing.sources.vectors.rows import KeptRows
-from probing.sources.vectors.static import StaticSource
+from probing.sources.static.lines import first_lines, line_batches
+from probing.sources.static.rows import KeptRows
+from probing.sources.static.source import StaticSource
 
 
 def open_file(file, options):

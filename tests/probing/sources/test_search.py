@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from probing import InputError
-from probing.options import Options
 from probing.sources import SeveralModelsError, open_source, search
+from probing.spec import Options
 from tests.probing.sources.tables import (
     VECTORS,
     WORDS,

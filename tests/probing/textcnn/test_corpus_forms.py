@@ -4,7 +4,7 @@ import pytest
 import safetensors.numpy
 
 from probing import train_textcnn
-from probing.sources.files import File
+from probing.sources.io.files import File
 from probing.textcnn.layout import MARK
 from probing.textcnn.splitting import split_corpus
 from probing.textcnn.storage import load

@@ -7,9 +7,9 @@ import pytest
 import torch
 
 import probing
-from probing.options import Options
 from probing.sources.allennlp import open_folder
 from probing.sources.allennlp.convolution import Cnn
+from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.task import InSentence
 from tests.probing.sources.allennlp.samples import (

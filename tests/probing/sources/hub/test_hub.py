@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import probing
-from probing.options import Options
 from probing.sources import hub, open_source
 from probing.sources.hub import repository, visitors
 from probing.sources.hub.names import NAME, REVISION
+from probing.spec import Options
 from probing_data.errors import InputError
 from tests.probing.sources.hub.mock import MODEL, commit, serving
 from tests.probing.sources.neural import tiny

@@ -11,7 +11,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.torch import save_file
 
-from probing.options import Options
 from probing.sources.neural.batching import equal_length_batches, group_by_sentence
 from probing.sources.neural.failures import refusing
 from probing.sources.neural.hardware import choose_hardware
@@ -19,6 +18,7 @@ from probing.sources.neural.inputs import plan_inputs
 from probing.sources.neural.pieces import Splitter, Tokenization
 from probing.sources.neural.store import LayerStore
 from probing.sources.neural.weights import fingerprint, load_weights
+from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.task import InSentence
 

@@ -10,8 +10,8 @@ import torch
 from safetensors.torch import load_file, save_file
 
 import probing
-from probing.options import Options
 from probing.sources import SeveralModelsError, open_source
+from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import silent
 from tests.probing.sources.neural import tiny

@@ -7,10 +7,10 @@ import pytest
 import torch
 
 import probing
-from probing.checkpoints import open_checkpoints
-from probing.options import Options
+from probing.pipeline.checkpoints import open_checkpoints
 from probing.sources import open_source
 from probing.sources.transformer.saved import Saved
+from probing.spec import Options
 from probing_data.errors import InputError
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import WORDS, assert_layers_equal

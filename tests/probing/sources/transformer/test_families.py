@@ -10,8 +10,8 @@ import transformers as tf
 from safetensors.torch import load_file, save_file
 
 import probing
-from probing.options import Options
 from probing.sources import open_source
+from probing.spec import Options
 from probing_data.progress import silent
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import WORDS, assert_layers_equal, edit_json

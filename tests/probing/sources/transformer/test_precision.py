@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import probing
-from probing.extraction import agree_on_precision
-from probing.options import Options
+from probing.pipeline.extract import agree_on_precision
 from probing.sources import open_source
 from probing.sources.neural import hardware
+from probing.spec import Options
 from probing_data.progress import silent
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import WORDS

@@ -223,7 +223,7 @@ def test_a_missing_extra_is_named(folder, monkeypatch):
 def test_what_is_not_theirs_imports_nothing_heavy(tmp_path):
     script = f"""
 import pathlib, sys
-from probing.options import Options
+from probing.spec import Options
 from probing.sources import hub, onnx, transformer
 for module in (onnx, transformer):
     assert module.open_folder(pathlib.Path({str(tmp_path)!r}), "x", Options()) is None

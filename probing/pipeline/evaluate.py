@@ -1,0 +1,90 @@
+"""From a fitted probe to its score on the test split."""
+
+import numpy as np
+
+from probing.arrays import Flags, Floats
+from probing.baselines.counting import majority, vocabulary
+from probing.metrics import metric_of
+from probing.metrics.base import Outcomes
+from probing.probes.examples import EncodedTask
+from probing.probes.linear import Probe, features_of
+from probing.schema import Score, TaskRecord
+from probing_data.catalogue import task_kind
+from probing_data.task import SPLITS
+
+# Every score has these figures, so that all rows of an export have the same columns.
+ADDED_LATER = (
+    *("word_lookup", "random_vectors", "spelling"),
+    *("random_weights", "control_value", "selectivity", "pair_value"),
+)
+
+
+def score_probe(
+    probe: Probe,
+    vectors: Floats,
+    found: Flags,
+    task: EncodedTask,
+    *,
+    layer: str,
+    checkpoint: str,
+    seed: int,
+) -> Score:
+    metric, test = metric_of(task), task.test
+    logits = probe.logits(features_of(vectors, test))
+    outcomes = metric.outcomes(logits, test.labels)
+    by_vocabulary = metric.outcomes(vocabulary(task, found), test.labels)
+    covered, seen = covered_rows(task, found), _seen_sentences(task)
+
+    def on(rows: Flags, outcomes: Outcomes = outcomes) -> float | None:
+        return metric.value(outcomes[rows]) if rows.any() else None
+
+    return Score(
+        task=task.task.id,
+        layer=layer,
+        checkpoint=checkpoint,
+        metric=metric.name,
+        value=metric.value(outcomes),
+        interval=metric.interval(outcomes, test.sentences, seed),
+        dev_value=metric.of(probe.logits(features_of(vectors, task.dev)), task.dev.labels),
+        coverage=float(covered.mean()),
+        outcomes=metric.pack(outcomes),
+        figures={
+            **metric.figures(logits, task),
+            "covered_value": on(covered),
+            "new_word_value": on(task.new_words),
+            "unseen_value": None if seen is None else on(~seen),
+            "l2": probe.l2,  # the strength that `converged` chose
+            "epochs": probe.epochs,  # the epoch that `paper` tested
+            "majority": metric.of(majority(task), test.labels),
+            "vocabulary": metric.value(by_vocabulary),
+            "covered_majority": on(covered, by_vocabulary),
+            **dict.fromkeys(ADDED_LATER),
+        },
+    )
+
+
+def covered_rows(task: EncodedTask, found: Flags) -> Flags:
+    return np.asarray(found[task.test.targets].all(axis=0))
+
+
+def describe_task(numbered: EncodedTask) -> TaskRecord:
+    task, seen, sentences = numbered.task, _seen_sentences(numbered), numbered.test.sentences
+    first = {} if sentences is None else dict.fromkeys(sentences.tolist())
+    number = {sentence: position for position, sentence in enumerate(first)}
+    return TaskRecord(
+        id=task.id,
+        name=task_kind(task.id).name,
+        suite=task.suite,
+        checksum=task.checksum,
+        classes=len(numbered.classes),
+        rows={name: len(split.labels) for name, split in zip(SPLITS, task.splits, strict=True)},
+        new_words=float(numbered.new_words.mean()),
+        seen_sentences=None if seen is None else float(seen.mean()),
+        sentences=None if sentences is None else tuple(map(number.__getitem__, sentences.tolist())),
+    )
+
+
+def _seen_sentences(task: EncodedTask) -> Flags | None:
+    if task.test.sentences is None or task.train.sentences is None:
+        return None
+    return np.isin(task.test.sentences, task.train.sentences)

@@ -1,0 +1,142 @@
+"""A model's layers and vectors, without probing them."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from textwrap import shorten
+from typing import Any, Protocol, runtime_checkable
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from probing.pipeline.checkpoints import open_checkpoint
+from probing.schema import Notice
+from probing.sources import open_source
+from probing.sources.base import Extraction, Layer, Source
+from probing.spec import Device, Options, Pooling, Precision
+from probing_data.catalogue import any_language, find_language
+from probing_data.errors import InputError, suggestion
+from probing_data.progress import Progress, silent
+from probing_data.selection import names_in
+from probing_data.task import InSentence, Target, tokens_of
+
+
+def layers(model: Any, *, member: str | None = None) -> list[Layer]:
+    """The layers that can be probed, from the lowest up."""
+    with ExitStack() as cleanup:
+        return list(open_source(model, Options(member=member), cleanup).layers)
+
+
+def _warn(notice: Notice) -> None:
+    warnings.warn(notice.text, stacklevel=3)
+
+
+def embed(
+    model: Any,
+    words: Sequence[str | tuple[str, int]],
+    *,
+    language: str | None = None,
+    layers: str | Iterable[str] | None = None,
+    checkpoint: Any = None,
+    member: str | None = None,
+    pooling: Pooling = "mean",
+    precision: Precision = "float32",
+    device: Device = "auto",
+    progress: Progress = silent,
+    on_notice: Callable[[Notice], None] = _warn,
+) -> dict[str, NDArray[Any]]:
+    """The vectors that `probe` would use: a float32 array a layer, and the booleans `found`.
+
+    Each of the `words` is a word, or a sentence and the index of one of its tokens, from 0.
+    """
+    if not len(words):
+        raise InputError("There are no words to embed. Give one word a line.")
+    options = Options(_code_of(language) if language else None, member, pooling, precision, device)
+    targets = list(map(_composed, words))
+    row_of = {target: row for row, target in enumerate(dict.fromkeys(targets))}
+    rows = np.array([row_of[target] for target in targets])
+    with ExitStack() as cleanup:
+        source = open_source(model, options, cleanup)
+        if checkpoint is not None:
+            source = open_checkpoint(source, checkpoint, options, cleanup)
+        names = choose_layers(source, layers)
+        extraction = extract(source, list(row_of), names, progress)
+        for notice in extraction.notices:
+            on_notice(notice)
+        arrays: dict[str, NDArray[Any]] = {name: extraction.vectors[name][rows] for name in names}
+        return {**arrays, "found": extraction.found[rows]}
+
+
+def _code_of(language: str) -> str:
+    """Any code is taken, since a model may know more languages than we do. A name is checked."""
+    is_code = re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z]{2,4})?", language)
+    return (any_language if is_code else find_language)(language).code
+
+
+def _composed(word: str | tuple[str, int]) -> Target:
+    """In NFC, as the words of every task are."""
+    if isinstance(word, str):
+        return normalize("NFC", word)
+    sentence, index = word
+    if not 0 <= index < (count := len(tokens_of(sentence))):
+        raise InputError(
+            f"There is no token {index} in '{shorten(sentence, 60)}', which has {count}. "
+            "Put spaces between the tokens, and count them from 0."
+        )
+    return InSentence(normalize("NFC", sentence), index)
+
+
+def choose_layers(source: Source, typed: str | Iterable[str] | None) -> list[str]:
+    """The named layers in the model's order; by default, all that are not inside another."""
+    offered = [layer.name for layer in source.layers]
+    wanted = names_in(typed) or [layer.name for layer in source.layers if layer.parent is None]
+    for name in wanted:
+        if name not in offered:
+            raise InputError(
+                f"{source.name} has no layer '{name}'.{suggestion(name, offered)} "
+                f"It has: {', '.join(offered)}."
+            )
+    return [name for name in offered if name in wanted]
+
+
+@runtime_checkable
+class ChoosesPrecision(Protocol):
+    """A source that finds out by trial what the precision `auto` is."""
+
+    options: Options
+
+    def needs_float32(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
+    ) -> bool: ...
+
+
+def agree_on_precision(
+    sources: Sequence[Source], targets: Sequence[Target], names: Sequence[str], progress: Progress
+) -> None:
+    """Let `auto` be bfloat16 for all the `sources` of one run, or for none of them."""
+    undecided = [
+        source
+        for source in sources
+        if isinstance(source, ChoosesPrecision) and source.options.precision == "auto"
+    ]
+    # The model itself comes last, and the longest training is the likeliest to fail the trial.
+    trials = (source.needs_float32(targets, names, progress) for source in reversed(undecided))
+    if len(undecided) > 1 and any(trials):
+        for source in undecided:
+            source.options = replace(source.options, precision="float32")
+
+
+def extract(
+    source: Source, targets: Sequence[Target], names: Sequence[str], progress: Progress
+) -> Extraction:
+    extraction = source.extract(targets, names, progress)
+    from_subwords = any(notice.kind == "subwords" for notice in extraction.notices)
+    if not (extraction.found.any() or from_subwords):
+        raise InputError(
+            f"{source.name} knows none of the {len(targets):,} words that were asked for. "
+            "Check that it is a model of the language that you chose."
+        )
+    return extraction

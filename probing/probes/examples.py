@@ -1,0 +1,90 @@
+"""Tasks as numbers: each row points at its targets' vectors and has a class."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from probing.arrays import Flags, Indices
+from probing_data.task import InSentence, Split, Target, Task, word_of
+
+
+@dataclass(frozen=True)
+class Examples:
+    targets: Indices  # columns × rows: positions in the run's list of targets
+    labels: Indices  # positions in the task's classes; -1 for a label that training lacks
+    sentences: Indices | None  # in context: equal for rows of one sentence, across the splits
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+@dataclass(frozen=True)
+class EncodedTask:
+    task: Task
+    classes: list[str]
+    train: Examples
+    dev: Examples
+    test: Examples
+
+    @property
+    def splits(self) -> tuple[Examples, Examples, Examples]:
+        return self.train, self.dev, self.test
+
+    @property
+    def is_contrastive(self) -> bool:
+        return len(self.train.targets) > 1
+
+    @cached_property
+    def gold(self) -> tuple[list[str], Indices]:
+        """The classes, then the test labels that training lacks; and each test row's position."""
+        labels = self.task.test.labels
+        names = self.classes + sorted(set(labels).difference(self.classes))
+        position = {name: number for number, name in enumerate(names)}
+        return names, np.array([position[label] for label in labels])
+
+    @cached_property
+    def new_words(self) -> Flags:
+        """The test rows none of whose words occurs in training."""
+        trained = set().union(*words_of(self.task.train))
+        return np.array(list(map(trained.isdisjoint, zip(*words_of(self.task.test), strict=True))))
+
+
+def words_of(split: Split) -> list[Sequence[Target]]:
+    """The split's columns, without their sentences."""
+    if isinstance(split.columns[0][0], InSentence):
+        return [list(map(word_of, column)) for column in split.columns]
+    return list(split.columns)
+
+
+def encode_tasks(tasks: Sequence[Task]) -> tuple[list[Target], list[EncodedTask]]:
+    """The distinct targets of all tasks, so that each is extracted once, and the tasks."""
+    targets: defaultdict[Target, int] = defaultdict(count().__next__)
+    sentences: defaultdict[str, int] = defaultdict(count().__next__)
+
+    def examples(split: Split, classes: dict[str, int]) -> Examples:
+        first = split.columns[0]
+        return Examples(
+            np.array([list(map(targets.__getitem__, column)) for column in split.columns]),
+            np.array([classes.get(label, -1) for label in split.labels]),
+            np.array([sentences[target[0]] for target in first])
+            if isinstance(first[0], InSentence)
+            else None,
+        )
+
+    numbered = []
+    for task in tasks:
+        classes = {label: number for number, label in enumerate(sorted(set(task.train.labels)))}
+        train, dev, test = (examples(split, classes) for split in task.splits)
+        numbered.append(EncodedTask(task, list(classes), train, dev, test))
+    return list(targets), numbered
+
+
+def encode_words(task: Task) -> tuple[list[Target], EncodedTask]:
+    """The task over its distinct words, as if it had no sentences. Training words come first."""
+    train, dev, test = (Split(tuple(words_of(split)), split.labels) for split in task.splits)
+    words, (numbered,) = encode_tasks([replace(task, train=train, dev=dev, test=test)])
+    return words, numbered

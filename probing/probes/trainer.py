@@ -1,0 +1,68 @@
+"""Fitting probes by a protocol, on all cores."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from probing.arrays import Floats
+from probing.metrics import metric_of
+from probing.probes import converged, paper
+from probing.probes.examples import EncodedTask
+from probing.probes.linear import Probe, features_of
+from probing.spec import Protocol
+
+MAX_THREADS = 8  # each holds a task's features, and beyond this they wait for the interpreter
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Trainer:
+    protocol: Protocol
+    seed: int
+
+    def fit(self, vectors: Floats, task: EncodedTask) -> Probe:
+        fit = {"converged": converged.fit, "paper": paper.fit}[self.protocol]
+        return fit(vectors, task, self.seed)
+
+    def test_value(self, vectors: Floats, task: EncodedTask) -> float:
+        logits = self.fit(vectors, task).logits(features_of(vectors, task.test))
+        return metric_of(task).of(logits, task.test.labels)
+
+    def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The result of `work` for each item, as soon as it is known."""
+        # `paper` takes steps so small that threads would only fight over the interpreter.
+        pool = ThreadPoolExecutor(1 if self.protocol == "paper" else min(_cores(), MAX_THREADS))
+        # One BLAS thread a probe is quicker, and makes scores independent of the number of cores.
+        with threadpool_limits(1):
+            try:
+                for future in as_completed([pool.submit(work, item) for item in items]):
+                    yield future.result()
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+
+def is_constant(vectors: Floats, task: EncodedTask) -> bool:
+    """Whether a layer gives every training target the same vector, up to rounding."""
+    targets = task.train.targets.ravel()
+    first = vectors[targets[0]]
+    tolerance = 1e-6 * np.abs(first).max()
+    return all(
+        np.abs(vectors[targets[start : start + 256]] - first).max() <= tolerance
+        for start in range(0, len(targets), 256)
+    )
+
+
+def cost(task: EncodedTask) -> int:
+    return task.train.targets.size * len(task.classes)
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

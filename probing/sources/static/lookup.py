@@ -1,0 +1,120 @@
+"""Which key of a table of static vectors stands for a word."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from itertools import compress, count
+from unicodedata import normalize
+
+import numpy as np
+
+from probing.arrays import Flags, Indices
+from probing.schema import LookupSummary
+from probing_data.spelling import VOWEL_MARKS, fold, lower, respell, without_vowel_marks
+
+STEPS = ("as written", "lower case", "any case", "without vowel marks")
+RESPELLED = "in a variant spelling"  # the same steps once more, for the words that they leave
+UNKNOWN_EXAMPLES = 12
+NO_WORD = "\uffff"  # no character, so it matches no word
+_nfc = partial(normalize, "NFC")
+
+
+class Lookup:
+    """The lookup of some words. A reader keeps the rows that `select` picks, then `resolve`s."""
+
+    def __init__(self, words: Sequence[str], language: str | None) -> None:
+        self.words = words
+        self.language = language
+        # Each step is applied to all words as one text, which is several times as fast.
+        self._text = _nfc_text(words)
+        folds = self._folded(words)
+        if language and language in VOWEL_MARKS:
+            bare = self._folded(without_vowel_marks(self._text, language).split("\n"))
+            folds += [one for one, other in zip(bare, folds, strict=False) if one != other]
+        # How many words each folded key may serve.
+        self._wanted = Counter(folds + [each.split(" ")[0] for each in folds if " " in each])
+
+    def select(self, keys: Sequence[str]) -> list[int]:
+        """The positions of the keys that may matter.
+
+        A key with spaces may be given by its first word alone.
+        """
+        return self._among_wanted(self._folded(keys))
+
+    def offer(self, keys: Sequence[str], take: Callable[[int], bool]) -> None:
+        """As `select`, for rows that are costly to read: a word's own row spares its variants.
+
+        `take` keeps the row at a position, and says whether it is sound and has just that key.
+        """
+        folded = self._folded(keys)
+        variants = []
+        for at in self._among_wanted(folded):
+            if self._wanted[folded[at]] != 1 or _nfc(keys[at]) not in self._written:
+                variants.append(at)
+            elif take(at):
+                del self._wanted[folded[at]]
+        for at in variants:
+            if folded[at] in self._wanted:
+                take(at)
+
+    def resolve(
+        self, keys: Sequence[str], known: Flags | None = None
+    ) -> tuple[Indices, LookupSummary]:
+        """For each word the position of its key, or -1; and how the words were found.
+
+        A word whose key is not among the `known` ones has a position, but counts as unknown.
+        """
+        positions = np.full(len(self.words), -1, dtype=np.intp)
+        is_known = np.append(np.ones(len(keys), np.bool_) if known is None else known, False)
+        texts = self._text, _nfc_text(keys)
+        found = self._fill(positions, *texts, len(keys))
+        if positions.min(initial=0) < 0:
+            usual = respell(texts[0], self.language), respell(texts[1], self.language)
+            if usual != texts:
+                found[RESPELLED] = np.hstack([*self._fill(positions, *usual, len(keys)).values()])
+        matched = {step: int(is_known[at].sum()) for step, at in found.items()}
+        if not matched.get(RESPELLED):
+            matched.pop(RESPELLED, None)
+        unknown = np.flatnonzero(~is_known[positions])
+        sample = unknown[:: max(1, len(unknown) // UNKNOWN_EXAMPLES)][:UNKNOWN_EXAMPLES]
+        examples = tuple(self.words[word] for word in sample)
+        return positions, LookupSummary(matched, len(unknown), examples)
+
+    def _fill(self, positions: Indices, words: str, keys: str, size: int) -> dict[str, Indices]:
+        """Looks up the words that have no position yet. Returns what each step gave them."""
+        exact = _first_positions(keys, size)
+        any_case = _first_positions(fold(lower(keys, self.language)), size)
+        lowered = lower(words, self.language)
+        steps = [(words, exact), (lowered, exact), (fold(lowered), any_case)]
+        if self.language and self.language in VOWEL_MARKS:
+            steps.append((without_vowel_marks(words, self.language), exact))
+        found = {}
+        for step, (text, table) in zip(STEPS, steps, strict=False):
+            missing, spellings = np.flatnonzero(positions < 0), text.split("\n")
+            positions[missing] = [table.get(spellings[word], -1) for word in missing.tolist()]
+            found[step] = positions[missing]
+        return found
+
+    @cached_property
+    def _written(self) -> set[str]:
+        return set(self._text.split("\n"))
+
+    def _among_wanted(self, folded: Sequence[str]) -> list[int]:
+        return list(compress(count(), map(self._wanted.__contains__, folded)))
+
+    def _folded(self, keys: Sequence[str]) -> list[str]:
+        text = fold(lower(_nfc_text(keys), self.language))
+        return respell(text, self.language).split("\n") if keys else []
+
+
+def _nfc_text(words: Sequence[str]) -> str:
+    """The words in NFC, one a line."""
+    text = "\n".join(map(_nfc, words))
+    if text.count("\n") < len(words):
+        return text
+    # Keys held in memory may contain a line feed.
+    return "\n".join([_nfc(word).replace("\n", NO_WORD) for word in words])
+
+
+def _first_positions(text: str, keys: int) -> dict[str, int]:
+    return dict(zip(reversed(text.split("\n")), range(keys - 1, -1, -1), strict=False))
