@@ -2,33 +2,31 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 import probing
 from linspector_cli import parameters
 from linspector_cli.output import Output, check_destination, saving
+from linspector_cli.parameters import with_options
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import progress_bar
 from probing.schema import Notice
+from probing.spec import Options, RunSpec
 from probing_data.errors import InputError
 from probing_data.text import read_text
 
 
+@with_options("options", *Options.options(), *RunSpec.options("layers"))
 def embed(
     model: parameters.Model,
     words: Annotated[Path, Option(metavar="FILE", help="One word a line.")],
     out: Annotated[Path, Option(metavar="FILE.npz", help="Where to write the arrays.")],
-    language: parameters.OptionalLanguage = None,
-    layers: parameters.Layers = None,
+    options: dict[str, Any],
     checkpoint: Annotated[
         str | None, Option(metavar="PATH", help="Use this earlier state of MODEL.")
     ] = None,
-    member: parameters.Member = None,
-    pooling: parameters.Pooling = "mean",
-    precision: parameters.Precision = "float32",
-    device: parameters.Device = "auto",
 ) -> None:
     """Write the vectors that a probe would see: one array a layer, `found` and `words`."""
     import numpy as np
@@ -42,15 +40,10 @@ def embed(
         arrays = probing.embed(
             model,
             listed,
-            language=language,
-            layers=parameters.joined(layers),
             checkpoint=checkpoint,
-            member=member,
-            pooling=pooling,
-            precision=precision,
-            device=device,
             progress=progress,
             on_notice=notices.append,
+            **options,
         )
     if WORDS in arrays:
         raise InputError(f"A layer is called '{WORDS}', as the list of words is. Use --layers.")

@@ -17,4 +17,4 @@ def example(
     if path:
         print(EXAMPLE_VECTORS)
     else:
-        probe(str(EXAMPLE_VECTORS), EXAMPLE_LANGUAGE, suite="bundled", json=json)
+        probe(model=str(EXAMPLE_VECTORS), language=EXAMPLE_LANGUAGE, suite="bundled", json=json)

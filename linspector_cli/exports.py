@@ -1,32 +1,35 @@
 """The files that `probe` and `compare` write: one option for each form of export."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from itertools import starmap
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 
 from typer import Option
 
 from linspector_cli.output import Output, check_destination, is_stdout, saving
+from linspector_cli.parameters import Command, in_place_of
 from linspector_web.exports import FORMS
 from probing.exports import Exportable
 from probing_data.errors import InputError
 
-Command = TypeVar("Command", bound=Callable[..., None])
-
 
 def with_export_options(command: Command) -> Command:
-    """Typer reads the signature, so its `**destinations` becomes `--json`, `--csv` and so on."""
-    *named, _ = inspect.signature(command).parameters.values()
-    for name, form in FORMS.items():
-        option: Any = Annotated[str | None, Option(metavar="FILE|-", help=f"Write {form.content}.")]
-        named.append(
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
+    """A command's `**destinations` becomes `--json`, `--csv` and so on."""
+    options = (
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[
+                str | None, Option(metavar="FILE|-", help=f"Write {form.content}.")
+            ],
         )
-    command.__signature__ = inspect.Signature(named)  # type: ignore[attr-defined]
-    return command
+        for name, form in FORMS.items()
+    )
+    return in_place_of("destinations", options, command)
 
 
 class Exports:

@@ -1,38 +1,75 @@
-"""The arguments and options that several subcommands share."""
+"""The arguments and options that several subcommands share. Most are declared in the engine."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Annotated, Any, Literal, TypeAlias, get_origin
 
 from typer import Argument, Option
 
-from probing import options
+from probing_data.options import REQUIRED, DeclaredOption
+
+Command: TypeAlias = Callable[..., None]
 
 Model = Annotated[
     str, Argument(metavar="MODEL", help="A file, a folder or a Hub name.", show_default=False)
 ]
-Language = Annotated[str, Option("--language", "-l", help="A code or English name, such as de.")]
-OptionalLanguage = Annotated[
-    str | None, Option("--language", "-l", help="A code or English name, such as de.")
-]
-Tasks = Annotated[
-    list[str] | None, Option("--tasks", metavar="ID,…", help="The tasks. Default: all.")
-]
-Suite = Annotated[str, Option(help="The task suite: published, contextual, bundled or local.")]
-Layers = Annotated[
-    list[str] | None,
-    Option("--layers", metavar="NAME,…", help="The layers. Default: all but the inner ones."),
-]
-Member = Annotated[
-    str | None, Option(metavar="NAME", help="The file to use, where MODEL holds several.")
-]
-Pooling = Annotated[options.Pooling, Option(help="How a word's pieces become one vector.")]
-Precision = Annotated[
-    options.Precision,
-    Option(help="auto is bfloat16 where the hardware has it and a trial shows no harm."),
-]
-Device = Annotated[options.Device, Option(help="auto is CUDA where it is there.")]
 Json = Annotated[
     str | None, Option("--json", metavar="FILE|-", help="Write JSON to FILE, or to stdout for -.")
 ]
+SHORT_FLAGS = {"language": ["-l"]}
+
+
+def with_options(parameter: str, *options: DeclaredOption) -> Callable[[Command], Command]:
+    """Gives a command the `options`, whose values it gets as a dict in its `parameter`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gathering(**given: Any) -> None:
+            values = {
+                each.name: _value(each, given.pop(each.name))
+                for each in options
+                if each.name in given
+            }
+            command(**given, **{parameter: values})
+
+        return in_place_of(parameter, map(_parameter, options), gathering)
+
+    return decorate
+
+
+def in_place_of(name: str, parameters: Iterable[inspect.Parameter], command: Command) -> Command:
+    """Typer reads a command's signature, so that is where options are added."""
+    shown: list[inspect.Parameter] = []
+    for each in inspect.signature(command).parameters.values():
+        shown += parameters if each.name == name else [each]
+    keywords = [
+        each if each.kind is each.VAR_KEYWORD else each.replace(kind=each.KEYWORD_ONLY)
+        for each in shown
+    ]
+    command.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    return command
+
+
+def _parameter(option: DeclaredOption) -> inspect.Parameter:
+    typed: Any = str if option.default is REQUIRED else str | None
+    default, declared = option.default, option.declared
+    if option.is_list:
+        typed, default = list[str] | None, None
+    elif option.type in (bool, int, float) or get_origin(option.type) is Literal:
+        typed = option.type
+    flags = option.flag, *SHORT_FLAGS.get(option.name, ())
+    text = f"{declared.help} Repeatable." if declared.repeated else declared.help
+    return inspect.Parameter(
+        option.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=inspect.Parameter.empty if default is REQUIRED else default,
+        annotation=Annotated[typed, Option(*flags, metavar=declared.metavar, help=text)],
+    )
+
+
+def _value(option: DeclaredOption, given: Any) -> Any:
+    return joined(given) if option.is_list and not option.declared.repeated else given
 
 
 def joined(values: list[str] | None) -> str:

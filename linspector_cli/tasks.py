@@ -3,12 +3,13 @@
 import sys
 from collections import defaultdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from linspector_cli import parameters
+from linspector_cli.parameters import with_options
 from linspector_cli.terminal import print_table, printable, progress_bar
+from probing.spec import Options, RunSpec
 from probing_data.build import build_tasks, require_tasks
 from probing_data.catalogue import find_language, languages, task_kind
 from probing_data.folders import write_tasks
@@ -21,11 +22,10 @@ app = typer.Typer(no_args_is_help=True, help="List, download and build probing t
 
 
 @app.command("list")
-def list_tasks(
-    language: parameters.OptionalLanguage = None, suite: parameters.Suite = "published"
-) -> None:
+@with_options("options", *Options.options("language"), *RunSpec.options("suite"))
+def list_tasks(options: dict[str, Any]) -> None:
     """Show each language's tasks, or what the tasks of one language ask."""
-    source = find_suite(suite)
+    source, language = find_suite(options["suite"]), options["language"]
     if language is None:
         offers = source.offers()
         rows = [
@@ -47,18 +47,16 @@ def list_tasks(
 
 
 @app.command()
-def fetch(
-    language: parameters.OptionalLanguage = None,
-    tasks: parameters.Tasks = None,
-    suite: parameters.Suite = "published",
-) -> None:
+@with_options("options", *Options.options("language"), *RunSpec.options("suite", "tasks"))
+def fetch(options: dict[str, Any]) -> None:
     """Download tasks now, to work with no network later. Default: every language."""
-    codes = [language] if language else list(find_suite(suite).offers())
+    language = options.pop("language")
+    codes = [language] if language else list(find_suite(options["suite"]).offers())
     count = 0
     with progress_bar() as progress:
         for number, code in enumerate(codes):
             part = portion(progress, number / len(codes), (number + 1) / len(codes))
-            count += len(load_tasks(code, parameters.joined(tasks), suite=suite, progress=part)[1])
+            count += len(load_tasks(code, progress=part, **options)[1])
     print(f"Tasks ready to use with no network: {count}.", file=sys.stderr)
 
 

@@ -3,36 +3,33 @@
 import json as json_format
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
 from linspector_cli import parameters
 from linspector_cli.output import Output, check_destination, is_stdout, saving
+from linspector_cli.parameters import with_options
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import print_table, printable, progress_bar
+from probing.spec import Options
 from probing.textcnn.settings import Settings
 from probing_data.errors import InputError
+from probing_data.tables import Columns
 
 app = Typer(no_args_is_help=True, help="Train the TextCNN that `linspector units` explains.")
 
-TextColumn = Annotated[
-    str | None, Option(metavar="NAME", help="The sentences' column or key, if it is not clear.")
-]
-LabelColumn = Annotated[
-    str | None, Option(metavar="NAME", help="The labels' column or key, if it is not clear.")
-]
-FineLabels = Annotated[
-    bool, Option("--fine-labels", help="In TREC's format, use NUM:date and not NUM.")
-]
-
 
 @app.command()
+@with_options("columns", *Columns.options())
+@with_options("options", *Options.options("member"))
 def train(
     corpus: Annotated[
         Path, Argument(metavar="CORPUS", help="Labelled sentences: lines, a table or JSON Lines.")
     ],
     out: Annotated[Path, Option(metavar="MODEL", help="The safetensors file to write.")],
+    options: dict[str, Any],
+    columns: dict[str, Any],
     test: Annotated[
         Path | None, Option(metavar="FILE", help="Test rows. Default: a tenth of CORPUS.")
     ] = None,
@@ -44,16 +41,11 @@ def train(
     vectors: Annotated[
         str | None, Option(metavar="MODEL", help="Pretrained vectors to start from.")
     ] = None,
-    member: parameters.Member = None,
-    text_column: TextColumn = None,
-    label_column: LabelColumn = None,
-    fine_labels: FineLabels = False,
     json: parameters.Json = None,
 ) -> None:
     """Train a TextCNN on CORPUS, stopping early on held-out rows of it."""
     from probing.textcnn.storage import to_bytes
     from probing.textcnn.training import train_textcnn
-    from probing_data.tables import Columns
 
     for destination in (out, json):
         check_destination(destination, corpus, test or corpus, vectors or corpus)
@@ -63,9 +55,9 @@ def train(
         training = train_textcnn(
             corpus,
             test,
-            columns=Columns(text=text_column, label=label_column, fine_labels=fine_labels),
+            columns=Columns(**columns),
             vectors=vectors,
-            member=member,
+            **options,
             progress=progress,
             kernels=kernels,
             dimensions=dimensions,

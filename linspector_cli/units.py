@@ -3,31 +3,38 @@
 import json as json_format
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from linspector_cli import parameters, units_tables
 from linspector_cli.output import Output, check_destination, is_stdout, saving
+from linspector_cli.parameters import with_options
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import progress_bar
-from linspector_cli.textcnn import FineLabels, LabelColumn, TextColumn
+from probing.spec import Options, RunSpec
 from probing.units.thresholds import Thresholds
 from probing_data.errors import InputError
+from probing_data.tables import Columns
 
 
+@with_options("columns", *Columns.options())
+@with_options(
+    "options",
+    *Options.options("language", "member", "pooling", "device"),
+    *RunSpec.options("suite", "layers"),
+)
 def units(
     model: parameters.Model,
+    options: dict[str, Any],
+    columns: dict[str, Any],
     corpus: Annotated[
         Path | None, Option(metavar="FILE", help="Labelled sentences, for a CNN classifier.")
     ] = None,
     test: Annotated[
         Path | None, Option(metavar="FILE", help="Rows that were not trained on.")
     ] = None,
-    language: parameters.OptionalLanguage = None,
     task: Annotated[str | None, Option(metavar="ID", help="A probing task, for any model.")] = None,
-    layers: parameters.Layers = None,
-    suite: parameters.Suite = "published",
     task_dir: Annotated[
         list[Path] | None, Option(metavar="DIR", help="Your own task, or one table.")
     ] = None,
@@ -45,17 +52,10 @@ def units(
         Option(metavar="SET:I,J", help="Add a pair's activation graph to the JSON. Repeatable."),
     ] = None,
     seed: Annotated[int, Option(help="For the random removals.")] = 0,
-    text_column: TextColumn = None,
-    label_column: LabelColumn = None,
-    fine_labels: FineLabels = False,
-    member: parameters.Member = None,
-    pooling: parameters.Pooling = "mean",
-    device: parameters.Device = "auto",
     json: parameters.Json = None,
 ) -> None:
     """Explain MODEL's kernels or dimensions: their labels, correlations and bridges."""
     from probing.units.explain import explain_units
-    from probing_data.tables import Columns
 
     check_destination(json, model, *filter(None, (corpus, test)), *task_dir or ())
     pairs = [_pair(typed) for typed in graph or ()]
@@ -66,18 +66,13 @@ def units(
             model,
             corpus,
             test=test,
-            columns=Columns(text=text_column, label=label_column, fine_labels=fine_labels),
-            language=language,
+            columns=Columns(**columns),
             task=task,
-            suite=suite,
             task_dirs=task_dir or (),
-            layers=parameters.joined(layers),
             thresholds=Thresholds(apart, linked, tuple(level or Thresholds.levels)),
             seed=seed,
-            member=member,
-            pooling=pooling,
-            device=device,
             progress=progress,
+            **options,
         )
     report = explanation.to_dict()
     output = Output.of(json, lambda: json_format.dumps(report, ensure_ascii=False) + "\n")

@@ -91,6 +91,7 @@ def _without_examples(notices: list[Json]) -> list[Json]:
 def _without_words(probe: Json) -> Json:
     return {
         **probe,
+        "how_read": [],
         "notices": _without_examples(probe["notices"]),
         "checkpoints": [
             {**each, "lookup": each["lookup"] and {**each["lookup"], "unknown_examples": []}}

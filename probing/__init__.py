@@ -8,9 +8,11 @@ from probing_data.errors import InputError
 
 if TYPE_CHECKING:
     from probing.comparison import Comparison, compare
-    from probing.pipeline import probe
     from probing.pipeline.extract import embed, layers
-    from probing.report import Report, Score
+    from probing.pipeline.run import probe, run
+    from probing.report import Report
+    from probing.schema import Score
+    from probing.spec import RunSpec
     from probing.textcnn.training import train_textcnn
     from probing.units.explain import explain_units
 
@@ -18,6 +20,7 @@ __all__ = [
     "Comparison",
     "InputError",
     "Report",
+    "RunSpec",
     "Score",
     "__version__",
     "compare",
@@ -25,6 +28,7 @@ __all__ = [
     "explain_units",
     "layers",
     "probe",
+    "run",
     "train_textcnn",
 ]
 
@@ -32,12 +36,14 @@ __all__ = [
 _MODULES = {
     "Comparison": "comparison",
     "Report": "report",
-    "Score": "report",
+    "RunSpec": "spec",
+    "Score": "schema",
     "compare": "comparison",
     "embed": "pipeline.extract",
     "explain_units": "units.explain",
     "layers": "pipeline.extract",
-    "probe": "pipeline",
+    "probe": "pipeline.run",
+    "run": "pipeline.run",
     "train_textcnn": "textcnn.training",
 }
 

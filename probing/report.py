@@ -2,22 +2,24 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from probing.exports import Exportable
 from probing.exports.methods import probing_methods
 from probing.exports.scores import BASELINES, SCORES, score_records, score_table
 from probing.exports.table import Table
+from probing.probes.linear import Probe
 from probing.results.loading import load_json, parse_report
 from probing.results.summary import summarise
-from probing.schema import FINAL, FORMAT, LookupSummary, Notice, RunRecord, Score
-
-__all__ = ["FINAL", "LookupSummary", "Notice", "Report", "Score"]
+from probing.schema import FORMAT, RunRecord
 
 
 @dataclass(frozen=True)
 class Report(RunRecord, Exportable):
+    # The model's fitted probes, by task and layer. A saved report has none.
+    probes: dict[tuple[str, str], Probe] = field(default_factory=dict, repr=False, compare=False)
+
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Report":
         """Read a report that this or an earlier version saved."""
@@ -30,7 +32,10 @@ class Report(RunRecord, Exportable):
 
     def to_dict(self, *, details: bool = False) -> dict[str, Any]:
         """The details are left out unless asked for, because they quote the tasks."""
-        content = asdict(replace(self, scores=(), details=self.details if details else {}))
+        content = asdict(
+            replace(self, scores=(), probes={}, details=self.details if details else {})
+        )
+        del content["probes"]
         scores = [each.flat() | {"mdl": each.mdl and asdict(each.mdl)} for each in self.scores]
         return {"format": FORMAT, **content, "scores": scores}
 

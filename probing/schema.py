@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from probing_data.suites import SUITES
+from probing_data.task import InputType, LabelType
 
 FORMAT = 2
 FINAL = "final"  # the checkpoint that is the model itself
@@ -138,6 +139,8 @@ class TaskRecord:
     name: str
     suite: str
     checksum: str
+    input_type: InputType
+    label_type: LabelType
     classes: int
     rows: dict[str, int]  # by split
     new_words: float  # share of test rows none of whose words occurs in training
@@ -206,6 +209,7 @@ class RunRecord:
     command: str = ""  # repeats the run, in a folder that holds the files that it names
     analyses: tuple[str, ...] = ()
     erasure: tuple[Erasure, ...] = ()
+    how_read: tuple[str, ...] = ()  # a line for each own table, which quotes its columns and labels
     # By task: the layers that a paired test does not find worse than the best, from the lowest up.
     best_layers: dict[str, tuple[str, ...]] = field(default_factory=dict)
     details: dict[str, Details] = field(default_factory=dict, repr=False, compare=False)

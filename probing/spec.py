@@ -1,11 +1,18 @@
-"""The choices that a user has, shared by every interface. Light to import."""
+"""What a run is asked to do. Light to import.
+
+An option is one field here. The library, the command, `--server`, the API and the repeat command
+all find it through `RunSpec.options()`.
+"""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from typing import Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, get_args
 
 from probing_data.errors import InputError
+from probing_data.options import REQUIRED, OptionSet, check_choice, names_in, option
+from probing_data.suites import DEFAULT_SUITE
+from probing_data.tables import Columns
 
 Protocol: TypeAlias = Literal["converged", "paper"]
 Pooling: TypeAlias = Literal["mean", "first", "last"]
@@ -13,33 +20,80 @@ Precision: TypeAlias = Literal["auto", "float32", "bfloat16"]
 Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 Analysis: TypeAlias = Literal["random-weights", "mdl", "control", "pair-features", "erasure"]
 
+PRECISION_HELP = "auto is bfloat16 where the hardware has it and a trial shows no harm."
+LANGUAGE_HELP = "A code or English name, such as de."
 
-@dataclass(frozen=True)
-class Options:
+
+def _analyses(typed: str | Iterable[str] | None) -> tuple[str, ...]:
+    names = [name.lower() for name in names_in(typed)]
+    for name in set(names) - {"all"}:
+        check_choice("analysis", name, Analysis)
+    return tuple(name for name in get_args(Analysis) if name in names or "all" in names)
+
+
+def _seed(seed: int) -> int:
+    if seed < 0:
+        raise InputError(f"The seed is {seed}, but it must be 0 or more.")
+    return seed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(OptionSet):
     """How a model is opened and run. A source ignores what does not apply to it."""
 
-    language: str | None = None  # a code; it decides letter case and key prefixes
-    member: str | None = None  # the file to use, where an archive or folder holds several
-    pooling: Pooling = "mean"
-    precision: Precision = "float32"
-    device: Device = "auto"
-
-    def __post_init__(self) -> None:
-        check_choice("pooling", self.pooling, Pooling)
-        check_choice("precision", self.precision, Precision)
-        check_choice("device", self.device, Device)
-
-    def allows_hub(self, name: str) -> bool:
-        return any(fnmatchcase(name.lower(), pattern.lower()) for pattern in hub_patterns())
+    language: str | None = option(None, LANGUAGE_HELP)  # a source is given its code
+    member: str | None = option(None, "The file to use, where there are several.", metavar="NAME")
+    pooling: Pooling = option("mean", "How a word's pieces become one vector.")
+    precision: Precision = option("float32", PRECISION_HELP)
+    device: Device = option("auto", "auto is CUDA where it is there.", local=True)
 
 
-def hub_patterns() -> list[str]:
-    """The Hub names that the operator allows, as shell patterns."""
-    setting = os.environ.get("LINSPECTOR_HUB_MODELS", "").strip() or "*"
-    return [] if setting.lower() == "off" else setting.replace(",", " ").split()
+@dataclass(frozen=True, kw_only=True)
+class RunSpec(Columns, Options):
+    """A model, its tasks, and how to probe it. `RunSpec(**spec.to_dict())` gives it back."""
 
+    model: Any
+    language: str = option(REQUIRED, LANGUAGE_HELP)
+    precision: Precision = option("auto", PRECISION_HELP)
+    suite: str = option(DEFAULT_SUITE, "The task suite: published, contextual, bundled or local.")
+    tasks: tuple[str, ...] = option((), "The tasks. Default: all.", metavar="ID,…")
+    layers: tuple[str, ...] = option(
+        (), "The layers. Default: all but those inside another.", metavar="NAME,…"
+    )
+    protocol: Protocol = option("converged", "How the probes are fitted.")
+    analyses: tuple[Analysis, ...] = option(
+        (), f"{', '.join(get_args(Analysis))} or all.", metavar="NAME,…", parse=_analyses
+    )
+    seed: int = option(0, "For the paper protocol, splits, bootstraps and analyses.", parse=_seed)
+    checkpoints: tuple[Any, ...] = option(
+        (),
+        "An earlier state or revision, or all that were saved with the model.",
+        metavar="PATH",
+        flag="--checkpoint",
+        repeated=True,
+        local=True,
+    )
+    task_dirs: tuple[Any, ...] = option(
+        (),
+        "Your own tasks, or one table.",
+        metavar="DIR",
+        flag="--task-dir",
+        repeated=True,
+        local=True,
+    )
 
-def check_choice(what: str, value: str, choices: object) -> None:
-    if value not in get_args(choices):
-        allowed = ", ".join(get_args(choices))
-        raise InputError(f"Unknown {what} '{value}'. Choose one of: {allowed}.")
+    def to_dict(self) -> dict[str, Any]:
+        """Fit for JSON, if the model and its checkpoints are paths or names."""
+
+        def plain(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return list(map(plain, value))
+            return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+        return {name: plain(value) for name, value in vars(self).items()}
+
+    def for_a_server(self) -> dict[str, Any]:
+        """The options that were set, less those that name files or devices here."""
+        return {
+            each.name: value for each, value in self.changed().items() if not each.declared.local
+        }

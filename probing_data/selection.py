@@ -6,6 +6,7 @@ from pathlib import Path
 from probing_data.build import require_tasks
 from probing_data.catalogue import Language, any_language, find_language, in_task_order, task_kind
 from probing_data.errors import InputError, suggestion
+from probing_data.options import names_in
 from probing_data.own import read_own_tasks, require_probeable
 from probing_data.progress import Progress, silent
 from probing_data.suites import DEFAULT_SUITE, SUITES, find_suite
@@ -62,12 +63,6 @@ def _spellings(tasks: Collection[str]) -> dict[str, str]:
     """The ids of tasks, by their id and their name in lower case."""
     by_name = {task_kind(task).name.lower(): task for task in tasks}
     return by_name | {task.lower(): task for task in tasks}
-
-
-def names_in(typed: str | Iterable[str] | None) -> list[str]:
-    """The distinct names of a list, or of text with commas between them."""
-    parts = typed.split(",") if isinstance(typed, str) else typed or ()
-    return list(dict.fromkeys(name for part in parts if (name := part.strip())))
 
 
 def choose_tasks(suite: Suite, language: Language, typed: str | Iterable[str] | None) -> list[str]:

@@ -38,6 +38,11 @@ class InputType(StrEnum):
         return "index" in self.roles
 
     @property
+    def spans(self) -> int:
+        """How many vectors a row has."""
+        return 2 if self in (InputType.TWO_WORDS, InputType.TWO_WORDS_IN_SENTENCE) else 1
+
+    @property
     def phrase(self) -> str:
         words = self.replace("-in-", " in a ").replace("-", " ")
         return words if words.startswith("two") else f"a {words}"

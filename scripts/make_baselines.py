@@ -38,8 +38,8 @@ def main() -> None:
     rows = []
     with threadpool_limits(1):
         for code, task in suite_tasks():
-            _, (numbered,) = encode_tasks([task])
-            baselines = TaskBaselines(numbered, afresh="--afresh" in sys.argv)
+            _, (encoded,) = encode_tasks([task])
+            baselines = TaskBaselines(encoded, afresh="--afresh" in sys.argv)
             for name in baselines.missing(WIDTHS):
                 baselines.compute(name)
             about = task.suite, code, task.id, task.checksum[:CHECKSUM_DIGITS]

@@ -11,7 +11,6 @@ from typing import Any
 
 from linspector_cli.remote.server import Server
 from linspector_cli.remote.sifting import sift
-from probing.analyses import choose_analyses
 from probing.exports.command import names_of
 from probing.file_names import local_path
 from probing.pipeline.checkpoints import unused_checkpoints
@@ -20,54 +19,36 @@ from probing.schema import FINAL
 from probing.sources.hub.names import NAME, looks_like_path
 from probing.sources.io.files import is_litter
 from probing.sources.io.training_run import ALL, checkpoints_in, is_training_state
+from probing.spec import RunSpec
 from probing_data import InputError, read_own_tasks, require_tasks, write_tasks
 from probing_data.errors import not_found
 from probing_data.example import EXAMPLE_VECTORS
 from probing_data.progress import Progress
-from probing_data.selection import names_in
 
 
-def probe_on_server(
-    url: str,
-    model: str,
-    language: str,
-    progress: Progress,
-    *,
-    tasks: str,
-    layers: str,
-    suite: str,
-    seed: int,
-    protocol: str,
-    checkpoints: Sequence[str],
-    task_dirs: Sequence[Path],
-    analyses: str,
-    **settings: Any,
-) -> tuple[Report, str]:
-    """The report, and the link to its page. Arguments are those of `probing.probe`."""
-    settings |= {"tasks": names_in(tasks), "layers": names_in(layers), "suite": suite}
-    settings["analyses"] = choose_analyses(analyses)
+def probe_on_server(url: str, spec: RunSpec, progress: Progress) -> tuple[Report, str]:
+    """The report, and the link to its page."""
+    model, checkpoints = spec.model, spec.checkpoints
     if not Path(model).exists() and (looks_like_path(model) or not NAME.fullmatch(model)):
         raise InputError(not_found(model))
     server = Server(url)
     with ExitStack() as cleanup:
         sender = _Sender(server, cleanup, progress)
-        choice = {"language": language, "suite": suite, "tasks": names_in(tasks), "seed": seed}
-        if task_dirs:
-            choice["task_uploads"] = sender.send_tasks(task_dirs, seed)
-        else:  # so that nobody uploads gigabytes and then fails
-            prepare = {name: choice[name] for name in ("language", "suite", "tasks")}
-            if error := server.run({"kind": "prepare", **prepare}, progress)[1]["error"]:
-                raise InputError(error)
-        names = names_of([model, *checkpoints, *task_dirs])
+        suite = {"language": spec.language, "suite": spec.suite, "tasks": spec.tasks}
+        choice: dict[str, Any] = {**suite, "seed": spec.seed}
+        if spec.task_dirs:
+            choice["task_uploads"] = sender.send_tasks(spec)
+        elif error := server.run({"kind": "prepare", **suite}, progress)[1]["error"]:
+            raise InputError(error)  # before anybody uploads gigabytes
+        names = names_of([model, *checkpoints, *spec.task_dirs])
         request = {
             "kind": "probe",
-            **_model_request(model, checkpoints, settings["member"], names, sender, choice),
-            "protocol": protocol,
-            "task_names": [names[path] for path in map(local_path, task_dirs) if path],
+            **_model_request(model, checkpoints, spec.member, names, sender, choice),
+            "task_names": [names[path] for path in map(local_path, spec.task_dirs) if path],
         }
-        run, content = server.run(request | choice | settings, progress)
+        run, content = server.run(spec.for_a_server() | request | choice, progress)
     report = _with_details(content, server, run)
-    if not settings["member"] and _checkpoints_beside(None, Path(model)):  # the server saw none
+    if not spec.member and _checkpoints_beside(None, Path(model)):  # the server saw none
         unused = unused_checkpoints(checkpoints_in(Path(model)), checkpoints)
         report = replace(report, notices=(*unused, *report.notices))
     return report, f"{server.url}/runs/{run}/"
@@ -138,10 +119,11 @@ class _Sender:
         self.server, self.cleanup, self.progress = server, cleanup, progress
         self.scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
 
-    def send_tasks(self, task_dirs: Sequence[Path], seed: int) -> list[str]:
+    def send_tasks(self, spec: RunSpec) -> list[str]:
         """Read here, so that a fault in them is named before anything large is sent."""
         folder = self.scratch / "tasks"
-        write_tasks(require_tasks(read_own_tasks(task_dirs, seed=seed)), folder)
+        own = read_own_tasks(list(map(Path, spec.task_dirs)), columns=spec, seed=spec.seed)
+        write_tasks(require_tasks(own), folder)
         return [
             self._send(path, filename=f"{path.parent.name}/{path.name}", role="data")
             for path in sorted(folder.glob("*/*.txt"))

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
 from linspector_web.api.answers import refusals
-from probing.spec import hub_patterns
+from probing.hub_policy import hub_patterns
 from probing_data.catalogue import languages, task_kind
 from probing_data.suites import SUITES
 from probing_data.suites.base import Suite

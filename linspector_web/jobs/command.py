@@ -8,12 +8,12 @@ from typing import Any
 from linspector_web.jobs.checkpoints import saved_names, uploaded_checkpoints
 from linspector_web.jobs.job import Job
 from linspector_web.jobs.model import common_folder, main_part
-from probing.analyses import choose_analyses
-from probing.exports.command import FileName, argument, with_command
+from probing.exports.command import FileName, argument, repeat_command
 from probing.report import Report
 from probing.sources.io.choice import is_named
 from probing.sources.io.folder import PAPERWORK
 from probing.sources.io.training_run import ALL
+from probing.spec import RunSpec
 from probing_data.building.conllu import is_conllu
 from probing_data.errors import InputError
 from probing_data.example import EXAMPLE_VECTORS
@@ -22,22 +22,20 @@ from probing_data.text import read_text
 BUILT_TASKS = "built-tasks"
 
 
-def with_owners_names(report: Report, job: Job) -> Report:
+def with_owners_names(report: Report, spec: RunSpec, job: Job) -> Report:
     given = job.parameters
     model, member = _model(job, report.model.name)
     saved = [name if name == ALL else _saved(job, name) for name in saved_names(job)]
     checkpoints = [*uploaded_checkpoints(job), *saved, *given["revisions"]]
     first_step, task_dirs = _tasks(job)
-    report = with_command(
-        report,
-        model,
-        checkpoints=map(FileName, checkpoints),
-        task_dirs=map(FileName, task_dirs),
-        analyses=choose_analyses(given["analyses"]),
+    at_home = replace(
+        spec,
+        model=model,
         member=member,
-        **{name: given[name] for name in ("suite", "tasks", "layers", "pooling", "precision")},
+        checkpoints=tuple(map(FileName, checkpoints)),
+        task_dirs=tuple(map(FileName, task_dirs)),
     )
-    return replace(report, command=first_step + report.command)
+    return replace(report, command=first_step + repeat_command(at_home, report))
 
 
 def _model(job: Job, chosen: str) -> tuple[Any, str | None]:

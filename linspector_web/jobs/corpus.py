@@ -19,7 +19,9 @@ def corpora_of(job: Job) -> tuple[Corpus, Corpus | None]:
     given = job.parameters
     job.progress("Reading the corpus", 0)
     columns = Columns(
-        text=given["text_column"], label=given["label_column"], fine_labels=given["fine_labels"]
+        text_column=given["text_column"],
+        label_column=given["label_column"],
+        fine_labels=given["fine_labels"],
     )
     corpus = read_corpus(job.file(given["corpus"]), columns)
     if not given["test"]:

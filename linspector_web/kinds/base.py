@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from linspector_web.models import Upload
-from probing.spec import Options
+from probing.hub_policy import allows_hub
 from probing_data.catalogue import find_language
 from probing_data.errors import InputError
 from probing_data.selection import choose_tasks
@@ -91,7 +91,7 @@ class OnModel(RunRequest):
 
     def check(self) -> None:
         super().check()
-        if self.model.hub and not Options().allows_hub(self.model.hub):
+        if self.model.hub and not allows_hub(self.model.hub):
             raise InputError(
                 f"This server does not fetch '{self.model.hub}' from the Hub. Upload the model's "
                 "folder as a zip file instead, or ask the site's operator to allow the name."

@@ -1,12 +1,9 @@
 """What is computed only on request."""
 
-from collections.abc import Iterable, Sequence
-from typing import get_args
+from collections.abc import Sequence
 
 from probing.analyses import control, mdl, pairs
 from probing.schema import Notice, Score
-from probing.spec import Analysis, check_choice
-from probing_data.selection import names_in
 
 # Each adds to the score of a layer and task, if it applies to the task.
 MEASURES = {"mdl": mdl.measure, "control": control.measure, "pair-features": pairs.measure}
@@ -24,13 +21,6 @@ _LIMITS = {
     ),
     "pair-features": ("pair_value", "it needs a contrastive task, whose rows have two words"),
 }
-
-
-def choose_analyses(typed: str | Iterable[str] | None) -> list[str]:
-    names = [name.lower() for name in names_in(typed)]
-    for name in set(names) - {"all"}:
-        check_choice("analysis", name, Analysis)
-    return [name for name in get_args(Analysis) if name in names or "all" in names]
 
 
 def not_applicable(asked: Sequence[str], scores: Sequence[Score]) -> dict[str, Notice]:

@@ -3,17 +3,19 @@
 from dataclasses import replace
 
 from probing.arrays import Floats
+from probing.metrics import value_on_test
 from probing.probes.examples import EncodedTask, encode_tasks, words_of
 from probing.probes.trainer import Trainer
 from probing.schema import Score
 from probing_data.chance import lot
-from probing_data.task import Split, word_of
+from probing_data.task import InputType, Split, word_of
 
 
 def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) -> Score:
-    if not (task.is_contrastive or task.task.in_context):
+    if task.task.input_type == InputType.WORD:
         return score
-    value = trainer.test_value(vectors, control_task(task, trainer.seed))
+    control = control_task(task, trainer.seed)
+    value = value_on_test(trainer.fit(vectors, control), vectors, control)
     return score.with_figures(control_value=value, selectivity=score.value - value)
 
 
@@ -22,12 +24,14 @@ def control_task(task: EncodedTask, seed: int) -> EncodedTask:
     pool = task.task.train.labels
 
     def relabel(split: Split) -> Split:
-        words = words_of(split)[0]
+        words = words_of(split, task.task)[0]
         drawn = [pool[int(lot(f"control {word_of(word)}", seed) * len(pool))] for word in words]
         return Split((words,), drawn)
 
     train, dev, test = map(relabel, task.task.splits)
-    _, (control,) = encode_tasks([replace(task.task, train=train, dev=dev, test=test)])
+    _, (control,) = encode_tasks(
+        [replace(task.task, train=train, dev=dev, test=test, input_type=InputType.WORD)]
+    )
     splits = zip(task.splits, control.splits, strict=True)
     relabelled = (replace(real, labels=drawn.labels) for real, drawn in splits)
     return EncodedTask(control.task, control.classes, *relabelled)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from probing.arrays import Floats
+from probing.metrics import value_on_test
 from probing.probes.examples import EncodedTask
 from probing.probes.trainer import Trainer
 from probing.schema import Erasure
@@ -70,4 +71,5 @@ def _after(projection: Floats, vectors: Floats, task: EncodedTask, trainer: Trai
     used = np.unique(np.hstack([split.targets for split in task.splits]))
     splits = (replace(each, targets=np.searchsorted(used, each.targets)) for each in task.splits)
     compact = EncodedTask(task.task, task.classes, *splits)
-    return trainer.test_value(vectors[used] @ projection, compact)
+    erased = vectors[used] @ projection
+    return value_on_test(trainer.fit(erased, compact), erased, compact)

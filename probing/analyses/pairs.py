@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from probing.arrays import Floats
+from probing.metrics import value_on_test
 from probing.probes.examples import EncodedTask
 from probing.probes.trainer import Trainer
 from probing.schema import Score
+from probing_data.task import InputType
 
 
 def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) -> Score:
-    if not task.is_contrastive:
+    if task.task.input_type != InputType.TWO_WORDS:
         return score
     a, b = vectors[np.hstack([split.targets for split in task.splits])]
     features = np.vstack([a, b, np.abs(a - b), a * b])
@@ -19,4 +21,6 @@ def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) 
     columns = np.split(np.arange(len(features)).reshape(4, -1), ends[:-1], axis=1)
     splits = (replace(old, targets=new) for old, new in zip(task.splits, columns, strict=True))
     widened = EncodedTask(task.task, task.classes, *splits)
-    return score.with_figures(pair_value=trainer.test_value(features, widened))
+    return score.with_figures(
+        pair_value=value_on_test(trainer.fit(features, widened), features, widened)
+    )

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from probing.file_names import local_path, relative_names
-from probing.report import Report
+from probing.schema import RunRecord
+from probing.spec import RunSpec
 from probing_data.example import EXAMPLE_VECTORS
 
-DEFAULTS = {"suite": "published", "protocol": "converged", "pooling": "mean", "precision": "auto"}
 EXAMPLE = '"$(linspector example --path)"'  # it is in the package, and not in the user's folder
 
 
@@ -21,42 +21,25 @@ class FileName:
     name: str
 
 
-def with_command(
-    report: Report,
-    model: Any,
-    *,
-    checkpoints: Iterable[Any],
-    task_dirs: Iterable[Any],
-    suite: str,
-    tasks: Iterable[str],
-    layers: Iterable[str],
-    analyses: Iterable[str],
-    member: str | None,
-    pooling: str,
-    precision: str,
-) -> Report:
-    """The arguments are those that the report was asked for with."""
-    options = {
-        "language": report.language,
-        "suite": suite,
-        "tasks": ",".join(tasks),
-        "layers": ",".join(layers),
-        "protocol": report.protocol,
-        "analyses": ",".join(analyses),
-        "seed": report.seed,
-        "member": member,
-        "pooling": pooling,
-        "precision": report.precision if report.model.pooling else precision,  # not "auto"
-    }
-    checkpoints, task_dirs = list(checkpoints), list(task_dirs)
-    names = names_of([model, *checkpoints, *task_dirs])
-    words = ["linspector probe", argument(model, names)]
-    for option, value in options.items():
-        if value and value != DEFAULTS.get(option):
-            words.append(f"--{option} {shlex.quote(str(value))}")
-    words += [f"--checkpoint {argument(each, names)}" for each in checkpoints]
-    words += [f"--task-dir {argument(each, names)}" for each in task_dirs]
-    return replace(report, command=" ".join(words))
+def repeat_command(spec: RunSpec, record: RunRecord) -> str:
+    """`record` is what `spec` gave, and says what "auto" and the language's name stood for."""
+    precision: Any = record.precision if record.model.pooling else spec.precision
+    spec = replace(spec, language=record.language, precision=precision, device="auto")
+    names = names_of([spec.model, *spec.checkpoints, *spec.task_dirs])
+    words = ["linspector probe", argument(spec.model, names)]
+    for option, value in spec.changed().items():
+        if option.declared.local:
+            words += [f"{option.flag} {argument(each, names)}" for each in value]
+        elif option.type is bool:
+            words.append(option.flag)
+        elif value != "":
+            values = (
+                value
+                if option.declared.repeated
+                else [",".join(value) if option.is_list else value]
+            )
+            words += [f"{option.flag} {shlex.quote(str(each))}" for each in values]
+    return " ".join(words)
 
 
 def names_of(inputs: Iterable[Any]) -> dict[Path, str]:

@@ -4,8 +4,10 @@ import pkgutil
 from functools import cache
 from importlib import import_module
 
+from probing.arrays import Floats
 from probing.metrics.base import Metric
 from probing.probes.examples import EncodedTask
+from probing.probes.linear import Probe, features_of
 
 
 @cache
@@ -15,4 +17,10 @@ def metrics() -> dict[str, Metric]:
 
 
 def metric_of(task: EncodedTask) -> Metric:
-    return next(metric for metric in metrics().values() if metric.label_type == "class")
+    return next(
+        metric for metric in metrics().values() if metric.label_type == task.task.label_type
+    )
+
+
+def value_on_test(probe: Probe, vectors: Floats, task: EncodedTask) -> float:
+    return metric_of(task).of(probe.logits(features_of(vectors, task.test)), task.test.labels)

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from probing import outcomes as bits
-from probing.arrays import Flags, Floats, Indices
+from probing.arrays import Flags, Floats, Indices, pack_flags, unpack_flags
 from probing.metrics.base import Metric
 from probing.metrics.statistics import Interval, paired_test, sentence_interval, wilson_interval
 from probing.probes.examples import EncodedTask
 from probing.probes.linear import cross_entropy
 from probing.schema import ClassScore
+from probing_data.task import LabelType
 
 
 class Accuracy(Metric):
     name = "accuracy"
-    label_type = "class"
+    label_type = LabelType.CLASS
 
     def outcomes(self, outputs: Floats, labels: Indices) -> Flags:
         return np.asarray(outputs.argmax(axis=0) == labels)
@@ -34,10 +34,10 @@ class Accuracy(Metric):
         return paired_test(a, b, groups)
 
     def pack(self, outcomes: Flags) -> str:
-        return bits.pack(outcomes)
+        return pack_flags(outcomes)
 
     def unpack(self, text: str, rows: int) -> Flags:
-        return bits.unpack(text, rows)
+        return unpack_flags(text, rows)
 
 
 def class_scores(labels: list[str], gold: Indices, predictions: Indices) -> list[ClassScore]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from probing.arrays import Floats, Indices
 from probing.metrics.statistics import Interval, bootstrap_test, percentile_interval, resampled_rows
 from probing.probes.examples import EncodedTask
+from probing_data.task import LabelType
 
 Outcomes: TypeAlias = NDArray[Any]
 """What the metric needs to know of each row. The rows are the first axis."""
@@ -22,7 +23,7 @@ class Metric(ABC):
     """
 
     name: ClassVar[str]
-    label_type: ClassVar[str]  # of the tasks that it scores
+    label_type: ClassVar[LabelType]  # of the tasks that it scores
 
     @abstractmethod
     def outcomes(self, outputs: Floats, labels: Indices) -> Outcomes:

@@ -67,8 +67,8 @@ def covered_rows(task: EncodedTask, found: Flags) -> Flags:
     return np.asarray(found[task.test.targets].all(axis=0))
 
 
-def describe_task(numbered: EncodedTask) -> TaskRecord:
-    task, seen, sentences = numbered.task, _seen_sentences(numbered), numbered.test.sentences
+def describe_task(encoded: EncodedTask) -> TaskRecord:
+    task, seen, sentences = encoded.task, _seen_sentences(encoded), encoded.test.sentences
     first = {} if sentences is None else dict.fromkeys(sentences.tolist())
     number = {sentence: position for position, sentence in enumerate(first)}
     return TaskRecord(
@@ -76,9 +76,11 @@ def describe_task(numbered: EncodedTask) -> TaskRecord:
         name=task_kind(task.id).name,
         suite=task.suite,
         checksum=task.checksum,
-        classes=len(numbered.classes),
+        input_type=task.input_type,
+        label_type=task.label_type,
+        classes=len(encoded.classes),
         rows={name: len(split.labels) for name, split in zip(SPLITS, task.splits, strict=True)},
-        new_words=float(numbered.new_words.mean()),
+        new_words=float(encoded.new_words.mean()),
         seen_sentences=None if seen is None else float(seen.mean()),
         sentences=None if sentences is None else tuple(map(number.__getitem__, sentences.tolist())),
     )

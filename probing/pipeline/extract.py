@@ -19,8 +19,8 @@ from probing.sources.base import Extraction, Layer, Source
 from probing.spec import Device, Options, Pooling, Precision
 from probing_data.catalogue import any_language, find_language
 from probing_data.errors import InputError, suggestion
+from probing_data.options import names_in
 from probing_data.progress import Progress, silent
-from probing_data.selection import names_in
 from probing_data.task import InSentence, Target, tokens_of
 
 
@@ -54,7 +54,13 @@ def embed(
     """
     if not len(words):
         raise InputError("There are no words to embed. Give one word a line.")
-    options = Options(_code_of(language) if language else None, member, pooling, precision, device)
+    options = Options(
+        language=_code_of(language) if language else None,
+        member=member,
+        pooling=pooling,
+        precision=precision,
+        device=device,
+    )
     targets = list(map(_composed, words))
     row_of = {target: row for row, target in enumerate(dict.fromkeys(targets))}
     rows = np.array([row_of[target] for target in targets])

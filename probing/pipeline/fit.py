@@ -1,49 +1,43 @@
-"""A run in progress: it gathers the results of one checkpoint after another."""
+"""Fitting a probe for each task and layer, as one checkpoint's vectors after another come in."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection
 
-from probing.analyses import MEASURES, not_applicable
+from probing.analyses import MEASURES
 from probing.analyses.erasure import erasure_map
-from probing.arrays import Flags
+from probing.arrays import Flags, pack_flags
 from probing.baselines.of_task import TaskBaselines
-from probing.outcomes import pack
+from probing.metrics import value_on_test
 from probing.pipeline.details import look_closer
-from probing.pipeline.evaluate import covered_rows, describe_task, score_probe
+from probing.pipeline.evaluate import covered_rows, score_probe
+from probing.pipeline.plan import Plan
 from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe
 from probing.probes.trainer import Trainer, cost, is_constant
-from probing.report import Report
-from probing.results.best_layers import best_layers
 from probing.schema import FINAL, CheckpointRecord, Details, Erasure, ModelRecord, Notice, Score
 from probing.sources.base import Extraction, Source
-from probing.version import __version__
-from probing_data import Language, task_kind
+from probing_data import task_kind
 from probing_data.progress import Progress, portion
 
-WRONG_LANGUAGE_COVERAGE = 0.1
 
-
-@dataclass
-class Run:
-    tasks: Sequence[EncodedTask]
-    trainer: Trainer
-    analyses: Sequence[str]
-    on_score: Callable[[Score], None]
-    scores: list[Score] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
-    checkpoints: list[CheckpointRecord] = field(default_factory=list)
-    untrained: dict[tuple[str, str], float] = field(default_factory=dict)
-    details: dict[str, Details] = field(default_factory=dict)
-    erasure: tuple[Erasure, ...] = ()
-
-    def __post_init__(self) -> None:
+class Fitter:
+    def __init__(self, plan: Plan, on_score: Callable[[Score], None]) -> None:
+        self.tasks, self.analyses, self.on_score = plan.tasks, plan.spec.analyses, on_score
+        self.trainer = Trainer(plan.spec.protocol, plan.spec.seed)
         self.baselines = {task.task.id: TaskBaselines(task) for task in self.tasks}
+        self.untrained: dict[tuple[str, str], float] = {}
+        self.scores: list[Score] = []
+        self.notices: list[Notice] = []
+        self.checkpoints: list[CheckpointRecord] = []
+        # Of the model itself:
+        self.probes: dict[tuple[str, str], Probe] = {}
+        self.details: dict[str, Details] = {}
+        self.erasure: tuple[Erasure, ...] = ()
 
     def add_untrained(self, extraction: Extraction, progress: Progress) -> None:
         def work(pair: tuple[str, EncodedTask]) -> None:
             layer, task = pair
-            value = self.trainer.test_value(extraction.vectors[layer], task)
+            vectors = extraction.vectors[layer]
+            value = value_on_test(self.trainer.fit(vectors, task), vectors, task)
             self.untrained[layer, task.task.id] = value
 
         pairs = [(layer, task) for layer in extraction.vectors for task in self.tasks]
@@ -71,6 +65,7 @@ class Run:
         self.scores += [score for score, _ in fitted]
         if name != FINAL:
             return
+        self.probes = {(score.task, score.layer): probe for score, probe in fitted}
         best = []
         for task in self.tasks:
             if own := [each for each in fitted if each[0].task == task.task.id]:
@@ -81,7 +76,7 @@ class Run:
             self.erasure = erasure_map(extraction, best, self.trainer, portion(progress, 0.3, 1))
 
     def _covered(self, found: Flags) -> dict[str, str]:
-        return {task.task.id: pack(covered_rows(task, found)) for task in self.tasks}
+        return {task.task.id: pack_flags(covered_rows(task, found)) for task in self.tasks}
 
     def _compute_baselines(self, widths: Collection[int], progress: Progress) -> None:
         missing = [
@@ -135,36 +130,3 @@ class Run:
             )
             self.notices.append(Notice("constant-layer", text))
         return [(layer, task) for task in self.tasks if task.task.id not in constant]
-
-    def report(self, language: Language) -> Report:
-        skipped = not_applicable(self.analyses, self.scores)
-        notices = [*self._wrong_language(language), *self.notices, *skipped.values()]
-        suites = dict.fromkeys(task.task.suite for task in self.tasks)
-        report = Report(
-            version=__version__,
-            language=language.code,
-            language_name=language.name,
-            suite="+".join(suites),
-            protocol=self.trainer.protocol,
-            seed=self.trainer.seed,
-            precision=self.precision,
-            model=self.model,
-            checkpoints=tuple(self.checkpoints),
-            tasks=tuple(map(describe_task, self.tasks)),
-            notices=tuple(dict.fromkeys(notices)),
-            scores=tuple(self.scores),
-            analyses=tuple(name for name in self.analyses if name not in skipped),
-            erasure=self.erasure,
-            details=self.details,
-        )
-        return replace(report, best_layers=best_layers(report))
-
-    def _wrong_language(self, language: Language) -> list[Notice]:
-        coverage = sum(score.coverage for score in self.scores) / max(len(self.scores), 1)
-        if not self.scores or coverage >= WRONG_LANGUAGE_COVERAGE:
-            return []
-        text = (
-            f"The model knows the words of only {coverage:.1%} of the test rows. The language may "
-            f"be wrong: is this a model of {language.name}? These scores say little about it."
-        )
-        return [Notice("low-coverage", text)]

@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 
 from probing.arrays import Flags, Indices
-from probing_data.task import InSentence, Split, Target, Task, word_of
+from probing_data.task import InputType, Split, Target, Task, word_of
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,6 @@ class EncodedTask:
     def splits(self) -> tuple[Examples, Examples, Examples]:
         return self.train, self.dev, self.test
 
-    @property
-    def is_contrastive(self) -> bool:
-        return len(self.train.targets) > 1
-
     @cached_property
     def gold(self) -> tuple[list[str], Indices]:
         """The classes, then the test labels that training lacks; and each test row's position."""
@@ -49,13 +45,15 @@ class EncodedTask:
     @cached_property
     def new_words(self) -> Flags:
         """The test rows none of whose words occurs in training."""
-        trained = set().union(*words_of(self.task.train))
-        return np.array(list(map(trained.isdisjoint, zip(*words_of(self.task.test), strict=True))))
+        trained = set().union(*words_of(self.task.train, self.task))
+        return np.array(
+            list(map(trained.isdisjoint, zip(*words_of(self.task.test, self.task), strict=True)))
+        )
 
 
-def words_of(split: Split) -> list[Sequence[Target]]:
+def words_of(split: Split, task: Task) -> list[Sequence[Target]]:
     """The split's columns, without their sentences."""
-    if isinstance(split.columns[0][0], InSentence):
+    if task.in_context:
         return [list(map(word_of, column)) for column in split.columns]
     return list(split.columns)
 
@@ -65,26 +63,25 @@ def encode_tasks(tasks: Sequence[Task]) -> tuple[list[Target], list[EncodedTask]
     targets: defaultdict[Target, int] = defaultdict(count().__next__)
     sentences: defaultdict[str, int] = defaultdict(count().__next__)
 
-    def examples(split: Split, classes: dict[str, int]) -> Examples:
-        first = split.columns[0]
+    def examples(split: Split, classes: dict[str, int], in_context: bool) -> Examples:
         return Examples(
             np.array([list(map(targets.__getitem__, column)) for column in split.columns]),
             np.array([classes.get(label, -1) for label in split.labels]),
-            np.array([sentences[target[0]] for target in first])
-            if isinstance(first[0], InSentence)
-            else None,
+            np.array([sentences[target[0]] for target in split.columns[0]]) if in_context else None,
         )
 
-    numbered = []
+    encoded = []
     for task in tasks:
         classes = {label: number for number, label in enumerate(sorted(set(task.train.labels)))}
-        train, dev, test = (examples(split, classes) for split in task.splits)
-        numbered.append(EncodedTask(task, list(classes), train, dev, test))
-    return list(targets), numbered
+        train, dev, test = (examples(split, classes, task.in_context) for split in task.splits)
+        encoded.append(EncodedTask(task, list(classes), train, dev, test))
+    return list(targets), encoded
 
 
 def encode_words(task: Task) -> tuple[list[Target], EncodedTask]:
     """The task over its distinct words, as if it had no sentences. Training words come first."""
-    train, dev, test = (Split(tuple(words_of(split)), split.labels) for split in task.splits)
-    words, (numbered,) = encode_tasks([replace(task, train=train, dev=dev, test=test)])
-    return words, numbered
+    train, dev, test = (Split(tuple(words_of(split, task)), split.labels) for split in task.splits)
+    input_type = InputType.TWO_WORDS if task.input_type.spans == 2 else InputType.WORD
+    over_words = replace(task, train=train, dev=dev, test=test, input_type=input_type)
+    words, (encoded,) = encode_tasks([over_words])
+    return words, encoded

@@ -10,10 +10,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from probing.arrays import Floats
-from probing.metrics import metric_of
 from probing.probes import converged, paper
 from probing.probes.examples import EncodedTask
-from probing.probes.linear import Probe, features_of
+from probing.probes.linear import Probe
 from probing.spec import Protocol
 
 MAX_THREADS = 8  # each holds a task's features, and beyond this they wait for the interpreter
@@ -29,10 +28,6 @@ class Trainer:
     def fit(self, vectors: Floats, task: EncodedTask) -> Probe:
         fit = {"converged": converged.fit, "paper": paper.fit}[self.protocol]
         return fit(vectors, task, self.seed)
-
-    def test_value(self, vectors: Floats, task: EncodedTask) -> float:
-        logits = self.fit(vectors, task).logits(features_of(vectors, task.test))
-        return metric_of(task).of(logits, task.test.labels)
 
     def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """The result of `work` for each item, as soon as it is known."""

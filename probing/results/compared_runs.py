@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from probing.arrays import Flags
+from probing.arrays import Flags, unpack_flags
 from probing.metrics import metrics
 from probing.metrics.base import Outcomes
-from probing.outcomes import unpack
 from probing.schema import FINAL, Notice, RunRecord, Score, TaskRecord
 from probing_data.errors import InputError
 
@@ -28,7 +27,9 @@ class ComparedRun:
 
     def covered(self, task: TaskRecord) -> Flags:
         record = next(each for each in self.report.checkpoints if each.name == self.checkpoint)
-        return unpack(record.covered_at(self.scores[task.id].layer)[task.id], task.rows["test"])
+        return unpack_flags(
+            record.covered_at(self.scores[task.id].layer)[task.id], task.rows["test"]
+        )
 
 
 def choose_sides(

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from probing.arrays import unpack_flags
 from probing.metrics import metrics
-from probing.outcomes import unpack
 from probing.results.best_layers import best_layers
 from probing.results.migrations import migrate_report
 from probing.schema import FINAL, FORMAT, RunRecord, Score, generic_names
@@ -90,7 +90,7 @@ def _check(record: RunRecord) -> None:
         if score.figures.get("majority") is None:
             raise KeyError("majority")
         metrics()[score.metric].unpack(score.outcomes, rows)
-        unpack(checkpoints[score.checkpoint].covered_at(score.layer)[score.task], rows)
+        unpack_flags(checkpoints[score.checkpoint].covered_at(score.layer)[score.task], rows)
     for task, layers in record.best_layers.items():
         if not layers or not set(layers) <= set(record.layers):
             raise ValueError(f"the best layers of {task} are not among its layers")

@@ -4,6 +4,7 @@ from typing import Any, TypeAlias
 
 from probing.baselines.precomputed import RANDOM_WIDTH, precomputed
 from probing.schema import FORMAT
+from probing_data.task import InputType, LabelType, word_input_type
 
 Json: TypeAlias = dict[str, Any]
 
@@ -50,9 +51,17 @@ def _report_from_1(report: Json) -> Json:
         **report,
         "format": 2,
         "model": {**model, "sees_spelling": _layers_that_see_spelling(model)},
+        "tasks": [{**task, **_types(task)} for task in report["tasks"]],
         "notices": notices,
         "scores": scores,
     }
+
+
+def _types(task: Json) -> Json:
+    """Format 1 does not say that an own task has pairs, so such a task is taken for words."""
+    in_context = task.get("sentences") is not None
+    input_type = InputType.WORD_IN_SENTENCE if in_context else word_input_type(task["id"])
+    return {"input_type": input_type, "label_type": LabelType.CLASS}
 
 
 def _layers_that_see_spelling(model: Json) -> list[str]:

@@ -22,8 +22,8 @@ from probing.units.subjects.textcnn import TextCnnOnCorpus
 from probing.units.thresholds import Thresholds
 from probing_data import InputError, Language, Task, load_tasks
 from probing_data.corpus import Corpus, CorpusLike, as_corpus
+from probing_data.options import names_in
 from probing_data.progress import Progress, portion, silent
-from probing_data.selection import names_in
 from probing_data.suites import DEFAULT_SUITE
 from probing_data.tables import Columns
 
@@ -79,7 +79,7 @@ def explain_units(
             _check_size([units.width for units in subject.sets], max_pairs)
         else:
             found, chosen = _one_task(language or "", task, suite, folders, seed, progress)
-            options = Options(found.code, member, pooling, "float32", device)
+            options = Options(language=found.code, member=member, pooling=pooling, device=device)
             model = open_source(model, options, cleanup)
             names = choose_layers(model, layers)
             _check_size([each.width for each in model.layers if each.name in names], max_pairs)

@@ -34,7 +34,7 @@ def read_own_tasks(
     """The tasks in these files and folders. `contextual` builds a treebank's in-sentence tasks."""
     inputs = read_inputs(paths)
     built = build_from(inputs, seed, contextual)
-    tasks = {task.id: task for task in built.tasks}
+    tasks = {task.id: replace(task, how_read=tuple(built.notes)) for task in built.tasks}
     for name, tables in _by_task(inputs.tables):
         task = _read_task(
             " ".join(normalize("NFC", name).split()), tables, columns or Columns(), seed
@@ -42,7 +42,7 @@ def read_own_tasks(
         if tasks.setdefault(task.id, task) is not task:
             raise InputError(f"Two tasks are called '{task.id}'. Rename one's file or folder.")
     skipped = {task: why for task, why in built.skipped.items() if task not in tasks}
-    return BuiltTasks([tasks[task] for task in in_task_order(tasks)], skipped)
+    return BuiltTasks([tasks[task] for task in in_task_order(tasks)], skipped, built.notes)
 
 
 def _by_task(tables: Mapping[Path, Table]) -> list[tuple[str, list[Table]]]:

@@ -7,7 +7,7 @@ from itertools import compress
 from probing_data.chance import lot
 from probing_data.errors import InputError
 from probing_data.rows import Cells
-from probing_data.spelling import caseless
+from probing_data.spelling import caseless, shared_spelling
 from probing_data.tables import Examples
 from probing_data.task import SIZES, SPLITS, InputType, LabelType
 
@@ -87,6 +87,11 @@ def split_rows(
     first_texts: dict[str, str] = {}
     for row, group in zip(rows, groups, strict=False):
         links.append((row[0], first_texts.setdefault(group, row[0])))
+    # Variant spellings of a word get one vector.
+    first_spellings: dict[str, str] = {}
+    for text in {row[0] for row in rows}.union(*links):
+        if (first := first_spellings.setdefault(shared_spelling(text), text)) != text:
+            links.append((text, first))
     clusters = _clusters(rows, links)
     for key in sorted(clusters, key=lambda key: lot(key, seed)):
         cluster = sorted(clusters[key])

@@ -1,46 +1,54 @@
 """The user's say in how a table is read, and the question that asks for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from probing_data.errors import InputError
+from probing_data.options import OptionSet, option
 from probing_data.task import LabelType
 
 Column: TypeAlias = str | int
 ROLES = ("text", "second_word", "index", "head", "label", "split", "group")
 
 
+def _column(content: str) -> Any:
+    return option(None, f"The column of {content}: its name, or its number from 1.", metavar="C")
+
+
+def _label_type(typed: str | None) -> LabelType | None:
+    if typed not in (None, *LabelType):
+        raise InputError(f"The label type is '{typed}'. Choose class or number.")
+    return LabelType(typed) if typed else None
+
+
 @dataclass(frozen=True, kw_only=True)
-class Columns:
-    """Each column is a name, or a number from 1. A role that is left out is found by itself."""
+class Columns(OptionSet):
+    """How to read a table. A role that is left out is found by itself."""
 
-    text: Column | None = None  # a word, the first of two, or a sentence
-    second_word: Column | None = None
-    index: Column | None = None  # of a word in its sentence, from 0
-    head: Column | None = None  # the index of a second word in that sentence
-    label: Column | None = None
-    split: Column | None = None  # train, dev or test
-    group: Column | None = None  # rows with the same value stay in one split
-    ignore: Sequence[Column] = ()  # columns that get no role, whatever they are called
-    label_type: LabelType | None = None
-    fine_labels: bool = False  # of TREC's COARSE:fine, keep both parts
-
-    def __post_init__(self) -> None:
-        """Turns what JSON gives back into the value that was written."""
-        if self.label_type not in (None, *LabelType):
-            raise InputError(f"The label type is '{self.label_type}'. Choose class or number.")
-        ignore = [self.ignore] if isinstance(self.ignore, str | int) else self.ignore
-        object.__setattr__(self, "ignore", tuple(ignore))
-        object.__setattr__(self, "label_type", self.label_type and LabelType(self.label_type))
+    text_column: Column | None = _column("a word, the first of two, or a sentence")
+    second_word_column: Column | None = _column("a pair's second word")
+    index_column: Column | None = _column("a word's index in its sentence, from 0")
+    head_column: Column | None = _column("a second word's index in that sentence")
+    label_column: Column | None = _column("the label")
+    split_column: Column | None = _column("train, dev or test")
+    group_column: Column | None = _column("what must stay in one split")
+    ignore_columns: tuple[Column, ...] = option(
+        (), "A column that gets no role.", metavar="C", flag="--ignore-column", repeated=True
+    )
+    label_type: LabelType | None = option(
+        None, "What the labels are, if it is not clear.", metavar="class|number", parse=_label_type
+    )
+    fine_labels: bool = option(False, "In TREC's format, use NUM:date and not NUM.")
 
     @property
     def chosen(self) -> dict[str, Column]:
-        return {role: each for role in ROLES if (each := getattr(self, role)) not in (None, "")}
+        columns = {role: getattr(self, f"{role}_column") for role in ROLES}
+        return {role: each for role, each in columns.items() if each not in (None, "")}
 
 
-def option(role: str) -> str:
-    """The command's option for a field of `Columns`."""
+def flag_of(role: str) -> str:
+    """The command's option for a role, for `ignore` or for `label_type`."""
     return "--label-type" if role == "label_type" else f"--{role.replace('_', '-')}-column"
 
 
@@ -52,7 +60,7 @@ class ColumnQuestion(InputError):
     problem: str
     header: list[str] | None
     rows: list[list[str]]  # the first ones, each as wide as the table
-    needed: list[str]  # the fields of `Columns` that would settle it
+    needed: list[str]  # the roles that would settle it
     proposed: Mapping[str, int]  # by role, the likeliest column's number from 1
 
     def __str__(self) -> str:
@@ -62,7 +70,7 @@ class ColumnQuestion(InputError):
         padded = [[cell.ljust(max(map(len, cells))) for cell in cells] for cells in columns]
         table = "\n".join(f"  {'  '.join(row)}".rstrip() for row in zip(*padded, strict=True))
         answers = {"label_type": "class", **self.proposed}
-        options = " ".join(f"{option(role)} {answers.get(role, 'C')}" for role in self.needed)
+        options = " ".join(f"{flag_of(role)} {answers.get(role, 'C')}" for role in self.needed)
         return (
             f"{self.table}: {self.problem}\n\n{table}\n\n"
             f"Say how to read it, for example: {options}\nA column is its name or its number."

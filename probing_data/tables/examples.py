@@ -199,7 +199,9 @@ def _check_labels(
         return
     # More suggest the wrong column, or lines that start with a word and not with a label.
     likely = max(2, len(labels) // 3) if layout.table.roles else max(10, len(labels) // 2)
-    if not spellings and len(new) > min(MAX_CLASSES, len(labels) if columns.label else likely):
+    if not spellings and len(new) > min(
+        MAX_CLASSES, len(labels) if columns.label_column else likely
+    ):
         raise layout.ask(
             f"{layout.title(layout.roles['label'])} has {len(new):,} different labels in "
             f"{len(labels):,} rows. Is it the label? There can be {MAX_CLASSES:,} classes.",

@@ -46,7 +46,7 @@ SHOWN_ROWS = 5
 def header_names(columns: Columns, is_corpus: bool) -> set[str]:
     """The names that mark a row as a header."""
     known = CORPUS_NAMES if is_corpus else TASK_NAMES
-    chosen = [str(each) for each in (*columns.chosen.values(), *columns.ignore)]
+    chosen = [str(each) for each in (*columns.chosen.values(), *columns.ignore_columns)]
     typed = [column_name(name) for name in chosen if not name.isdecimal()]
     return {*known["text"], *known["label"], *typed} - {""}
 
@@ -137,7 +137,7 @@ class Layout:
             if (at := self._find(choice, role)) not in self.free:
                 raise self.ask(f"{self.title(at)} was chosen for two roles.", role)
             self._give(role, [at])
-        self._drop([self._find(choice, "ignore") for choice in columns.ignore])
+        self._drop([self._find(choice, "ignore") for choice in columns.ignore_columns])
 
     def _find(self, choice: Column, role: str) -> int:
         typed = str(choice).strip()

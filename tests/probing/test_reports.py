@@ -15,7 +15,7 @@ from scipy.stats import binomtest
 import probing
 from linspector_web.standalone import standalone_page
 from probing import InputError, Report
-from probing.outcomes import unpack
+from probing.arrays import unpack_flags
 from tests.probing.made_up import blobs, table_of, write_task, write_vectors
 
 NASTY = '=[1]*<b>x</b> | a_b & 50% #$ \\input{x} ~^ "Şü" ß -- слово 词 😀\n`'
@@ -39,7 +39,7 @@ def nasty(reports):
 def test_differences(reports):
     comparison = probing.compare(*reports, names=["weak", "strong"])
     first = comparison.differences[0]
-    a, b = (unpack(report.score("a").outcomes, 100) for report in reports)
+    a, b = (unpack_flags(report.score("a").outcomes, 100) for report in reports)
     assert first.difference == pytest.approx(b.mean() - a.mean())
     expected = binomtest(int((a & ~b).sum()), int((a != b).sum())).pvalue
     assert first.uncorrected_p_value == pytest.approx(expected)

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
+from probing.hub_policy import allows_hub
 from probing.sources.allennlp.archive import Archive, last_name
 from probing.sources.allennlp.config import Config
 from probing.sources.allennlp.parts import CannotBuild
@@ -86,7 +87,7 @@ def _layout(archive: Archive, model_name: str) -> Layout:
         return Layout(archive.folder, f"{name}/", None)
     if not NAME.fullmatch(model_name):
         cause = "lie outside the archive."
-    elif not archive.options.allows_hub(model_name):
+    elif not allows_hub(model_name):
         cause = "are on the Hugging Face Hub, under a name that is not allowed here."
     else:
         try:

@@ -2,11 +2,12 @@
 
 from importlib.util import find_spec
 
+from probing.hub_policy import allows_hub, hub_patterns
 from probing.sources import model2vec, onnx, transformer
 from probing.sources.base import Source
 from probing.sources.hub.names import NAME, Revision, looks_like_path
 from probing.sources.neural.extras import require_extra
-from probing.spec import Options, hub_patterns
+from probing.spec import Options
 from probing_data.errors import InputError, not_found
 
 __all__ = ["Revision", "open_hub", "open_name"]
@@ -47,7 +48,7 @@ def _open(name: str, options: Options, preamble: str) -> Source:
 
 
 def _check_allowed(name: str, options: Options) -> None:
-    if not options.allows_hub(name):
+    if not allows_hub(name):
         allowed = ", ".join(hub_patterns()) or "none"
         raise InputError(
             f"{name} is not among the Hub models that are allowed here: {allowed}. "

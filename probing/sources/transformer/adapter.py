@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
+from probing.hub_policy import allows_hub
 from probing.sources.base import Source
 from probing.sources.io.choice import choose
 from probing.sources.neural.folder import Folder
@@ -125,7 +126,7 @@ def model_on_hub(adapter: Adapter, options: Options) -> Layout:
     try:
         if not isinstance(base, str) or not NAME.fullmatch(base):
             raise InputError("Its config names no model on the Hugging Face Hub.")
-        if not options.allows_hub(base):
+        if not allows_hub(base):
             raise InputError(f"Its model, {base}, is not among the Hub models allowed here.")
         from probing.sources.hub.repository import MAIN, open_repository
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from probing_data.catalogue import Language, task_kind
 from probing_data.corpus import Corpus
 from probing_data.errors import InputError
 from probing_data.progress import Progress
-from probing_data.task import InSentence, Task, tokens_of
+from probing_data.task import InSentence, Task, tokens_of, word_of
 
 BATCH_ROWS = 2048
 WHOLE = re.compile(".+", re.DOTALL)
@@ -32,7 +33,7 @@ class LayersOnTask(Subject):
         progress: Progress,
     ) -> None:
         name = task_kind(task.id).name
-        if len(task.train.columns) > 1:
+        if task.input_type.spans > 1:
             raise InputError(
                 f"The task {task.id} labels pairs of words, so no single word can stand for a "
                 "label. Choose a task on single words, such as case or pos."
@@ -43,7 +44,9 @@ class LayersOnTask(Subject):
         numbers = {target: n for n, target in enumerate(dict.fromkeys(row[0] for row in rows))}
         self.extraction = extraction = extract(source, list(numbers), layers, progress)
         known = [row for row in rows if extraction.found[numbers[row[0]]]]
-        targets = [t if isinstance(t, InSentence) else InSentence(t, 0) for t, _ in known]
+        targets = [
+            cast(InSentence, t) if task.in_context else InSentence(word_of(t), 0) for t, _ in known
+        ]
         self.vector_rows = np.array([numbers[target] for target, _ in known])
         self.places = np.array([target.position for target in targets])
         texts = [_spaced(t.sentence) if task.in_context else t.sentence for t in targets]

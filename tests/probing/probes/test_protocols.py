@@ -5,10 +5,10 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import probing
+from probing.metrics import value_on_test
 from probing.probes import converged, paper
 from probing.probes.examples import encode_tasks
 from probing.probes.linear import features_of, log_probabilities
-from probing.probes.trainer import Trainer
 from probing_data import load_tasks
 from tests.probing.made_up import blobs, numbered
 
@@ -55,7 +55,7 @@ def test_a_signal_of_small_variance_is_found(seed):
     generator = np.random.default_rng(seed)
     labels, noise = generator.integers(2, size=500), generator.normal(size=500)
     vectors, task = np.stack([noise + 0.05 * labels, noise], 1).astype("f4"), numbered(labels)
-    assert Trainer("converged", 0).test_value(vectors, task) > 0.95
+    assert value_on_test(converged.fit(vectors, task, 0), vectors, task) > 0.95
 
 
 @pytest.mark.parametrize("protocol", [converged, paper])

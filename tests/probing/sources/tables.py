@@ -26,7 +26,7 @@ VECTORS = np.random.default_rng(0).normal(size=(len(WORDS), 5)).round(4).astype(
 
 def extract(model, words=WORDS, language="de", member=None):
     with ExitStack() as cleanup:
-        source = open_source(model, Options(language, member), cleanup)
+        source = open_source(model, Options(language=language, member=member), cleanup)
         return source.extract(words, ["vectors"], silent)
 
 

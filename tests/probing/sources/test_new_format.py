@@ -51,9 +51,9 @@ def extended(tmp_path_factory):
     """The environment of a process that finds a copy of the engine with the format added."""
     copy = tmp_path_factory.mktemp("extended")
     sources = shutil.copytree(ROOT / "probing", copy / "probing") / "sources"
-    (sources / "vectors/json_lines.py").write_text(MODULE)
+    (sources / "static/json_lines.py").write_text(MODULE)
     table, start = sources / "formats.py", "FILE_FORMATS = (\n"
-    table.write_text(table.read_text().replace(start, f'{start}"vectors.json_lines",\n'))
+    table.write_text(table.read_text().replace(start, f'{start}"static.json_lines",\n'))
     return {"PYTHONPATH": str(copy), "PYTHONSAFEPATH": "1"}
 
 

@@ -109,9 +109,9 @@ def test_columns_can_be_named(tmp_path):
     content = table([("q", "mood", "size"), *((t, y, len(t) % 2) for t, y in ROWS)])
     with pytest.raises(InputError, match="the label could be 'mood' or 'size'"):
         read(tmp_path, content)
-    assert read(tmp_path, content, columns=Columns(label="Mood")) == ROWS
+    assert read(tmp_path, content, columns=Columns(label_column="Mood")) == ROWS
     with pytest.raises(InputError, match="no column 'tone'"):
-        read(tmp_path, content, columns=Columns(text="q", label="tone"))
+        read(tmp_path, content, columns=Columns(text_column="q", label_column="tone"))
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_commas_without_spaces_make_a_table(tmp_path):
         [("head line", "desk", "link"), *((*row, f"x.org/{row[0][-2:].strip()}") for row in rows)]
     )
     assert read(tmp_path, content) == rows
-    assert read(tmp_path, content, columns=Columns(text="head line", label=2)) == rows
+    assert read(tmp_path, content, columns=Columns(text_column="head line", label_column=2)) == rows
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,9 @@ def test_two_texts_are_a_question(tmp_path, header):
     content = table([(*header, "label"), *((f"So {t}", f"And {t}", y) for t, y in ROWS)])
     with pytest.raises(ColumnQuestion, match="--text-column 1"):
         read(tmp_path, content)
-    assert read(tmp_path, content, columns=Columns(text=2)) == [(f"And {t}", y) for t, y in ROWS]
+    assert read(tmp_path, content, columns=Columns(text_column=2)) == [
+        (f"And {t}", y) for t, y in ROWS
+    ]
 
 
 def test_odd_rows_are_kept_and_named(tmp_path):

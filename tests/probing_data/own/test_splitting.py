@@ -45,3 +45,9 @@ def test_pairs_that_share_a_word_stay_together():
 def test_pairs_that_cannot_be_kept_apart_are_refused():
     with pytest.raises(InputError, match="split it yourself"):
         split([(one, two, one[1]) for one, two in pairwise(STEMS)], 0, InputType.TWO_WORDS)
+
+
+def test_variant_spellings_of_a_word_stay_in_one_split():
+    rows = [(f"{letter}a{n}", "ab"[n % 2]) for n in range(100) for letter in "\u015f\u0219"]
+    splits = split_rows("table", rows, 0, InputType.WORD)
+    assert sum(len({word[1:] for word, _ in split}) for split in splits) == 100

@@ -62,15 +62,19 @@ def test_a_task_declares_its_input(read, header, rows, input_type):
 @pytest.mark.parametrize(
     ("header", "rows", "proposed"),
     [
-        ("Wort Anzahl Kasus", COUNTED, {"text": 1, "label": 3}),
-        ("", COUNTED, {"text": 1, "label": 3}),
-        ("Wort Lemma Kasus", PAIRS, {"text": 1, "second_word": 2, "label": 3}),
-        ("word form label", PAIRS, {"text": 1, "label": 3}),
-        ("sentence target label", SENTENCES, {"text": 1, "index": 2, "label": 3}),
+        ("Wort Anzahl Kasus", COUNTED, {"text_column": 1, "label_column": 3}),
+        ("", COUNTED, {"text_column": 1, "label_column": 3}),
+        ("Wort Lemma Kasus", PAIRS, {"text_column": 1, "second_word_column": 2, "label_column": 3}),
+        ("word form label", PAIRS, {"text_column": 1, "label_column": 3}),
+        (
+            "sentence target label",
+            SENTENCES,
+            {"text_column": 1, "index_column": 2, "label_column": 3},
+        ),
         (
             "Wort Kasus Lemma",
             [(a, y, b) for a, b, y in PAIRS],
-            {"text": 1, "second_word": 3, "label": 2},
+            {"text_column": 1, "second_word_column": 3, "label_column": 2},
         ),
     ],
 )
@@ -88,13 +92,13 @@ def test_an_unclear_table_is_a_question_whose_proposal_settles_it(read, header, 
 
 def test_the_users_choice_beats_the_header(read):
     clean = read("", ROWS).checksum
-    assert read("label word", ROWS, text="label", label="WORD").checksum == clean
-    assert read("word1 word2 label", PAIRS, ignore=["word2"]).checksum == clean
-    assert read("", COUNTED, text="1", label=3).checksum == clean
+    assert read("label word", ROWS, text_column="label", label_column="WORD").checksum == clean
+    assert read("word1 word2 label", PAIRS, ignore_columns=["word2"]).checksum == clean
+    assert read("", COUNTED, text_column="1", label_column=3).checksum == clean
     for columns, message in [
-        ({"text": 4}, "no column '4'"),
-        ({"text": 1, "label": 1}, "two roles"),
-        ({"text": 1, "head": 2}, "do not go together"),
+        ({"text_column": 4}, "no column '4'"),
+        ({"text_column": 1, "label_column": 1}, "two roles"),
+        ({"text_column": 1, "head": 2}, "do not go together"),
     ]:
         with pytest.raises(ColumnQuestion, match=message):
             read("", COUNTED, **columns)
@@ -121,16 +125,16 @@ def test_a_faulty_split_column_is_named(read):
     no_dev = marked(["train"] * 160 + ["test"] * 20)
     with pytest.raises(ColumnQuestion, match=r"(?s)no row as dev.*--ignore-column 3"):
         read("word label split", no_dev)
-    assert read("word label split", no_dev, ignore=[3]).checksum == read("", ROWS).checksum
+    assert read("word label split", no_dev, ignore_columns=[3]).checksum == read("", ROWS).checksum
 
 
 def test_a_group_stays_in_one_split(read):
     rows = [(word, label, word[:3]) for word, label in ROWS]
-    task = read("word label stem", rows, group="stem")
+    task = read("word label stem", rows, group_column="stem")
     assert_disjoint({word[:3] for word, _ in split} for split in splits_of(task))
     marked = [(*row, mark) for row, mark in zip(rows, MARKS[1:] + MARKS[-1:], strict=True)]
     with pytest.raises(InputError, match=r"line 121: the group .* is in train too"):
-        read("word label stem split", marked, group="stem")
+        read("word label stem split", marked, group_column="stem")
 
 
 def test_labels_are_numbers_if_some_are_not_whole(read):
@@ -176,7 +180,9 @@ def test_one_line_says_how_a_table_was_read(tmp_path):
 
 
 def test_columns_survive_json():
-    columns = Columns(text="Wort", label=3, ignore=("n",), label_type=LabelType.CLASS)
+    columns = Columns(
+        text_column="Wort", label_column=3, ignore_columns=("n",), label_type=LabelType.CLASS
+    )
     assert {Columns(**json.loads(json.dumps(asdict(columns))))} == {columns}
 
 

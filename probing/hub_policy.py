@@ -1,0 +1,13 @@
+"""Which Hub names the operator allows. Light to import."""
+
+import os
+from fnmatch import fnmatchcase
+
+
+def hub_patterns() -> list[str]:
+    setting = os.environ.get("LINSPECTOR_HUB_MODELS", "").strip() or "*"
+    return [] if setting.lower() == "off" else setting.replace(",", " ").split()
+
+
+def allows_hub(name: str) -> bool:
+    return any(fnmatchcase(name.lower(), pattern.lower()) for pattern in hub_patterns())

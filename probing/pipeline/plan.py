@@ -1,0 +1,55 @@
+"""From a spec to all that a run will do, checked before any model is run."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from probing.pipeline.checkpoints import open_checkpoints, unused_checkpoints
+from probing.pipeline.extract import choose_layers
+from probing.probes.examples import EncodedTask, encode_tasks
+from probing.schema import Notice
+from probing.sources import open_source
+from probing.sources.base import Source
+from probing.spec import RunSpec
+from probing_data import Language, load_tasks
+from probing_data.progress import Progress
+from probing_data.task import Target
+
+
+@dataclass(frozen=True)
+class Plan:
+    spec: RunSpec
+    language: Language
+    tasks: list[EncodedTask]
+    targets: list[Target]  # of all the tasks, each once
+    layers: list[str]
+    sources: dict[str, Source]  # by checkpoint, in the order of training, and the model last
+    untrained: Source | None  # for the random-weights baseline
+    notices: list[Notice]
+
+
+def plan_run(spec: RunSpec, cleanup: ExitStack, progress: Progress) -> Plan:
+    """What the sources unpack lasts as long as `cleanup`."""
+    language, tasks = load_tasks(
+        spec.language,
+        spec.tasks,
+        suite=spec.suite,
+        task_dirs=[Path(folder).expanduser() for folder in spec.task_dirs],
+        columns=spec,
+        seed=spec.seed,
+        progress=progress,
+    )
+    targets, encoded = encode_tasks(tasks)
+    spec = replace(spec, language=language.code)
+    progress("Opening the model", 1)
+    model = open_source(spec.model, spec, cleanup)
+    return Plan(
+        spec,
+        language,
+        encoded,
+        targets,
+        choose_layers(model, spec.layers),
+        open_checkpoints(model, spec.checkpoints, spec, cleanup),
+        model.with_random_weights(spec.seed) if "random-weights" in spec.analyses else None,
+        unused_checkpoints(model.saved_checkpoints, spec.checkpoints),
+    )

@@ -1,0 +1,61 @@
+"""The last stage: from what was fitted to the report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from probing.analyses import not_applicable
+from probing.pipeline.evaluate import describe_task
+from probing.pipeline.fit import Fitter
+from probing.pipeline.plan import Plan
+from probing.report import Report
+from probing.results.best_layers import best_layers
+from probing.schema import Notice, Score
+from probing.version import __version__
+from probing_data import Language
+
+WRONG_LANGUAGE_COVERAGE = 0.1
+
+
+def make_report(plan: Plan, fitter: Fitter) -> Report:
+    spec, tasks = plan.spec, [encoded.task for encoded in plan.tasks]
+    skipped = not_applicable(spec.analyses, fitter.scores)
+    notices = (
+        *_wrong_language(plan.language, fitter.scores),
+        *plan.notices,
+        *fitter.notices,
+        *skipped.values(),
+    )
+    report = Report(
+        version=__version__,
+        language=plan.language.code,
+        language_name=plan.language.name,
+        suite="+".join(dict.fromkeys(task.suite for task in tasks)),
+        protocol=spec.protocol,
+        seed=spec.seed,
+        precision=fitter.precision,
+        model=fitter.model,
+        checkpoints=tuple(fitter.checkpoints),
+        tasks=tuple(map(describe_task, plan.tasks)),
+        notices=tuple(dict.fromkeys(notices)),
+        scores=tuple(fitter.scores),
+        analyses=tuple(name for name in spec.analyses if name not in skipped),
+        erasure=fitter.erasure,
+        how_read=tuple(dict.fromkeys(line for task in tasks for line in task.how_read)),
+        details=fitter.details,
+        probes=fitter.probes,
+    )
+    return replace(report, best_layers=best_layers(report))
+
+
+def _wrong_language(language: Language, scores: Sequence[Score]) -> list[Notice]:
+    if (
+        not scores
+        or (coverage := fmean(each.coverage for each in scores)) >= WRONG_LANGUAGE_COVERAGE
+    ):
+        return []
+    text = (
+        f"The model knows the words of only {coverage:.1%} of the test rows. The language may "
+        f"be wrong: is this a model of {language.name}? These scores say little about it."
+    )
+    return [Notice("low-coverage", text)]

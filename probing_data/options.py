@@ -1,0 +1,88 @@
+"""Declaring an option once, for the library, the command, the API and the repeat command."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import MISSING, dataclass, field, fields
+from typing import Any, Literal, get_args, get_origin
+
+from probing_data.errors import InputError
+
+REQUIRED = MISSING  # in place of a default
+
+
+@dataclass(frozen=True)
+class Declaration:
+    help: str
+    metavar: str | None = None
+    flag: str | None = None  # where it is not the field's name
+    repeated: bool = False  # a list with one flag for each value, since a value may hold commas
+    local: bool = False  # it names a file or a device of this machine, so no server is told it
+    parse: Callable[[Any], Any] | None = None  # from what a user may give to the field's value
+
+
+@dataclass(frozen=True)
+class DeclaredOption:
+    name: str
+    type: Any
+    default: Any
+    declared: Declaration
+
+    @property
+    def flag(self) -> str:
+        return self.declared.flag or f"--{self.name.replace('_', '-')}"
+
+    @property
+    def is_list(self) -> bool:
+        return get_origin(self.type) is tuple
+
+
+def option(default: Any, help: str, **details: Any) -> Any:
+    """A field of an `OptionSet`. The `details` are those of a `Declaration`."""
+    return field(default=default, metadata={"option": Declaration(help, **details)})
+
+
+@dataclass(frozen=True)
+class OptionSet:
+    """A value whose fields are options. It takes what users type, and checks it."""
+
+    def __post_init__(self) -> None:
+        for each in self.options():
+            value = getattr(self, each.name)
+            if each.declared.parse:
+                value = each.declared.parse(value)
+            elif each.is_list:
+                value = several(value) if each.declared.repeated else tuple(names_in(value))
+            elif get_origin(each.type) is Literal:
+                check_choice(each.name.replace("_", " "), value, each.type)
+            object.__setattr__(self, each.name, value)
+
+    @classmethod
+    def options(cls, *names: str) -> list[DeclaredOption]:
+        """Those that are named, or else all."""
+        return [
+            DeclaredOption(each.name, each.type, each.default, each.metadata["option"])
+            for each in fields(cls)
+            if each.metadata and (each.name in names or not names)
+        ]
+
+    def changed(self) -> dict[DeclaredOption, Any]:
+        """The options that are not at their default."""
+        values = {each: getattr(self, each.name) for each in self.options()}
+        return {each: value for each, value in values.items() if value != each.default}
+
+
+def several(values: Any) -> tuple[Any, ...]:
+    """One name, number or path counts as a list of one."""
+    return (values,) if isinstance(values, str | int | os.PathLike) else tuple(values or ())
+
+
+def names_in(typed: str | Iterable[str] | None) -> list[str]:
+    """The distinct names of a list, or of text with commas between them."""
+    parts = typed.split(",") if isinstance(typed, str) else typed or ()
+    return list(dict.fromkeys(name for part in parts if (name := part.strip())))
+
+
+def check_choice(what: str, value: str, choices: object) -> None:
+    if value not in get_args(choices):
+        allowed = ", ".join(get_args(choices))
+        raise InputError(f"Unknown {what} '{value}'. Choose one of: {allowed}.")
