@@ -13,7 +13,7 @@ from probing_data.task import SIZES, SPLITS, InputType, LabelType
 
 MIN_ROWS = 20
 MIN_SHARE = 0.03
-MAX_UNSEEN = 0.01  # of a split's rows. A published task has such a label, in one row of 2,000
+MAX_UNSEEN = 0.1  # of a split's rows. Fewer are rare classes; more are other names for the labels
 
 
 def make_splits(read: Sequence[Examples], seed: int) -> tuple[list[list[Cells]], list[str]]:

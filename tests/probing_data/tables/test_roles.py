@@ -62,19 +62,19 @@ def test_a_task_declares_its_input(read, header, rows, input_type):
 @pytest.mark.parametrize(
     ("header", "rows", "proposed"),
     [
-        ("Wort Anzahl Kasus", COUNTED, {"text_column": 1, "label_column": 3}),
-        ("", COUNTED, {"text_column": 1, "label_column": 3}),
-        ("Wort Lemma Kasus", PAIRS, {"text_column": 1, "second_word_column": 2, "label_column": 3}),
-        ("word form label", PAIRS, {"text_column": 1, "label_column": 3}),
+        ("Wort Anzahl Kasus", COUNTED, {"text": 1, "label": 3}),
+        ("", COUNTED, {"text": 1, "label": 3}),
+        ("Wort Lemma Kasus", PAIRS, {"text": 1, "second_word": 2, "label": 3}),
+        ("word form label", PAIRS, {"text": 1, "label": 3}),
         (
             "sentence target label",
             SENTENCES,
-            {"text_column": 1, "index_column": 2, "label_column": 3},
+            {"text": 1, "index": 2, "label": 3},
         ),
         (
             "Wort Kasus Lemma",
             [(a, y, b) for a, b, y in PAIRS],
-            {"text_column": 1, "second_word_column": 3, "label_column": 2},
+            {"text": 1, "second_word": 3, "label": 2},
         ),
     ],
 )
@@ -86,7 +86,7 @@ def test_an_unclear_table_is_a_question_whose_proposal_settles_it(read, header, 
     assert question.rows == [list(row) for row in rows[:5]]
     assert question.proposed == proposed
     assert "--text-column 1" in str(question) and rows[0][0] in str(question)
-    task = read(header, rows, **{role: proposed[role] for role in question.needed})
+    task = read(header, rows, **{f"{role}_column": proposed[role] for role in question.needed})
     assert set(task.input_type.roles) == proposed.keys() - {"label"}
 
 
@@ -98,7 +98,7 @@ def test_the_users_choice_beats_the_header(read):
     for columns, message in [
         ({"text_column": 4}, "no column '4'"),
         ({"text_column": 1, "label_column": 1}, "two roles"),
-        ({"text_column": 1, "head": 2}, "do not go together"),
+        ({"text_column": 1, "head_column": 2}, "do not go together"),
     ]:
         with pytest.raises(ColumnQuestion, match=message):
             read("", COUNTED, **columns)

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import probing
-from probing import sieve as sieve_module
 from probing.sources.io.files import HEAD_BYTES
 from probing.sources.sample import can_be_sifted
+from probing.sources.static import sieve as sieve_module
 from probing.sources.static.sieve import make_sieve
 from probing_data.spelling import LAST_CASED_LETTER, VARIANTS, VOWEL_MARKS, fold, lower, skeletons
 
