@@ -164,8 +164,8 @@ def test_what_cannot_be_probed_yet_is_refused_as_what_it_is(tmp_path):
 
 def test_a_label_that_training_lacks_is_named(tmp_path):
     folder = task_folder(tmp_path / "a")
-    write(folder / "test.txt", [*ROWS[160:], ("Haus", "Nominative")])
-    with pytest.raises(InputError, match=r"test.txt: no training .* 'Nominative' \(line 21\)"):
+    write(folder / "test.txt", [*ROWS[175:], ("Haus", "Nominative")])
+    with pytest.raises(InputError, match=r"test.txt: no training .* 'Nominative' \(line 6\)"):
         read_own_tasks([folder])
     write(folder / "test.txt", [*ROWS, ("Haus", "Nominative")])
     assert "'Nominative' (line 181)" in read_own_tasks([folder]).tasks[0].how_read[2]
