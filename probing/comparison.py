@@ -17,7 +17,7 @@ from probing.metrics.statistics import LEVEL, Interval, holm
 from probing.report import Report
 from probing.results.compared_runs import (
     ComparedRun,
-    choose_sides,
+    choose_compared,
     differences_in_method,
     notices_of,
     shared_tasks,
@@ -107,10 +107,10 @@ class Comparison(Exportable):
 
     def table(self, *, covered: bool = False) -> Table:
         several = len(self.names) > 2
+        texts = ["Task", "Model B"] if several else ["Task"]
         rows = [
             [
-                self.task_names[each.task],
-                *[each.b] * several,
+                *[self.task_names[each.task], each.b][: len(texts)],
                 str(each.rows),
                 *map(number, (each.value_a, each.value_b)),
                 signed(each.difference),
@@ -123,7 +123,7 @@ class Comparison(Exportable):
         where = "the test rows whose words both know" if covered else "all test rows"
         caption = f"{self.metric.title()} on {where}. A is {self.names[0]}"
         caption += "." if several else f", and B is {self.names[1]}."
-        return Table(caption, ["Task", *["Model B"] * several, *numbers], rows, 1 + several)
+        return Table(caption, [*texts, *numbers], rows, len(texts))
 
     def records(self) -> list[dict[str, Any]]:
         parts = {"all": self.differences, "covered": self.covered_differences}
@@ -136,12 +136,15 @@ def compare(
     checkpoints: Sequence[str] = (),
     names: Sequence[str] = (),
 ) -> Comparison:
-    """Compare each side with the first. Give one report, layer and checkpoint for all, or one each.
+    """Compare each run with the first. Give one value of each parameter for all, or one each.
 
-    Without a layer, each task is taken at its best one on the development split.
+    reports: Reports, or the paths of saved ones.
+    layers: Without one, each task is taken at its best layer on the development split.
+    checkpoints: Without one, the model itself.
+    names: What to call each run. Without one, its model's name.
     """
     loaded = [each if isinstance(each, Report) else Report.load(each) for each in reports]
-    first, *others = sides = choose_sides(loaded, layers, checkpoints, names)
+    first, *others = sides = choose_compared(loaded, layers, checkpoints, names)
     tasks, left_out = shared_tasks(sides)
     return Comparison(
         first.report.language_name,

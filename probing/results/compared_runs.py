@@ -32,7 +32,7 @@ class ComparedRun:
         )
 
 
-def choose_sides(
+def choose_compared(
     reports: Sequence[RunRecord],
     layers: Sequence[str],
     checkpoints: Sequence[str],
@@ -100,6 +100,7 @@ def _why_different(a: RunRecord, ours: TaskRecord, b: RunRecord, theirs: TaskRec
 
 def differences_in_method(sides: Sequence[ComparedRun]) -> list[Notice]:
     used = {
+        "version": {side.report.version for side in sides},  # it may feed a model other text
         "precision": {side.report.precision for side in sides},
         "protocol": {side.report.protocol for side in sides},
         "pooling": {pooling for side in sides if (pooling := side.report.model.pooling)},

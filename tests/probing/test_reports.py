@@ -66,6 +66,8 @@ def test_different_data_is_refused_and_mixed_precision_noted(reports):
         probing.compare(reports[0], layers=["vectors", "x"])
     (notice,) = probing.compare(reports[0], replace(reports[1], precision="bfloat16")).notices
     assert "bfloat16 and float32" in notice.text
+    (notice,) = probing.compare(reports[0], replace(reports[1], version="0.0.1")).notices
+    assert "differ in version" in notice.text
 
 
 def test_a_saved_report_is_the_same_and_holds_no_details(reports, tmp_path):
