@@ -11,7 +11,7 @@ import numpy as np
 import probing
 from benchmarks.doors import chromium
 from linspector_cli.terminal import print_table
-from linspector_web.standalone import standalone_page
+from linspector_web.pages.standalone import standalone_page
 from probing_data.catalogue import task_kinds
 from probing_data.example import EXAMPLE_VECTORS
 

@@ -11,7 +11,7 @@ from typer import Option
 
 from linspector_cli.output import Output, check_destination, is_stdout, saving
 from linspector_cli.parameters import Command, in_place_of
-from linspector_web.exports import FORMS
+from linspector_web.pages.exports import FORMS
 from probing.exports import Exportable
 from probing_data.errors import InputError
 

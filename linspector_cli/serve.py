@@ -14,7 +14,7 @@ def serve(
     only: Annotated[Service | None, Option(help="Run just this one of the three.")] = None,
 ) -> None:
     """Serve the site, with its worker and scheduler. Ctrl-C ends all of it."""
-    from linspector_web import services
+    from linspector_web.config import services
 
     wanted = [only] if only else ["web", "worker", "scheduler"]
     if "web" in wanted:

@@ -5,7 +5,7 @@ from typing import Any
 
 import dj_database_url
 
-from linspector_web import assets, environment, memory
+from linspector_web.config import assets, environment, memory
 from probing_data.home import home
 
 GB = 10**9
@@ -71,17 +71,17 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "linspector_web.middleware.content_security_policy",
+    "linspector_web.security.middleware.content_security_policy",
     "linspector_web.api.tus.middleware",
     "django.middleware.common.CommonMiddleware",
-    "linspector_web.limits.limit_request_rate",
+    "linspector_web.security.limits.limit_request_rate",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "linspector_web.access.require_access_key",
+    "linspector_web.security.access.require_access_key",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "linspector_web.middleware.DatabaseOutage",
+    "linspector_web.security.middleware.DatabaseOutage",
 ]
 ROOT_URLCONF = "linspector_web.urls"
 WSGI_APPLICATION = "linspector_web.wsgi.application"

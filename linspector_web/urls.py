@@ -1,9 +1,9 @@
 from django.contrib import admin
 from django.urls import path
 
-from linspector_web import access, errors, health
 from linspector_web.api import api
-from linspector_web.pages import views
+from linspector_web.pages import health, views
+from linspector_web.security import access, refusals
 
 urlpatterns = [
     path("", views.form, {"template": "start/page.html"}, name="start"),
@@ -17,6 +17,6 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("admin/", admin.site.urls),
 ]
-handler400 = errors.bad_request
-handler404 = errors.not_found
-handler500 = errors.server_error
+handler400 = refusals.bad_request
+handler404 = refusals.not_found
+handler500 = refusals.server_error

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import requests
 
-from linspector_web.environment import stored_secret
+from linspector_web.config.environment import stored_secret
 from probing_data.errors import InputError
 from probing_data.home import home
 from probing_data.progress import Progress

@@ -5,7 +5,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 
 from linspector_web.api import auth, catalogue, exports, runs, tus
-from linspector_web.errors import refusal
+from linspector_web.security.refusals import refusal
 from probing_data.errors import InputError
 
 api = NinjaAPI(

@@ -7,7 +7,7 @@ from ninja import Router, Schema
 from ninja.security import APIKeyCookie, HttpBearer
 
 from linspector_web.api.answers import refusals
-from linspector_web.owners import COOKIE, new_secret, owner_from
+from linspector_web.security.owners import COOKIE, new_secret, owner_from
 
 router = Router()
 

@@ -10,9 +10,9 @@ from ninja import Router
 from ninja.errors import HttpError
 
 from linspector_web.api.answers import refusals
-from linspector_web.exports import FORMS, PAGE
 from linspector_web.models import Status
-from linspector_web.sharing import Reading
+from linspector_web.pages.exports import FORMS, PAGE
+from linspector_web.security.sharing import Reading
 
 router = Router()
 FormName = StrEnum("FormName", list(FORMS))  # type: ignore[misc]

@@ -11,15 +11,15 @@ from ninja import Body, Field, Header, Router
 from ninja import Status as Answer
 from ninja.errors import HttpError
 
-from linspector_web import runs
+from linspector_web.api import starting
 from linspector_web.api.answers import RunState, RunSummary, refusals
 from linspector_web.api.auth import OwnedRequest
 from linspector_web.kinds import AnyRequest
 from linspector_web.kinds.base import Strict, Text
 from linspector_web.models import Run, Status, Worker
-from linspector_web.owners import visitor_of
-from linspector_web.progress import load_progress
-from linspector_web.sharing import Reading
+from linspector_web.security.owners import visitor_of
+from linspector_web.security.sharing import Reading
+from linspector_web.worker.progress import load_progress
 
 router = Router()
 Key = Annotated[str | None, Header(alias="Idempotency-Key", pattern=r"^[\w-]{1,64}$")]
@@ -33,7 +33,7 @@ class Changes(Strict):
 @router.post("/runs", response={201: RunState, **refusals(404, 409, 422)})
 def start_run(request: OwnedRequest, body: Body[AnyRequest], key: Key = None) -> Answer[RunState]:
     """Queue a run. Repeating a request with the same Idempotency-Key starts no second one."""
-    run = runs.start(body, request.auth, visitor_of(request), key)
+    run = starting.start(body, request.auth, visitor_of(request), key)
     return Answer(201, _state(Reading(run, owned=True)))
 
 

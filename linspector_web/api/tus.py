@@ -9,13 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Body, Header, Router
 from ninja.errors import HttpError
 
-from linspector_web import uploads
 from linspector_web.api.answers import refusals
 from linspector_web.api.auth import OwnedRequest
 from linspector_web.kinds.base import Strict, TaskChoice, Text
-from linspector_web.middleware import Handler
 from linspector_web.models import Role, Upload
-from linspector_web.owners import visitor_of
+from linspector_web.security.middleware import Handler
+from linspector_web.security.owners import visitor_of
+from linspector_web.uploads import receiving
 
 router = Router()
 VERSION = "1.0.0"
@@ -71,7 +71,7 @@ def create_upload(
         raise HttpError(422, f"The role must be one of: {', '.join(Role.values)}.")
     name = given.get("filename") or given.get("name", "")
     more = {"sifted_for": _sifted_for(given), "metadata": metadata}
-    upload = uploads.begin(request.auth, visitor_of(request), name, length, role, **more)
+    upload = receiving.begin(request.auth, visitor_of(request), name, length, role, **more)
     return HttpResponse(status=201, headers={"Location": f"{request.path}/{upload.id}"})
 
 
@@ -106,7 +106,7 @@ def continue_upload(
     if length.isdecimal() and offset + int(length) > upload.size:
         raise HttpError(413, f"This would pass the announced length of {upload.size} bytes.")
     # Django reads nothing of a body that comes with no length, as a streaming client's does.
-    uploads.receive(upload, offset, request.read if length else request.META["wsgi.input"].read)
+    receiving.receive(upload, offset, request.read if length else request.META["wsgi.input"].read)
     return _position(204, upload)
 
 
@@ -119,7 +119,7 @@ def delete_upload(request: OwnedRequest, upload_id: UUID, version: Version = "")
 @router.put(f"{ONE}/filename", response={204: None, **refusals(404, 409, 422)})
 def rename_upload(request: OwnedRequest, upload_id: UUID, body: Body[Renaming]) -> HttpResponse:
     """Give an upload another name, such as one with its folder. This is no part of tus."""
-    uploads.rename(_unused(_owned(request, upload_id, VERSION)), body.filename)
+    receiving.rename(_unused(_owned(request, upload_id, VERSION)), body.filename)
     return HttpResponse(status=204)
 
 
@@ -133,7 +133,7 @@ def _owned(request: OwnedRequest, upload_id: UUID, version: str) -> Upload:
     _require(version)
     if upload := Upload.objects.filter(pk=upload_id, owner=request.auth).first():
         return upload
-    raise HttpError(404, uploads.GONE)
+    raise HttpError(404, receiving.GONE)
 
 
 def _require(version: str) -> None:

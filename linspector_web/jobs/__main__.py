@@ -41,7 +41,7 @@ def main() -> None:
     job = Job(order["parameters"], files, order["sources"], scratch, progress, send)
     try:
         scratch.mkdir(exist_ok=True)
-        send(result=import_module(f"linspector_web.jobs.{order['kind']}").run(job))
+        send(result=import_module(order["job"]).run(job))
     except Exception as error:
         send(error=_explain(error))
 

@@ -6,11 +6,11 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from linspector_web.exports import FORMS
 from linspector_web.models import Run, Status
-from linspector_web.owners import owner_of, remember_owner
 from linspector_web.pages import browser
-from linspector_web.sharing import Reading
+from linspector_web.pages.exports import FORMS
+from linspector_web.security.owners import owner_of, remember_owner
+from linspector_web.security.sharing import Reading
 
 
 @require_safe

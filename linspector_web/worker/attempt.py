@@ -12,10 +12,10 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from linspector_web import child
 from linspector_web.kinds.base import working_title
 from linspector_web.models import Run
-from linspector_web.progress import RunProgress, forget_progress, store_progress
+from linspector_web.worker import child
+from linspector_web.worker.progress import RunProgress, forget_progress, store_progress
 
 logger = logging.getLogger(__name__)
 stopping = threading.Event()
@@ -40,7 +40,12 @@ def _job(run: Run) -> dict[str, Any]:
         str(source.id): {"name": source.name, "report": source.report}
         for source in run.sources.all()
     }
-    return {"kind": run.kind, "parameters": run.parameters, "files": files, "sources": sources}
+    return {
+        "job": f"linspector_web.jobs.{run.kind}",
+        "parameters": run.parameters,
+        "files": files,
+        "sources": sources,
+    }
 
 
 class _Watch:

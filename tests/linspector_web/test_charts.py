@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import probing
-from linspector_web.standalone import standalone_page
+from linspector_web.pages.standalone import standalone_page
 from tests.browser import visit
 from tests.probing.made_up import blobs, table_of, write_task, write_vectors
 

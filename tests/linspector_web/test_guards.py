@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from linspector_web import runs
+from linspector_web.api import starting
 from linspector_web.models import Run
 
 pytestmark = pytest.mark.django_db
@@ -13,7 +13,7 @@ EXAMPLE = {"kind": "probe", "language": "de", "model": {"example": True}}
 
 @pytest.fixture(autouse=True)
 def _no_worker(monkeypatch):
-    monkeypatch.setattr(runs, "wake", lambda lane: None)
+    monkeypatch.setattr(starting, "wake", lambda lane: None)
 
 
 def announce(client, size=10, token="a", **headers):

@@ -1,7 +1,7 @@
 import psutil
 import pytest
 
-from linspector_web import memory
+from linspector_web.config import memory
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from linspector_web.exports import FORMS
+from linspector_web.pages.exports import FORMS
 from tests.browser import fits_a_phone
 from tests.probing.made_up import blobs, table_of, write_task, write_vectors
 

@@ -9,7 +9,7 @@ from scipy.stats import bootstrap
 
 import probing
 import probing.metrics
-from linspector_web.standalone import standalone_page
+from linspector_web.pages.standalone import standalone_page
 from probing.metrics import metrics
 from tests.probing.made_up import blobs, table_of, write_task
 

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from scipy.stats import binomtest
 
 import probing
-from linspector_web.standalone import standalone_page
+from linspector_web.pages.standalone import standalone_page
 from probing import InputError, Report
 from probing.arrays import unpack_flags
 from tests.probing.made_up import blobs, table_of, write_task, write_vectors

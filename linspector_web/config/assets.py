@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # A wheel holds them inside this package; a checkout, beside it.
 IN_PACKAGE = (_PACKAGE / "templates").is_dir()
 ROOT = _PACKAGE if IN_PACKAGE else _PACKAGE.parent
-TEMPLATE_BUILTINS = ["django.templatetags.static", "linspector_web.filters"]
+TEMPLATE_BUILTINS = ["django.templatetags.static", "linspector_web.pages.filters"]

@@ -10,10 +10,10 @@ from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 from ninja.errors import HttpError
 
-from linspector_web.errors import refusal
-from linspector_web.middleware import Handler
 from linspector_web.models import Role, Run, Upload
-from linspector_web.owners import visitor_of
+from linspector_web.security.middleware import Handler
+from linspector_web.security.owners import visitor_of
+from linspector_web.security.refusals import refusal
 
 # An upload that has stood still for this long no longer holds room for its missing part.
 STALLED = timedelta(minutes=10)

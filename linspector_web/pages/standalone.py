@@ -10,7 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.template import Context, Engine
 
-from linspector_web import assets
+from linspector_web.config import assets
 from linspector_web.pages.results import compare, probe
 from probing.exports import Exportable
 from probing.report import Report

@@ -14,7 +14,7 @@ from django.http import Http404, HttpRequest
 from ninja.errors import HttpError
 
 from linspector_web.models import Detail, Run
-from linspector_web.owners import owner_of
+from linspector_web.security.owners import owner_of
 
 Json = dict[str, Any]
 

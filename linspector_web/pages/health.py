@@ -8,8 +8,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from linspector_web.celery import BROKER_ERRORS, app
-from linspector_web.limits import spare_disk
 from linspector_web.models import Worker
+from linspector_web.security.limits import spare_disk
 
 
 @require_safe

@@ -5,7 +5,7 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from linspector_web.errors import refusal
+from linspector_web.security.refusals import refusal
 
 Handler: TypeAlias = Callable[[HttpRequest], HttpResponse]
 

@@ -11,9 +11,10 @@ from django.conf import settings
 from django.db.models.functions import Now
 from ninja.errors import HttpError
 
-from linspector_web import child, limits
 from linspector_web.disk import DISK_FULL, is_disk_full
 from linspector_web.models import Content, Role, Upload
+from linspector_web.security import limits
+from linspector_web.worker import child
 
 READ_BYTES = 1 << 20
 CHECK_BYTES = 1 << 20  # the start of a model is looked at as soon as this much is here
@@ -76,7 +77,7 @@ def _is_due_a_look(upload: Upload, received: int) -> bool:
 
 def _look_at(upload: Upload) -> None:
     files = {"model": asdict(upload.as_file())}
-    job = {"kind": "check", "parameters": {}, "files": files, "sources": {}}
+    job = {"job": "linspector_web.uploads.check", "parameters": {}, "files": files, "sources": {}}
     with tempfile.TemporaryDirectory(dir=settings.WORK_ROOT, ignore_cleanup_errors=True) as scratch:
         outcome = child.supervise(job, Path(scratch), lambda progress: True, CHECK_SECONDS)
     if isinstance(outcome, child.Refused):

@@ -7,7 +7,7 @@ from probing.exports import Exportable, Form
 
 
 def _page(result: Exportable, **about: Any) -> str:
-    from linspector_web.standalone import standalone_page
+    from linspector_web.pages.standalone import standalone_page
 
     return standalone_page(result, **about)
 

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 
-from linspector_web.errors import refusal
-from linspector_web.middleware import Handler
+from linspector_web.security.middleware import Handler
+from linspector_web.security.refusals import refusal
 
 HEADER = "X-Access-Key"
 

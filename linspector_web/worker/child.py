@@ -18,8 +18,8 @@ from typing import Any, TypeAlias
 
 from django.conf import settings
 
-from linspector_web import memory
-from linspector_web.progress import RunProgress
+from linspector_web.config import memory
+from linspector_web.worker.progress import RunProgress
 
 TICK_SECONDS = 0.1
 _SECRETS = {"DATABASE_URL", "CELERY_BROKER_URL", "LINSPECTOR_SECRET_KEY", "LINSPECTOR_ACCESS_KEY"}

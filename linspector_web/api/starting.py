@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from ninja.errors import HttpError
 
-from linspector_web import limits
 from linspector_web.kinds.base import RunRequest, TaskChoice
 from linspector_web.models import Run, Status, Upload
-from linspector_web.uploads import GONE
+from linspector_web.security import limits
+from linspector_web.uploads.receiving import GONE
 from linspector_web.worker.tasks import wake
 
 

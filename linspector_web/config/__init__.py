@@ -1,0 +1,1 @@
+"""What the settings are made from, and the processes that `linspector serve` runs."""

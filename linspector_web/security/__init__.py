@@ -1,0 +1,1 @@
+"""Who is asking, what they may ask, and what they may see."""

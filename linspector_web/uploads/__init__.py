@@ -1,0 +1,1 @@
+"""Receiving files, and looking inside them before they are whole."""
