@@ -70,9 +70,8 @@ def train(
         Output.of(out, lambda: to_bytes(training.model)),
         Output.of(json, lambda: json_format.dumps(report, ensure_ascii=False, indent=1) + "\n"),
     ):
-        splits = training.splits
-        for read in (splits.whole, splits.test) if splits.test_is_given else (splits.whole,):
-            print(printable(read.how_read), file=sys.stderr)
+        for line in report["how_read"]:
+            print(printable(line), file=sys.stderr)
         print_notices(training.notices)
         if is_stdout(json) or is_stdout(out):
             return

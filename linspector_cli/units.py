@@ -2,6 +2,7 @@
 
 import json as json_format
 import re
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +12,7 @@ from linspector_cli import parameters, units_tables
 from linspector_cli.output import Output, check_destination, is_stdout, saving
 from linspector_cli.parameters import with_options
 from linspector_cli.report_table import print_notices
-from linspector_cli.terminal import progress_bar
+from linspector_cli.terminal import printable, progress_bar
 from probing.spec import Options, RunSpec
 from probing.units.thresholds import Thresholds
 from probing_data.errors import InputError
@@ -83,6 +84,8 @@ def units(
         ]
     finally:  # a slip in --graph or --show does not cost the analysis
         with saving(output):
+            for line in report["how_read"]:
+                print(printable(line), file=sys.stderr)
             print_notices(explanation.notices)
             if not is_stdout(json):
                 units_tables.print_summary(report)

@@ -7,7 +7,7 @@ from typing import Any
 from probing.schema import Notice
 from probing.textcnn.network import Origin
 from probing_data.chance import lot
-from probing_data.corpus import Corpus
+from probing_data.corpus import Corpus, how_read
 from probing_data.errors import InputError
 from probing_data.task import SPLITS
 
@@ -30,9 +30,8 @@ class Splits:
         if self.test_is_given and not self.whole.splits:
             return self.whole
         train, held_out = self.train, self.held_out
-        return Corpus(
-            train.name, train.sentences + held_out.sentences, train.labels + held_out.labels
-        )
+        sentences, labels = train.sentences + held_out.sentences, train.labels + held_out.labels
+        return Corpus(train.name, sentences, labels, how_read=train.how_read)
 
     @property
     def majority(self) -> float:
@@ -60,6 +59,7 @@ class Splits:
         return {
             "corpus": self.whole.record(),
             "test": self.test.record() if self.test_is_given else None,
+            "how_read": how_read(self.whole, self.test),
             "rows": {name: len(part.labels) for name, part in parts.items()},
         }
 
@@ -99,8 +99,8 @@ def _marked(corpus: Corpus, split: str) -> Corpus | None:
 
 def untrained_rows(corpus: Corpus, origin: Origin) -> Corpus | None:
     """The rows that `split_corpus` kept from training, for the test or to stop on."""
-    rest = corpus if origin.test_is_given else _set_aside(corpus, origin.seed)[0]
-    return new_rows(corpus, _set_aside(rest, origin.seed)[0])
+    test = corpus if origin.test_is_given else None  # any rows do: none is then set aside for it
+    return new_rows(corpus, split_corpus(corpus, test, origin.seed).train)
 
 
 def new_rows(rows: Corpus, known: Corpus) -> Corpus | None:

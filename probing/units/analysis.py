@@ -16,7 +16,7 @@ from probing.units.subjects import Subject, UnitSet
 from probing.units.thresholds import Thresholds
 from probing.units.unseen import check_labels
 from probing.version import __version__
-from probing_data.corpus import Corpus
+from probing_data.corpus import Corpus, how_read
 from probing_data.errors import InputError
 from probing_data.progress import Progress, portion
 
@@ -62,6 +62,7 @@ def analyse(
     about = {
         "version": __version__,
         "model": {**model, "fingerprint": subject.fingerprint},
+        "how_read": how_read(corpus, test),  # a task's own lines take its place
         **subject.record,
         "unseen": unseen and {"name": unseen.name, "rows": len(unseen.labels)},
         "seed": seed,

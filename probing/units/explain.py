@@ -78,7 +78,8 @@ def explain_units(
             tested = as_corpus(test, columns, set(read.labels)) if test else None
             _check_size([units.width for units in subject.sets], max_pairs)
         else:
-            found, chosen = _one_task(language or "", task, suite, folders, seed, progress)
+            loading = portion(progress, 0, 0.05)
+            found, chosen = _one_task(language or "", task, suite, folders, columns, seed, loading)
             options = Options(language=found.code, member=member, pooling=pooling, device=device)
             model = open_source(model, options, cleanup)
             names = choose_layers(model, layers)
@@ -114,13 +115,24 @@ def _on_corpus(
 
 
 def _one_task(
-    language: str, task: str | None, suite: str, folders: list[Path], seed: int, progress: Progress
+    language: str,
+    task: str | None,
+    suite: str,
+    folders: list[Path],
+    columns: Columns | None,
+    seed: int,
+    progress: Progress,
 ) -> tuple[Language, Task]:
     if not folders and len(names_in(task)) != 1:
         raise InputError("Name one task, such as case. `linspector tasks list` shows them all.")
-    loading = portion(progress, 0, 0.05)
     found, tasks = load_tasks(
-        language, task, suite=suite, task_dirs=folders, seed=seed, progress=loading
+        language,
+        task,
+        suite=suite,
+        task_dirs=folders,
+        columns=columns,
+        seed=seed,
+        progress=progress,
     )
     if len(tasks) > 1 and not (tasks := [each for each in tasks if each.id == task]):
         raise InputError("There are several tasks. Name the one that you want, by its id.")

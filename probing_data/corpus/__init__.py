@@ -47,6 +47,11 @@ class Corpus:
 CorpusLike: TypeAlias = Corpus | str | os.PathLike[str]
 
 
+def how_read(*corpora: Corpus | None) -> list[str]:
+    """A line for each file that these rows came from."""
+    return list(dict.fromkeys(each.how_read for each in corpora if each and each.how_read))
+
+
 def as_corpus(
     corpus: CorpusLike, columns: Columns | None = None, known: Collection[str] = ()
 ) -> Corpus:

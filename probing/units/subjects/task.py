@@ -59,6 +59,7 @@ class LayersOnTask(Subject):
             "language_name": language.name,
             "suite": task.suite,
             "task": {"id": task.id, "name": name, "checksum": task.checksum, "rows": len(rows)},
+            "how_read": list(task.how_read),
             "coverage": len(known) / len(rows),
             "pooling": extraction.pooling,
         }

@@ -6,7 +6,8 @@ import safetensors.numpy
 from probing import train_textcnn
 from probing.sources.io.files import File
 from probing.textcnn.layout import MARK
-from probing.textcnn.splitting import split_corpus
+from probing.textcnn.network import Origin
+from probing.textcnn.splitting import split_corpus, untrained_rows
 from probing.textcnn.storage import load
 from probing.textcnn.vocabulary import UNKNOWN
 from probing_data import InputError
@@ -44,6 +45,7 @@ def test_a_corpus_keeps_its_own_splits():
     splits = split_corpus(Corpus("c", THAI, LABELS, marks), None, 0)
     parts = splits.train, splits.held_out, splits.test
     assert [part.sentences for part in parts] == [THAI[:40], THAI[40:50], THAI[50:]]
+    assert untrained_rows(splits.whole, Origin("", 0, False)).sentences == THAI[40:]
 
 
 def test_a_group_is_set_aside_whole():
