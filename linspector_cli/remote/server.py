@@ -58,6 +58,8 @@ class Server:
 
     def upload(self, path: Path, progress: Progress, **metadata: str) -> str:
         """Send a file by the tus protocol, and return its id."""
+        # Not tuspy: it sets no timeout, so a line that stalls would hang the upload for ever, and
+        # it takes no session, so each chunk would reconnect and .netrc would replace the token.
         size = path.stat().st_size
         pairs = (f"{k} {base64.b64encode(os.fsencode(v)).decode()}" for k, v in metadata.items())
         headers = {"Upload-Length": str(size), "Upload-Metadata": ",".join(pairs)}
