@@ -1,5 +1,6 @@
 """zip and tar archives: listing them, reading one member as a stream, and unpacking safely."""
 
+import io
 import re
 import shutil
 import stat
@@ -12,9 +13,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from isal import isal_zlib
-
 from probing.sources.io.content import BLOCK_BYTES, check_expansion
+from probing.sources.io.deflated import DeflatedMember
 from probing.sources.io.files import CutShortError, File, Member, damaged, is_litter, reading
 from probing_data.errors import InputError
 
@@ -80,8 +80,9 @@ class Archive:
 
     def _list_zip(self) -> None:
         with reading(self.file.name):
+            path = self._seekable()
             try:
-                archive = self._cleanup.enter_context(zipfile.ZipFile(self._seekable()))
+                archive = self._cleanup.enter_context(zipfile.ZipFile(path))
             except zipfile.BadZipFile as error:
                 raise CutShortError(self.file.name, "its list of files is missing") from error
         for entry in archive.infolist():
@@ -92,7 +93,7 @@ class Archive:
                 raise self._refusal(entry.filename, "is compressed by a method other than deflate")
             if stat.S_ISLNK(entry.external_attr >> 16):
                 raise self._refusal(entry.filename, "is a link")
-            opener = partial(self._open_in_zip, archive, entry)
+            opener = partial(self._open_in_zip, path, archive, entry)
             self._add(
                 entry.filename,
                 entry.file_size,
@@ -115,15 +116,15 @@ class Archive:
                 copy.write(block)
         return path
 
-    def _open_in_zip(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Any:
+    def _open_in_zip(self, path: Path, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Any:
         try:
-            stream: Any = archive.open(entry)
+            stream = archive.open(entry)
         except (ValueError, NotImplementedError, OverflowError) as error:
             raise damaged(self.file.name, "the header of a file in it cannot be read") from error
-        if entry.compress_type == zipfile.ZIP_DEFLATED:
-            # Twice as quick as zlib. zipfile offers no choice, but still checks the checksum.
-            stream._decompressor = isal_zlib.decompressobj(-isal_zlib.MAX_WBITS)
-        return stream
+        if entry.compress_type == zipfile.ZIP_STORED:
+            return stream
+        stream.close()  # opening it has checked the header
+        return io.BufferedReader(DeflatedMember(path, entry))
 
     def _list_tar(self) -> None:
         # A tar has no index, so it is read twice. That is cheaper than a copy, but for these two.

@@ -1,6 +1,6 @@
 """One pass over a file's content, from its start to its end."""
 
-import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +13,7 @@ from probing_data.errors import InputError
 
 BLOCK_BYTES = 1 << 20  # small enough to stay in the processor's cache
 BLOCKS_AHEAD = 3
-SWITCH_SECONDS = 5e-5
+SLICE_BYTES = 1 << 17  # parsed in about the time that a decompressor works without the GIL
 # Vectors and weights shrink to a fifth at best. Small files are let off, since they cost nothing.
 MAX_EXPANSION = 200
 HARMLESS_BYTES = 32 << 20
@@ -77,15 +77,17 @@ class Content:
         return self._unpacked_ahead()
 
     def _unpacked_ahead(self) -> Iterator[bytes]:
-        # By default the unpacker would wait 5 ms for the interpreter after each piece.
-        self._end.callback(sys.setswitchinterval, sys.getswitchinterval())
-        sys.setswitchinterval(SWITCH_SECONDS)
         reader = self._end.enter_context(ThreadPoolExecutor(1))
         coming = deque(reader.submit(self._read, BLOCK_BYTES) for _ in range(BLOCKS_AHEAD))
         while block := coming.popleft().result():
             coming.append(reader.submit(self._read, BLOCK_BYTES))
             self._on_read(self._stored_position)
-            yield block
+            # The decompressor needs the GIL back after every few kilobytes, and parsing would keep
+            # it for the whole block. So while it has work, pause between slices to let it in.
+            for start in range(0, len(block), SLICE_BYTES):
+                if not coming[-1].done():
+                    time.sleep(0)
+                yield block[start : start + SLICE_BYTES]
 
     def _read(self, size: int) -> bytes:
         block: bytes = self._stream.read(size)
