@@ -1,14 +1,11 @@
 """Adam, which in the embedding moves only the rows of the batch's words."""
 
-import math
-
 import numpy as np
 
+from probing.adam import adam_step
 from probing.arrays import Floats, Indices
 from probing.textcnn.layout import EMBEDDING
 from probing.textcnn.network import Weights
-
-MEAN_DECAY, SQUARE_DECAY, EPSILON = 0.9, 0.999, 1e-8
 
 
 class Adam:
@@ -35,15 +32,4 @@ class Adam:
     def _move(self, gradient: Floats, weight: Floats, mean: Floats, square: Floats) -> None:
         # A dead kernel's moments would otherwise decay into subnormal numbers, which are slow.
         gradient += 1e-15
-        # The moments are kept as plain decaying sums, which saves passes over them.
-        mean *= MEAN_DECAY
-        mean += gradient
-        square *= SQUARE_DECAY
-        square += np.square(gradient, out=gradient)
-        to_mean = (1 - MEAN_DECAY) / (1 - MEAN_DECAY**self.steps)
-        to_root = math.sqrt((1 - SQUARE_DECAY) / (1 - SQUARE_DECAY**self.steps))
-        change = np.sqrt(square, out=gradient)
-        change += EPSILON / to_root
-        np.divide(mean, change, out=change)
-        change *= self.rate * to_mean / to_root
-        weight -= change
+        adam_step(weight, mean, square, gradient, step=self.steps, rate=self.rate)
