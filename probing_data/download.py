@@ -4,28 +4,23 @@ import hashlib
 import math
 import os
 import shutil
-import time
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
 from probing_data.errors import InputError
 from probing_data.home import home
+from probing_data.rate_limit import TOO_MANY_REQUESTS, retry_after, with_retries
 
 UPSTREAM = (
     "https://raw.githubusercontent.com/UKPLab/linspector/46a7cca6ad34dc673feb47c4d452f1248d5e635b"
 )
 # To connect, and between bytes: a firewall that drops packets must not mean minutes of silence.
 TIMEOUT_SECONDS = (3, 8)
-# For one file, when the server asks us to come back later.
-RETRIES = 5
-MAX_WAIT_SECONDS = 90
-TOO_MANY_REQUESTS, UNAVAILABLE = 429, 503
-
-Downloader = Callable[[str, str, object], None]
+MAX_WAIT_SECONDS = 90  # for one file, when the server asks us to come back later
+UNAVAILABLE = 503
 
 
 class DataUnavailableError(InputError):
@@ -62,7 +57,7 @@ class RemoteFile:
         origin = os.environ.get("LINSPECTOR_DATA_MIRROR") or UPSTREAM
         if origin.startswith(("http://", "https://")):
             address = f"{origin.rstrip('/')}/{quote(self.path)}"
-            downloader = _patient(pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16))
+            downloader = _fetch
             place = urlsplit(origin).hostname  # the rest may hold a password
         else:
             address = str(Path(origin.removeprefix("file://")).expanduser() / self.path)
@@ -101,24 +96,16 @@ class RemoteFile:
         return f"{self.path}: {error.strerror}" if error.strerror else "it cannot be reached"
 
 
-def _patient(download: Downloader) -> Downloader:
-    """Repeats a download when the server says to, as long as the waits stay within the limit."""
+def _fetch(source: str, destination: str, pooch: object) -> None:
+    from pooch import HTTPDownloader
 
-    def repeat(source: str, destination: str, pooch: object) -> None:
-        waited = 0.0
-        for retry in range(RETRIES):
-            try:
-                return download(source, destination, pooch)
-            except OSError as error:
-                wait = _wait_asked(error)
-                if wait is None and _status(error) == TOO_MANY_REQUESTS:
-                    wait = 2**retry
-                if wait is None or (waited := waited + wait) > MAX_WAIT_SECONDS:
-                    raise
-                time.sleep(wait)
-        return download(source, destination, pooch)
+    download = HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=1 << 16)
+    with_retries(partial(download, source, destination, pooch), _delay, MAX_WAIT_SECONDS)
 
-    return repeat
+
+def _delay(error: Exception, retry: int) -> float | None:
+    seconds = _wait_asked(error)
+    return 2.0**retry if seconds is None and _status(error) == TOO_MANY_REQUESTS else seconds
 
 
 def _status(error: Any) -> int | None:
@@ -126,13 +113,8 @@ def _status(error: Any) -> int | None:
 
 
 def _wait_asked(error: Any) -> float | None:
-    """The seconds of Retry-After, which may be given as a date."""
-    from urllib3 import Retry
-    from urllib3.exceptions import InvalidHeader
-
     if _status(error) in (TOO_MANY_REQUESTS, UNAVAILABLE):
-        with suppress(KeyError, InvalidHeader):
-            return Retry().parse_retry_after(error.response.headers["Retry-After"])
+        return retry_after(error.response.headers)
     return None
 
 

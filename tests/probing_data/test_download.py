@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from probing_data import download
+from probing_data import rate_limit
 from probing_data.download import DataUnavailableError, RemoteFile
 
 CONTENT = "Häuser\tPlural\n".encode()
@@ -40,7 +40,7 @@ def refusals():
 
 @pytest.fixture
 def waits(monkeypatch):
-    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=(asked := []).append))
+    monkeypatch.setattr(rate_limit, "time", SimpleNamespace(sleep=(asked := []).append))
     return asked
 
 

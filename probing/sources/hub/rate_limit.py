@@ -1,6 +1,6 @@
 """The Hub's answer 429, "too many requests"."""
 
-import time
+import math
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -8,23 +8,14 @@ from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
 from probing_data.errors import InputError
+from probing_data.rate_limit import TOO_MANY_REQUESTS, retry_after, with_retries
 
 T = TypeVar("T")
-RETRIES = 3
 
 
 def patiently(request: Callable[[], T], seconds: float) -> T:
     """Repeat `request` when the Hub says to, unless the waits come to more than `seconds`."""
-    for _ in range(RETRIES):
-        try:
-            return request()
-        except HfHubHTTPError as error:
-            wait = _wait_asked(error)
-            if wait is None or wait > seconds:
-                raise
-            seconds -= wait
-            time.sleep(wait)
-    return request()
+    return with_retries(request, lambda error, _: _wait_asked(error), seconds)
 
 
 def rate_limit_in(error: BaseException) -> InputError | None:
@@ -40,10 +31,10 @@ def rate_limit_in(error: BaseException) -> InputError | None:
 
 
 def _wait_asked(error: BaseException) -> int | None:
-    if not isinstance(error, HfHubHTTPError) or error.response.status_code != 429:
+    if not isinstance(error, HfHubHTTPError) or error.response.status_code != TOO_MANY_REQUESTS:
         return None
     headers = error.response.headers
-    if (seconds := headers.get("Retry-After", "")).isdecimal():
-        return int(seconds)
+    if (seconds := retry_after(headers)) is not None:
+        return math.ceil(seconds)
     quota = parse_ratelimit_headers(headers)
     return quota.reset_in_seconds if quota and not quota.remaining else 1

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import ExitStack
+from email.utils import formatdate
 
 import pytest
 from huggingface_hub import constants, hf_hub_download
@@ -210,6 +211,12 @@ def test_one_429_is_waited_out(server, waits, asked, part):
 def test_a_rate_limit_that_lasts_is_named(server, waits, part):
     server.limit(part, {"Retry-After": "20"}, times=100)
     with pytest.raises(InputError, match=r"rate limit .* Try again in 20 seconds"):
+        probing.embed(MODEL, WORDS)
+
+
+def test_the_wait_may_be_given_as_a_date(server, waits):
+    server.limit("/api/", {"Retry-After": formatdate(time.time() + 7200, usegmt=True)}, times=1)
+    with pytest.raises(InputError, match=r"in 7\d\d\d seconds"):
         probing.embed(MODEL, WORDS)
 
 
