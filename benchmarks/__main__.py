@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.case import SIZES
-from benchmarks.doors import DOORS, visit
 from benchmarks.features import building, textcnn, transformer, vectors
-from benchmarks.floors import reading
+from benchmarks.interfaces import INTERFACES, visit
+from benchmarks.lower_bounds import time_reading
 from benchmarks.table import print_feature
 from tests.site import Site
 
@@ -30,7 +30,7 @@ MEGABITS = 20
 def slow_line(inputs: Path, site: Site) -> None:
     case = vectors.GERMAN.case(inputs, "converged")
     case.prepare()
-    reading(case.command[1])
+    time_reading(case.command[1])
     seen, size = visit(case, site, MEGABITS), Path(case.command[1]).stat().st_size
     whole = size * 8 / (MEGABITS * 1e6)
     print(
@@ -47,7 +47,7 @@ def run(name: str, inputs: Path, given: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as home, Site(home) as site:
         if name in FEATURES:
             cases = (case for case in FEATURES[name](inputs) if case.size in given.sizes)
-            print_feature(cases, given.doors, given.without, site)
+            print_feature(cases, given.interfaces, given.without, site)
         else:
             slow_line(inputs, site)
 
@@ -56,8 +56,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
-    parser.add_argument("--doors", nargs="+", choices=DOORS, default=DOORS)
-    parser.add_argument("--without", nargs="+", default=(), metavar="PEER", help="such as gensim")
+    parser.add_argument(
+        "--interfaces", "--doors", nargs="+", choices=INTERFACES, default=INTERFACES
+    )
+    parser.add_argument(
+        "--without", nargs="+", default=(), metavar="BASELINE", help="such as gensim"
+    )
     parser.add_argument("--inputs", type=Path, help="a folder that keeps them for the next time")
     given, failed = parser.parse_args(), []
     if unknown := set(given.names) - set(NAMES):

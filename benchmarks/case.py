@@ -1,4 +1,4 @@
-"""One piece of work, said once for each door, with what it is measured against."""
+"""One piece of work, described once for each interface, with what it is measured against."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -21,5 +21,5 @@ class Case:
     request: Callable[[Client], dict]  # uploads the inputs, and gives the API's request
     steps: Callable[[Page], object]  # all that the user does in the page
     result: str  # a selector for what the user then waits for
-    peers: Mapping[str, Command] = field(default_factory=dict)
-    floor: Callable[[], float] | None = None  # in seconds
+    baselines: Mapping[str, Command] = field(default_factory=dict)
+    lower_bound: Callable[[], float] | None = None  # in seconds

@@ -1,4 +1,4 @@
-"""`linspector embed` on each format beside its peer, as whole processes, with equal results."""
+"""`linspector embed` on each format beside its baseline, as whole processes, with equal results."""
 
 import argparse
 import sys
@@ -13,7 +13,7 @@ from benchmarks.measure import LINSPECTOR, Timing, apart, median, time_process
 from linspector_cli.terminal import print_table
 
 TEXT, BINARY = ("gensim_text", "word2vec.txt"), ("gensim_binary", "word2vec.bin")
-# Our file, the peer, and its file. For a format that gensim lacks, it reads the same table.
+# Our file, the baseline, and its file. For a format that gensim lacks, it reads the same table.
 COMPARISONS = (
     ("word2vec.txt", *TEXT),
     ("projector/vectors.tsv", *TEXT),
@@ -39,15 +39,19 @@ def measure(*command: str | Path) -> Timing:
     return median([first, *(time_process(command) for _ in range(repeats))])
 
 
-def compare(folder: Path, file: str, peer: str, peers_file: str) -> tuple[str, ...]:
+def compare(folder: Path, file: str, baseline: str, baseline_file: str) -> tuple[str, ...]:
     words, result = folder / "asked.txt", folder / "ours.npz"
     ours = measure(*LINSPECTOR, "embed", folder / file, "--words", words, "--out", result)
-    peers = (sys.executable, "-m", "benchmarks.peers.formats")
-    theirs = measure(*peers, peer, folder / peers_file, words, folder / f"{peer}.npz")
-    expected = np.load(folder / f"{TEXT[0] if peer == 'decompress' else peer}.npz")["vectors"]
+    baselines = (sys.executable, "-m", "benchmarks.baselines.formats")
+    theirs = measure(
+        *baselines, baseline, folder / baseline_file, words, folder / f"{baseline}.npz"
+    )
+    expected = np.load(folder / f"{TEXT[0] if baseline == 'decompress' else baseline}.npz")[
+        "vectors"
+    ]
     np.testing.assert_allclose(np.load(result)["vectors"], expected, atol=1e-6, err_msg=file)
     figures = (f"{run.seconds:.2f} s, {run.peak_mb:.0f} MB" for run in (ours, theirs))
-    return file, peer.replace("_", " "), *figures, f"{theirs.seconds / ours.seconds:.2f}"
+    return file, baseline.replace("_", " "), *figures, f"{theirs.seconds / ours.seconds:.2f}"
 
 
 def main() -> None:
@@ -59,7 +63,7 @@ def main() -> None:
         apart(write_inputs, Path(name), arguments.rows, arguments.dimensions)
         rows = [compare(Path(name), *comparison) for comparison in COMPARISONS]
     title = f"{arguments.rows:,} × {arguments.dimensions}"
-    print_table((title, "peer", "ours", "theirs", "× ours"), rows, text_columns=2)
+    print_table((title, "baseline", "ours", "theirs", "× ours"), rows, text_columns=2)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ class Timing:
 
 
 def time_process(command: Command) -> Timing:
+    """Run `command`, in which `OUT` stands for a new path, and measure it."""
     with tempfile.TemporaryFile() as errors, tempfile.TemporaryDirectory() as scratch:
         command = [Path(scratch, "out") if word == OUT else word for word in command]
         started = time.perf_counter()
@@ -43,7 +44,10 @@ def time_process(command: Command) -> Timing:
 
 
 def apart(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Call it in another process, because a child's peak memory starts at its parent's."""
+    """Call `function` with `arguments` in another process.
+
+    A child's peak memory starts at its parent's, so this process must stay small.
+    """
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
 
@@ -54,7 +58,7 @@ def median(timings: Sequence[Timing]) -> Timing:
 
 
 def print_timings(title: str, timings: Mapping[str, Timing]) -> None:
-    """The first entry is ours; the last column says how many times as long the others take."""
+    """Print `timings` under `title`, each with its ratio to the first, which is ours."""
     ours = next(iter(timings.values()))
     rows = [
         (

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import probing
-from benchmarks.doors import chromium
+from benchmarks.interfaces import chromium
 from linspector_cli.terminal import print_table
 from linspector_web.pages.standalone import standalone_page
 from probing_data.catalogue import task_kinds

@@ -7,7 +7,7 @@ from benchmarks.measure import LINSPECTOR, median, print_timings, time_process
 COMMANDS = {
     "linspector --help": [*LINSPECTOR, "--help"],
     "linspector tasks list": [*LINSPECTOR, "tasks", "list"],
-    "floor: starting Python": [sys.executable, "-c", ""],
+    "lower bound: starting Python": [sys.executable, "-c", ""],
 }
 
 if __name__ == "__main__":

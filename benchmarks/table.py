@@ -1,4 +1,4 @@
-"""A feature's table: each case through each door, beside its peers and its floor."""
+"""A feature's table: each case through each interface, beside its baselines and its lower bound."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.case import Case
-from benchmarks.doors import DOORS
-from benchmarks.floors import reading
+from benchmarks.interfaces import INTERFACES
+from benchmarks.lower_bounds import time_reading
 from benchmarks.measure import Timing, median, time_process
 from linspector_cli.terminal import print_table
 from tests.site import Site
@@ -17,22 +17,27 @@ QUICK_SECONDS = 15  # a longer run takes part in the first round only
 
 
 def print_feature(
-    cases: Iterable[Case], doors: Sequence[str], without: Sequence[str], site: Site
+    cases: Iterable[Case], interfaces: Sequence[str], without: Sequence[str], site: Site
 ) -> None:
-    """In seconds. A peer's ratio is to the command."""
-    doors = [door for door in DOORS if door in (*doors, "command")]
-    header = ("size", "input", *doors, "peak MB", "floor", "peers")
-    print_table(header, [_row(case, doors, without, site) for case in cases], text_columns=2)
+    """Time each of `cases` through `interfaces` on `site`, and print the seconds.
+
+    A baseline whose name holds a word in `without` is left out. Its ratio is to the command.
+    """
+    interfaces = [interface for interface in INTERFACES if interface in (*interfaces, "command")]
+    header = ("size", "input", *interfaces, "peak MB", "lower bound", "baselines")
+    print_table(header, [_row(case, interfaces, without, site) for case in cases], text_columns=2)
 
 
-def _row(case: Case, doors: Sequence[str], without: Sequence[str], site: Site) -> tuple[str, ...]:
+def _row(
+    case: Case, interfaces: Sequence[str], without: Sequence[str], site: Site
+) -> tuple[str, ...]:
     print(f"Timing {case.name}", file=sys.stderr, flush=True)
     case.prepare()
-    peers = [name for name in case.peers if not any(word in name for word in without)]
-    runs = {door: partial(DOORS[door], case, site) for door in doors}
-    runs |= {name: partial(time_process, case.peers[name]) for name in peers}
-    if floor := case.floor:
-        runs["floor"] = lambda: Timing(floor())
+    baselines = [name for name in case.baselines if not any(word in name for word in without)]
+    runs = {interface: partial(INTERFACES[interface], case, site) for interface in interfaces}
+    runs |= {name: partial(time_process, case.baselines[name]) for name in baselines}
+    if lower_bound := case.lower_bound:
+        runs["lower_bound"] = lambda: Timing(lower_bound())
     timings: dict[str, list[Timing]] = {name: [] for name in runs}
     for _ in range(ROUNDS):  # in turns, so that a busy minute slows all alike
         for name, run in runs.items():
@@ -40,13 +45,13 @@ def _row(case: Case, doors: Sequence[str], without: Sequence[str], site: Site) -
                 _into_page_cache(case)
                 timings[name].append(run())
     seconds = {name: median(each).seconds for name, each in timings.items()}
-    ratios = (f"{n} {seconds[n]:.1f} ({seconds[n] / seconds['command']:.1f}×)" for n in peers)
+    ratios = (f"{n} {seconds[n]:.1f} ({seconds[n] / seconds['command']:.1f}×)" for n in baselines)
     return (
         case.size,
         case.name,
-        *(f"{seconds[door]:.2f}" for door in doors),
+        *(f"{seconds[interface]:.2f}" for interface in interfaces),
         f"{median(timings['command']).peak_mb:.0f}",
-        f"{seconds['floor']:.2f}" if floor else "",
+        f"{seconds['lower_bound']:.2f}" if lower_bound else "",
         ", ".join(ratios),
     )
 
@@ -54,4 +59,4 @@ def _row(case: Case, doors: Sequence[str], without: Sequence[str], site: Site) -
 def _into_page_cache(case: Case) -> None:
     for argument in case.command:
         if isinstance(argument, Path):
-            reading(argument)
+            time_reading(argument)

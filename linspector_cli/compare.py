@@ -18,14 +18,14 @@ def compare(
     ],
     layers: Annotated[
         list[str] | None,
-        Option(metavar="NAME,…", help="One for all sides, or one each. Default: each task's best."),
+        Option(metavar="NAME,…", help="One for all runs, or one each. Default: each task's best."),
     ] = None,
     checkpoints: Annotated[
         list[str] | None,
-        Option(metavar="NAME,…", help="One for all sides, or one each. Default: final."),
+        Option(metavar="NAME,…", help="One for all runs, or one each. Default: final."),
     ] = None,
     names: Annotated[
-        list[str] | None, Option(metavar="NAME,…", help="What to call the sides.")
+        list[str] | None, Option(metavar="NAME,…", help="What to call the runs.")
     ] = None,
     **destinations: str | None,
 ) -> None:

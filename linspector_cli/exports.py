@@ -17,7 +17,7 @@ from probing_data.errors import InputError
 
 
 def with_export_options(command: Command) -> Command:
-    """A command's `**destinations` becomes `--json`, `--csv` and so on."""
+    """Turn the `**destinations` of `command` into `--json`, `--csv` and so on."""
     options = (
         inspect.Parameter(
             name,
@@ -33,9 +33,10 @@ def with_export_options(command: Command) -> Command:
 
 
 class Exports:
-    """The wanted forms. A destination that cannot be used is refused before any work is done."""
+    """The requested exports. An unusable destination is refused before any work is done."""
 
     def __init__(self, destinations: Mapping[str, str | None], *inputs: str | Path) -> None:
+        """`destinations` maps each form to its file. No file may overwrite the `inputs`."""
         self.destinations = {form: place for form, place in destinations.items() if place}
         self.use_stdout = any(map(is_stdout, self.destinations.values()))
         taken = set()
@@ -46,7 +47,10 @@ class Exports:
             taken.add(path)
 
     def saving(self, result: Exportable, *, details: bool = False) -> AbstractContextManager[None]:
-        """Writes every form before the block prints anything. See `output.saving`."""
+        """Write `result` in every form before the block prints anything. See `output.saving`.
+
+        With `details`, the JSON holds the classes, confusions and errors too.
+        """
 
         def output(form: str, destination: str) -> Output:
             options = {"details": True} if details and form == "json" else {}

@@ -20,7 +20,9 @@ def layers(model: parameters.Model, options: dict[str, Any]) -> None:
         source = open_source(model, Options(**options), cleanup)
     print_notices(unused_checkpoints(source.saved_checkpoints))
     rows = [
-        ("  " * bool(layer.parent) + layer.name, "no" if layer.parent else "yes", str(layer.width))
+        (f"  {layer.name}", "no", str(layer.width))
+        if layer.parent
+        else (layer.name, "yes", str(layer.width))
         for layer in source.layers
     ]
     print_table(("layer", "by default", "width"), rows, text_columns=2)

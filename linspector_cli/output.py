@@ -24,7 +24,7 @@ class Output(NamedTuple):
 
 
 def check_destination(destination: str | Path | None, *inputs: str | Path) -> None:
-    """Refuse now what would fail, or destroy an input, only after the work is done."""
+    """Refuse a `destination` that cannot be written or is one of the `inputs`, before the work."""
     if destination in (None, "-"):
         return
     path = Path(destination or "")
@@ -40,7 +40,7 @@ def check_destination(destination: str | Path | None, *inputs: str | Path) -> No
 
 
 def is_stdout(destination: str | Path | None) -> bool:
-    """Whether it is `-`, or another name for stdout, which then has no room for the tables."""
+    """Say whether `destination` is `-` or another name for stdout."""
     with suppress(OSError):
         if destination not in (None, "-"):
             return os.path.samestat(Path(destination or "").stat(), os.fstat(STDOUT))
@@ -49,7 +49,7 @@ def is_stdout(destination: str | Path | None) -> bool:
 
 @contextmanager
 def saving(*outputs: Output, whole: Output | None = None) -> Iterator[None]:
-    """Writes each output, then lets the block print, then names what could not be written.
+    """Write `outputs`, then let the block print, then name what could not be written.
 
     What failed is kept elsewhere. So is `whole`, the result that the outputs are forms of.
     """
@@ -74,7 +74,7 @@ def _goes_to_stream(output: Output) -> bool:
 
 
 def _attempt(output: Output) -> str | None:
-    """Why it could not be written, if so."""
+    """Write the output, and return the cause if that fails."""
     assert output.destination
     try:
         with suppress(BrokenPipeError), _open(output.destination) as file:
@@ -91,7 +91,7 @@ def _open(destination: str | Path) -> AbstractContextManager[BinaryIO]:
 
 
 def _rescue(output: Output, what: str = "It") -> str:
-    """Writes it to another folder, which may be on another disk, and says where."""
+    """Write the output to another folder, which may be on another disk, and say where."""
     name = "output" if _goes_to_stream(output) else Path(output.destination or "").name
     for place in (home(), None):  # None is the system's temporary folder
         with suppress(OSError):

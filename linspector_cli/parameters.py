@@ -21,7 +21,7 @@ SHORT_FLAGS = {"language": ["-l"]}
 
 
 def with_options(parameter: str, *options: DeclaredOption) -> Callable[[Command], Command]:
-    """Gives a command the `options`, whose values it gets as a dict in its `parameter`."""
+    """Give a command the `options`, whose values it gets as a dict in its `parameter`."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
@@ -39,7 +39,10 @@ def with_options(parameter: str, *options: DeclaredOption) -> Callable[[Command]
 
 
 def in_place_of(name: str, parameters: Iterable[inspect.Parameter], command: Command) -> Command:
-    """Typer reads a command's signature, so that is where options are added."""
+    """Replace the parameter `name` with `parameters` in the signature of `command`.
+
+    Typer reads a command's options from its signature.
+    """
     shown: list[inspect.Parameter] = []
     for each in inspect.signature(command).parameters.values():
         shown += parameters if each.name == name else [each]
@@ -73,5 +76,5 @@ def _value(option: DeclaredOption, given: Any) -> Any:
 
 
 def joined(values: list[str] | None) -> str:
-    """A list option may be repeated, or given once with commas."""
+    """Join the `values` of a list option, which may be repeated or given once with commas."""
     return ",".join(values or ())

@@ -10,7 +10,7 @@ from probing_data.errors import InputError
 
 
 def refuse_repeats(app: Typer) -> None:
-    """In every command of `app`, and of the groups in it."""
+    """Refuse repeated options in every command of `app`, and of the groups in it."""
     for command in app.registered_commands:
         command.cls = _Command
     for group in app.registered_groups:

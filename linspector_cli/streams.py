@@ -5,7 +5,7 @@ import sys
 from typing import Any, TextIO, cast
 
 
-class _Forgiving(io.FileIO):
+class _LossyFile(io.FileIO):
     """Drops what cannot be written, and remembers why, unless the reader has just left."""
 
     failure: OSError | None = None
@@ -25,10 +25,10 @@ def guard_streams() -> None:
 
 
 def stdout_failure() -> OSError | None:
-    """Why some of what was printed is missing, such as a full disk."""
+    """Return why some of what was printed is missing, such as a full disk."""
     sys.stdout.flush()
     raw = getattr(sys.stdout.buffer, "raw", None)
-    return raw.failure if isinstance(raw, _Forgiving) else None
+    return raw.failure if isinstance(raw, _LossyFile) else None
 
 
 def _guarded(stream: Any) -> TextIO:
@@ -38,5 +38,5 @@ def _guarded(stream: Any) -> TextIO:
     if stream.isatty():
         stream.reconfigure(errors=errors)
         return cast(TextIO, stream)
-    raw = _Forgiving(stream.fileno(), "w", closefd=False)
+    raw = _LossyFile(stream.fileno(), "w", closefd=False)
     return io.TextIOWrapper(io.BufferedWriter(raw), stream.encoding, errors, line_buffering=True)

@@ -11,13 +11,13 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """Users' text with its control characters spelled out, so that it cannot drive the terminal."""
+    """Spell out the control characters in `text`, so that it cannot drive the terminal."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A live bar on a terminal; in a log, a line for each new step."""
+    """Show progress as a live bar on a terminal, and in a log as a line for each new step."""
     if not sys.stderr.isatty():
         yield _log_steps()
         return
@@ -50,7 +50,7 @@ def _log_steps() -> Progress:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, text_columns: int) -> None:
-    """A table whose first `text_columns` are aligned left, and the rest, numbers, right."""
+    """Print `rows` under `header`. The first `text_columns` align left, and the rest right."""
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -44,8 +44,8 @@ def train(
     json: parameters.Json = None,
 ) -> None:
     """Train a TextCNN on CORPUS, stopping early on held-out rows of it."""
-    from probing.textcnn.storage import to_bytes
-    from probing.textcnn.training import train_textcnn
+    from probing.sources.textcnn.storage import to_bytes
+    from probing.training.train import train_textcnn
 
     for destination in (out, json):
         check_destination(destination, corpus, test or corpus, vectors or corpus)

@@ -14,7 +14,7 @@ from linspector_cli.parameters import with_options
 from linspector_cli.report_table import print_notices
 from linspector_cli.terminal import printable, progress_bar
 from probing.spec import Options, RunSpec
-from probing.units.thresholds import Thresholds
+from probing.units.counts import Thresholds
 from probing_data.errors import InputError
 from probing_data.tables import Columns
 

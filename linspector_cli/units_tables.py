@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from linspector_cli.terminal import print_table, printable
-from probing.units.totals import labelled_units
+from probing.units.counts import labelled_units
 
 if TYPE_CHECKING:
     from probing.units.explanation import ExplainedSet
@@ -14,7 +14,7 @@ KEEPS = {True: " (kept)", False: " (not kept)", None: ""}
 
 def print_summary(report: dict[str, Any]) -> None:
     sets, layers = report["sets"], report["layers"]
-    groups = sets + layers * (len(layers) < len(sets))
+    groups = sets + layers if len(layers) < len(sets) else sets
     text = report.get("corpus") or report["task"]
     print(printable(f"{report['model']['name']} on {text['name']}"))
 

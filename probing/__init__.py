@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from probing.report import Report
     from probing.schema import Score
     from probing.spec import RunSpec
-    from probing.textcnn.training import train_textcnn
+    from probing.training.train import train_textcnn
     from probing.units.explain import explain_units
 
 __all__ = [
@@ -44,7 +44,7 @@ _MODULES = {
     "layers": "pipeline.extract",
     "probe": "pipeline.run",
     "run": "pipeline.run",
-    "train_textcnn": "textcnn.training",
+    "train_textcnn": "training.train",
 }
 
 

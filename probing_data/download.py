@@ -43,7 +43,7 @@ class RemoteFile:
         return self.cached.is_file()
 
     def read(self) -> bytes:
-        """The content; a cached copy that was changed or damaged is fetched again."""
+        """Return the content. A cached copy that was changed or damaged is fetched again."""
         content = self.cached.read_bytes()
         if hashlib.sha256(content).hexdigest() == self.sha256:
             return content
@@ -80,7 +80,7 @@ class RemoteFile:
             raise refusal from error
 
     def _explain(self, error: Exception) -> tuple[str, str]:
-        """The cause, and what to do first."""
+        """Return the cause, and what to do first."""
         if (status := _status(error)) not in (TOO_MANY_REQUESTS, UNAVAILABLE):
             return self._cause(error), "Check the connection and try again"
         cause = "its rate limit is reached" if status == TOO_MANY_REQUESTS else "it is busy or down"

@@ -13,8 +13,10 @@ HEADER = (
 
 def main() -> None:
     resolve = ["install", "--dry-run", "--ignore-installed", "--quiet", "--report", "-"]
-    wanted = ["--constraint", str(PINS), "--group", "dev", "--editable", ".[models,onnx]"]
-    report = json.loads(subprocess.check_output([sys.executable, "-m", "pip", *resolve, *wanted]))
+    requirements = ["--constraint", str(PINS), "--group", "dev", "--editable", ".[models,onnx]"]
+    report = json.loads(
+        subprocess.check_output([sys.executable, "-m", "pip", *resolve, *requirements])
+    )
     versions = {
         # Without a local part such as +cpu, a pin fits every build of that version.
         each["metadata"]["name"].lower(): each["metadata"]["version"].partition("+")[0]

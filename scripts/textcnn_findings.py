@@ -13,9 +13,9 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from probing.textcnn.training import train_textcnn
+from probing.training.train import train_textcnn
+from probing.units.counts import Thresholds
 from probing.units.explain import explain_units
-from probing.units.thresholds import Thresholds
 
 PAGE = Path(__file__).parent.parent / "docs/textcnn-findings.md"
 CORPORA = {"TREC": ("trec", "label"), "SST-2": ("sst2", "txt")}

@@ -1,1 +1,1 @@
-"""One module a feature, whose `cases` are timed through every door."""
+"""One module a feature, whose `cases` are timed through every interface."""

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
+from benchmarks.baselines import baseline
 from benchmarks.case import SIZES, Case
-from benchmarks.floors import reading
 from benchmarks.inputs.unimorph import write_unimorph
+from benchmarks.lower_bounds import time_reading
 from benchmarks.measure import OUT, apart
-from benchmarks.peers import peer
 
 LIBRARY = """
 import sys; from pathlib import Path; from probing_data import build_tasks, write_tasks
@@ -40,6 +40,6 @@ def _case(size: str, forms: int, source: Path) -> Case:
         request=lambda owner: {"kind": "tasks", "task_uploads": [owner.upload(source, "data")]},
         steps=steps,
         result="#own-tasks article",
-        peers={"pandas": peer("building", source, OUT)},
-        floor=partial(reading, source),
+        baselines={"pandas": baseline("building", source, OUT)},
+        lower_bound=partial(time_reading, source),
     )

@@ -12,7 +12,7 @@ from tests.site import Client
 
 
 @dataclass(frozen=True)
-class Probe:
+class ProbeWorkload:
     model: Path | str  # a file, or a Hub name
     language: str
     suite: str

@@ -47,7 +47,9 @@ def _training(size: str, rows: int, corpus: Path) -> Case:
         request=request,
         steps=steps,
         result="#graph svg",
-        peers={"PyTorch": (sys.executable, "-m", "benchmarks.peers.textcnn", corpus, str(EPOCHS))},
+        baselines={
+            "PyTorch": (sys.executable, "-m", "benchmarks.baselines.textcnn", corpus, str(EPOCHS))
+        },
     )
 
 
@@ -81,13 +83,13 @@ def _analysis(size: str, rows: int, corpus: Path, model: Path) -> Case:
         request=request,
         steps=steps,
         result="#graph svg",
-        floor=partial(apart, _forward_pass, model, corpus),
+        lower_bound=partial(apart, _forward_pass, model, corpus),
     )
 
 
 def _forward_pass(saved: Path, corpus: Path) -> float:
     from probing.sources.io.files import File
-    from probing.textcnn.storage import load
+    from probing.sources.textcnn.storage import load
     from probing_data.corpus import read_corpus
 
     model, sentences = load(File(saved)), read_corpus(corpus).sentences

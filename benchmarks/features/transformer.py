@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from benchmarks.baselines import baseline, shared_baseline
 from benchmarks.case import Case
-from benchmarks.features.probe import Probe
-from benchmarks.floors import matrix_products
+from benchmarks.features.probe import ProbeWorkload
+from benchmarks.lower_bounds import time_matrix_products
 from benchmarks.measure import apart
-from benchmarks.peers import peer, shared_peer
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 XLMR = "FacebookAI/xlm-roberta-base"
@@ -30,15 +30,15 @@ def contextual_cases(folder: Path) -> Iterator[Case]:
 
 def _case(size: str, model: str, language: str, suite: str, tasks: str) -> Case:
     work = model, language, suite, tasks
-    peers = {"padded": peer("transformer", *work)}
+    baselines = {"padded": baseline("transformer", *work)}
     if model == XLMR:
-        peers |= shared_peer("transformer", model, "--language", language, "--tasks", tasks)
-    return Probe(*work).case(
+        baselines |= shared_baseline("transformer", model, "--language", language, "--tasks", tasks)
+    return ProbeWorkload(*work).case(
         f"{model.partition('/')[2]}, {language} {tasks or 'all tasks'}",
         size,
         partial(apart, _download, *work),
-        peers=peers,
-        floor=partial(apart, matrix_products, *work),
+        baselines=baselines,
+        lower_bound=partial(apart, time_matrix_products, *work),
     )
 
 

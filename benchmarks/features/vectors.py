@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from benchmarks.baselines import SHARED, baseline, shared_baseline
 from benchmarks.case import Case
-from benchmarks.features.probe import Probe
-from benchmarks.floors import reading
+from benchmarks.features.probe import ProbeWorkload
 from benchmarks.inputs.vectors import write_vectors
+from benchmarks.lower_bounds import time_reading
 from benchmarks.measure import apart
-from benchmarks.peers import SHARED, peer, shared_peer
 from probing_data import load_tasks, write_tasks
 
 REAL = SHARED / "tools/full-vectors"
@@ -20,7 +20,7 @@ SUITE = "published" if SHARED.exists() else "bundled"
 
 
 @dataclass(frozen=True)
-class Table:
+class VectorFile:
     size: str
     language: str
     shape: tuple[int, int] | None = None  # of a made-up file; otherwise, spaCy's large model
@@ -31,18 +31,18 @@ class Table:
         kind = "made up, {:,} × {:,}".format(*shape) if shape else "real"
         path = folder / ("-".join(map(str, [self.language, *(shape or ())])) + ".vec")
         tasks = folder / f"{self.language}-{self.suite}"
-        peers = {reader: peer("vectors", reader, path, tasks) for reader in readers}
+        baselines = {reader: baseline("vectors", reader, path, tasks) for reader in readers}
         if protocol == "converged" and self.suite == "published":
             for reader in readers:
-                peers |= shared_peer(reader, path, "--language", self.language)
-            if "`peer gensim`" in peers:  # both spend minutes in the same call
-                del peers["gensim"]
-        return Probe(path, self.language, self.suite, protocol=protocol).case(
+                baselines |= shared_baseline(reader, path, "--language", self.language)
+            if "`peer gensim`" in baselines:  # both spend minutes in the same call
+                del baselines["gensim"]
+        return ProbeWorkload(path, self.language, self.suite, protocol=protocol).case(
             f"{self.language} {self.suite}, {kind}",
             self.size,
             partial(apart, self._write, path, shape, tasks),
-            peers=peers,
-            floor=partial(reading, path),
+            baselines=baselines,
+            lower_bound=partial(time_reading, path),
         )
 
     def _write(self, path: Path, shape: tuple[int, int] | None, tasks: Path) -> None:
@@ -57,15 +57,15 @@ class Table:
         unfinished.rename(path)
 
 
-SMALL = Table("small", "de", (20_000, 300))
-GERMAN = Table("usual", "de")
-TENFOLD = Table("tenfold", "de", (5_000_000, 300))
+SMALL = VectorFile("small", "de", (20_000, 300))
+GERMAN = VectorFile("usual", "de")
+TENFOLD = VectorFile("tenfold", "de", (5_000_000, 300))
 UNTUNED = (
-    Table("usual", "ru"),
-    Table("usual", "en"),  # one task
-    Table("usual", "en", suite="bundled"),
-    Table("usual", "fi", (500_000, 50)),
-    Table("usual", "tr", (100_000, 1024)),
+    VectorFile("usual", "ru"),
+    VectorFile("usual", "en"),  # one task
+    VectorFile("usual", "en", suite="bundled"),
+    VectorFile("usual", "fi", (500_000, 50)),
+    VectorFile("usual", "tr", (100_000, 1024)),
 )
 
 

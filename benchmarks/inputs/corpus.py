@@ -7,14 +7,14 @@ LABELS, WORDS = 6, 14_000
 
 
 def write_corpus(path: Path, rows: int) -> None:
-    chance = random.Random(0)
-    lengths = [min(37, 3 + round(chance.gammavariate(4, 1.8))) for _ in range(rows)]
+    rng = random.Random(0)
+    lengths = [min(37, 3 + round(rng.gammavariate(4, 1.8))) for _ in range(rows)]
     weights = [1 / (rank + 0.5) ** 1.03 for rank in range(WORDS)]
-    words = iter(chance.choices([f"w{rank}" for rank in range(WORDS)], weights, k=sum(lengths)))
+    words = iter(rng.choices([f"w{rank}" for rank in range(WORDS)], weights, k=sum(lengths)))
     lines = []
     for length in lengths:
-        label = chance.randrange(LABELS)
+        label = rng.randrange(LABELS)
         sentence = [next(words) for _ in range(length)]
-        sentence[chance.randrange(3)] = f"cue{label}x{chance.randrange(30)}"
+        sentence[rng.randrange(3)] = f"cue{label}x{rng.randrange(30)}"
         lines.append(f"{label} {' '.join(sentence)}\n")
     path.write_text("".join(lines))

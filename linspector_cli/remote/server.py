@@ -19,7 +19,7 @@ from probing_data.progress import Progress
 PATIENCE_SECONDS = 600
 TIMEOUT_SECONDS = (5, 120)
 FIRST_CHUNK, LARGEST_CHUNK = 1 << 20, 64 << 20  # the server checks the first before more is sent
-PASSING = (408, 500, 502, 503, 504)
+TRANSIENT = (408, 500, 502, 503, 504)
 
 
 class Server:
@@ -35,12 +35,15 @@ class Server:
         )
         self._session.auth = lambda request: request  # or .netrc would replace the token
         self._patience = 0  # a wrong address must fail at once
-        if "Tus-Version" not in (answer := self.call("OPTIONS", "/uploads")).headers:
-            raise InputError(self._reason(answer))
+        if "Tus-Version" not in (response := self.call("OPTIONS", "/uploads")).headers:
+            raise InputError(self._reason(response))
         self._patience = PATIENCE_SECONDS
 
     def call(self, method: str, path: str, *, allow: int = 0, **more: Any) -> requests.Response:
-        """The response, or `InputError` with the server's reason. `allow` is a status to expect."""
+        """Send `method` to `path` under the API, or raise `InputError` with the server's reason.
+
+        `allow` is an error status to return as it is, and `more` goes to `requests`.
+        """
         deadline = time.monotonic() + self._patience
         while True:
             address, response = f"{self.url}/api/v1{path}", None
@@ -52,12 +55,12 @@ class Server:
                 response.status_code < 300 or response.status_code == allow
             ):
                 return response
-            if not _may_pass(response) or time.monotonic() > deadline:
+            if not _is_transient(response) or time.monotonic() > deadline:
                 raise InputError(self._reason(response))
             time.sleep(1)
 
     def upload(self, path: Path, progress: Progress, **metadata: str) -> str:
-        """Send a file by the tus protocol, and return its id."""
+        """Send the file `path` with its `metadata` by tus, tell `progress`, and return its id."""
         # Not tuspy: it sets no timeout, so a line that stalls would hang the upload for ever, and
         # it takes no session, so each chunk would reconnect and .netrc would replace the token.
         size = path.stat().st_size
@@ -97,7 +100,7 @@ class Server:
                 chunk = max(1 << 16, min(pace, 4 * chunk, LARGEST_CHUNK))
 
     def run(self, request: dict[str, Any], progress: Progress) -> tuple[str, dict[str, Any]]:
-        """Do a run, and return its id and report. Ctrl-C cancels it."""
+        """Run `request`, tell `progress`, and return the run's id and report. Ctrl-C cancels it."""
         key = {"Idempotency-Key": uuid.uuid4().hex}
         state = self.call("POST", "/runs", json=request, headers=key).json()
         address, started = f"/runs/{state['id']}", time.monotonic()
@@ -115,7 +118,7 @@ class Server:
         return state["id"], self.call("GET", f"{address}/report").json()
 
     def try_once(self, method: str, path: str) -> None:
-        """For tidying up, which the server does by itself in the end."""
+        """Send `method` to `path` and ignore failure. The server tidies up by itself in the end."""
         with suppress(requests.RequestException):
             self._session.request(
                 method, f"{self.url}/api/v1{path}", timeout=5, allow_redirects=False
@@ -134,8 +137,10 @@ class Server:
         )
 
 
-def _may_pass(response: requests.Response | None) -> bool:
-    return response is None or response.status_code in PASSING or "Retry-After" in response.headers
+def _is_transient(response: requests.Response | None) -> bool:
+    return (
+        response is None or response.status_code in TRANSIENT or "Retry-After" in response.headers
+    )
 
 
 def _step(state: dict[str, Any]) -> str:
@@ -147,7 +152,7 @@ def _step(state: dict[str, Any]) -> str:
 
 
 def _token(url: str) -> str:
-    """One for each server, so that no server learns a secret that another accepts."""
+    """Return this server's token. Each has its own, so none learns one that another accepts."""
     if token := _secret("LINSPECTOR_TOKEN"):
         if len(token) < 32:
             raise InputError("LINSPECTOR_TOKEN is too short. Get one from POST /api/v1/tokens.")

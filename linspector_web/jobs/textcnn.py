@@ -9,7 +9,7 @@ from linspector_web.jobs.job import Job
 from linspector_web.jobs.model import uploaded_model
 from linspector_web.jobs.units import publish, thresholds_of
 from probing.textcnn.settings import Settings
-from probing.textcnn.training import train_textcnn
+from probing.training.train import train_textcnn
 from probing.units.explain import explain_units
 from probing_data.corpus import EXAMPLE_CORPUS, EXAMPLE_TEST, Corpus, read_corpus
 from probing_data.progress import portion

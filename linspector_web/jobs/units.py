@@ -11,9 +11,9 @@ from linspector_web.jobs.corpus import corpora_of
 from linspector_web.jobs.job import Job
 from linspector_web.jobs.model import model_of
 from probing.spec import Options
+from probing.units.counts import Thresholds
 from probing.units.explain import explain_units
 from probing.units.explanation import ExplainedSet, Explanation
-from probing.units.thresholds import Thresholds
 from probing_data.progress import portion
 
 PASSED_ON = ("language", "task", "suite", "layers", "seed", "member", "pooling")

@@ -10,7 +10,7 @@ from linspector_web.kinds.base import Names, OnModel, RunRequest, Seed, Text, Up
 from linspector_web.models import Upload
 from probing.spec import Pooling
 from probing.textcnn.settings import LIMITS, Settings
-from probing.units.thresholds import MAX_LEVELS, Thresholds
+from probing.units.counts import MAX_LEVELS, Thresholds
 from probing_data.catalogue import find_language
 from probing_data.errors import InputError
 from probing_data.selection import choose_tasks

@@ -9,7 +9,7 @@ from probing.arrays import Floats
 from probing.probes.converged import tune
 from probing.probes.examples import EncodedTask, Examples
 from probing.probes.linear import cross_entropy
-from probing.probes.logistic import Column, LogisticRegression
+from probing.probes.logistic import FeatureBlock, LogisticRegression
 
 LONGEST = 4
 MOST_NGRAMS = 5000
@@ -22,7 +22,7 @@ def spelling_logits(words: Sequence[str], task: EncodedTask) -> Floats:
     """Of the test rows. `task` is over the `words`, of which those in training come first."""
     counts = ngram_counts(words, trained=int(task.train.targets.max()) + 1)
     distinct = (np.unique(targets, return_inverse=True) for targets in task.train.targets)
-    columns = [Column(counts[used], rows) for used, rows in distinct]
+    columns = [FeatureBlock(counts[used], rows) for used, rows in distinct]
     solver = LogisticRegression(columns, task.train.labels, len(task.classes))
 
     def logits(examples: Examples) -> Floats:

@@ -12,18 +12,22 @@ def _entries() -> dict[str, str]:
 
 
 def _split(paragraph: str) -> list[str]:
-    """Text and keys by turns."""
+    """Split into text and keys, which alternate."""
     return re.split(rf" \[@({'|'.join(_entries())})\]", paragraph)
 
 
 def with_cite(paragraph: str) -> str:
-    parts = _split(paragraph)
-    return "".join(
-        rf"~\cite{{{part}}}" if place % 2 else " " * part.startswith(" ") + escape(part)
-        for place, part in enumerate(parts)
-    )
+    """Return `paragraph` as LaTeX, with a citation for each of its marks."""
+    latex = []
+    for place, part in enumerate(_split(paragraph)):
+        if place % 2:
+            latex.append(rf"~\cite{{{part}}}")
+        else:  # `escape` drops the space that follows a mark
+            latex.append(f" {escape(part)}" if part.startswith(" ") else escape(part))
+    return "".join(latex)
 
 
 def bibtex(paragraph: str) -> str:
+    """Return the BibTeX entries that `paragraph` cites."""
     cited = _split(paragraph)[1::2]
     return "\n\n".join(entry for key, entry in _entries().items() if key in cited) + "\n"

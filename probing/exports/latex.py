@@ -19,6 +19,7 @@ ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0306\u0308\u030c\u0327", "`'^~u\"v
 
 
 def escape(text: str) -> str:
+    """Return LaTeX that prints `text` as it is, on one line."""
     return "".join(map(_character, normalize("NFC", " ".join(text.split())).replace("--", "-\0-")))
 
 

@@ -11,6 +11,7 @@ from probing.exports.table import Table
 
 
 def csv_text(records: list[dict[str, Any]]) -> str:
+    """Return `records` as CSV, with the keys of the first as its header."""
     text = io.StringIO()
     rows = [*map(list, records[:1]), *(record.values() for record in records)]
     csv.writer(text).writerows(map(_no_formula, row) for row in rows)
@@ -22,6 +23,8 @@ def _no_formula(cell: Any) -> Any:
 
 
 def markdown(sentences: list[str], table: Table) -> str:
+    """Return `sentences` as a Markdown list, followed by `table`."""
+
     def text(value: str) -> str:
         return re.sub(r"[\\`*_\[\]<>|&~$#]|:(?=//)", r"\\\g<0>", " ".join(value.split()))
 
@@ -35,6 +38,8 @@ def markdown(sentences: list[str], table: Table) -> str:
 
 
 def html(sentences: list[str], table: Table) -> str:
+    """Return `sentences` as an HTML list, followed by `table`."""
+
     def each(tag: str, texts: Iterable[str]) -> str:
         return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
 

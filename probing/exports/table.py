@@ -35,6 +35,7 @@ def p_value(value: float) -> str:
 
 
 def flatten(record: dict[str, Any]) -> dict[str, Any]:
+    """Return `record` with its interval as two fields."""
     flat = {}
     for name, value in record.items():
         if name == "interval":

@@ -18,7 +18,7 @@ PLATEAU = 0.05  # nats; a development loss moves this much by chance
 
 
 def fit(vectors: Floats, task: EncodedTask, seed: int) -> Probe:
-    """The seed plays no part."""
+    """Fit a probe to the `vectors` of `task`. The fit is deterministic, so `seed` is unused."""
     columns = [whiten(vectors, targets) for targets in task.train.targets]
     solver = LogisticRegression(columns, task.train.labels, len(task.classes))
     centre = np.concatenate([column.centre for column in columns])
@@ -42,7 +42,10 @@ def tune(
     path: Sequence[float],
     tolerance: float,
 ) -> float:
-    """Weaken the penalty until the development loss rises. Leaves the solver at the best one."""
+    """Weaken the penalty along `path` until `dev_loss` rises, and return the best strength.
+
+    Each strength is solved to `tolerance`, and `solver` is left at the best one.
+    """
     losses: list[float] = []
     best_l2, best_theta = path[0], solver.theta
     for l2 in path:

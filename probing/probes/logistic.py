@@ -16,7 +16,7 @@ LOWEST_LOGIT = -30.0  # below it, probabilities would turn denormal, which is ve
 
 
 @dataclass(frozen=True)
-class Column:
+class FeatureBlock:
     """The features of one column of targets. Each distinct vector is held once."""
 
     table: Any  # distinct vectors × features: a float32 array, dense or sparse
@@ -29,10 +29,11 @@ class LogisticRegression:
     `theta` holds a row for each class: the weights of each column, then the unpenalised bias.
     """
 
-    def __init__(self, columns: Sequence[Column], labels: Indices, classes: int) -> None:
+    def __init__(self, columns: Sequence[FeatureBlock], labels: Indices, classes: int) -> None:
+        """`columns` hold the examples' features, and `labels` their classes, out of `classes`."""
         self.columns = columns
         self.count = len(labels)
-        self.wanted = np.ascontiguousarray(np.eye(classes, dtype=np.float32)[labels].T)
+        self.one_hot = np.ascontiguousarray(np.eye(classes, dtype=np.float32)[labels].T)
         self._squares = [column.table * column.table for column in columns]
         ends = np.cumsum([column.table.shape[1] for column in columns])
         self.spans = [slice(*span) for span in zip([0, *ends], ends, strict=False)]
@@ -41,10 +42,10 @@ class LogisticRegression:
             for column in columns
         ]
         self.theta = np.zeros((classes, ends[-1] + 1), dtype=np.float32)
-        self.theta[:, -1] = np.log(self.wanted.mean(axis=1))
+        self.theta[:, -1] = np.log(self.one_hot.mean(axis=1))
 
     def solve(self, l2: float, tolerance: float) -> None:
-        """Step until the objective is estimated to be within `tolerance` of its minimum."""
+        """Step until the objective at `l2` is within about `tolerance` of its minimum."""
         penalty = np.full(self.theta.shape[1], l2, dtype=np.float32)
         penalty[-1] = 0
         logits = self._logits(self.theta)
@@ -72,7 +73,7 @@ class LogisticRegression:
     def _search(
         self, logits: Floats, change: Floats, direction: Floats, penalty: Floats, slope: float
     ) -> tuple[float, Floats]:
-        """A length at which the slope has mostly gone. Slopes survive float32; losses do not."""
+        """Find a step at which the slope has mostly gone. Slopes survive float32; losses do not."""
         pull = penalty * direction
         start, growth = float(np.vdot(pull, self.theta)), float(np.vdot(pull, direction))
         low, low_slope, high, high_slope = 0.0, slope, np.inf, 0.0
@@ -84,7 +85,7 @@ class LogisticRegression:
                 share = low_slope / (low_slope - high_slope)
                 length = low + (high - low) * min(max(share, 0.1), 0.9)
             probabilities = _softmax(logits + length * change)
-            here = float(np.vdot(probabilities - self.wanted, change)) / self.count
+            here = float(np.vdot(probabilities - self.one_hot, change)) / self.count
             here += start + length * growth
             if abs(here) <= -0.5 * slope:
                 break
@@ -102,7 +103,7 @@ class LogisticRegression:
 
     def _gradient(self, probabilities: Floats, penalty: Floats) -> Floats:
         tables = [column.table for column in self.columns]
-        return self._mean_products(probabilities - self.wanted, tables) + penalty * self.theta
+        return self._mean_products(probabilities - self.one_hot, tables) + penalty * self.theta
 
     def _curvature(self, probabilities: Floats, penalty: Floats) -> Floats:
         """The diagonal of the Hessian."""

@@ -17,6 +17,7 @@ LEARNING_RATE = 1e-3  # PyTorch's default for Adam
 
 
 def fit(vectors: Floats, task: EncodedTask, seed: int) -> Probe:
+    """Train a probe on the `vectors` of `task`. `seed` draws its start and the rows' order."""
     rng = np.random.default_rng(seed)
     features, dev = features_of(vectors, task.train), features_of(vectors, task.dev)
     bound = 1 / math.sqrt(features.shape[1])  # as torch.nn.Linear starts

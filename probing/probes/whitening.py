@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from probing.arrays import Floats, Indices
-from probing.probes.logistic import Column
+from probing.probes.logistic import FeatureBlock
 
 # A feature whose spread is this small beside its size varies only by rounding.
 ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
-class Whitened(Column):
+class Whitened(FeatureBlock):
     """One column of targets: standardised, then rotated into the eigenbasis of its covariance.
 
     A rotation leaves the L2 penalty as it is, so the solution is the same, but the features are
@@ -24,6 +24,7 @@ class Whitened(Column):
 
 
 def whiten(vectors: Floats, targets: Indices) -> Whitened:
+    """Whiten the rows `targets` of `vectors`, one for each training example."""
     distinct, rows = np.unique(targets, return_inverse=True)
     table = np.asarray(vectors[distinct])
     zero = ~table.any(axis=1)

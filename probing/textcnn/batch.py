@@ -11,11 +11,11 @@ BATCH_TOKENS = 4096
 
 
 def reach(window: int) -> tuple[int, int]:
-    """How many tokens a window sees before its own, and after it."""
+    """Return how many tokens a window of size `window` sees before its own, and after it."""
     return (window - 1) // 2, window // 2
 
 
-class Batch:
+class PackedBatch:
     """Every token has one window, which sees zeros beyond the ends of its sentence."""
 
     def __init__(self, sentences: Sequence[Indices]) -> None:
@@ -27,7 +27,7 @@ class Batch:
         self._left = lengths[self.sentences] - self.places
 
     def windows(self, window: int, rows: Indices, count: int) -> csr_array:
-        """The matrix that sums, for each token, the parts of its window.
+        """Return the matrix that sums, for each token, the parts of its window of size `window`.
 
         Token t is row `rows[t]` of `count` inputs. The matrix has a column for each input in each
         place of a window, so an input that occurs many times is multiplied by the weights once.
@@ -44,18 +44,18 @@ class Batch:
         )
 
     def maxima(self, values: Floats) -> Floats:
-        """Of each sentence's rows."""
+        """Max-pool `values`, which has a row for each token, over each sentence."""
         return np.maximum.reduceat(values, self.starts)
 
 
-def batches(sentences: Iterable[Indices]) -> Iterator[tuple[int, Batch]]:
-    """About `BATCH_TOKENS` at a time, each with the position of its first sentence."""
+def batches(sentences: Iterable[Indices]) -> Iterator[tuple[int, PackedBatch]]:
+    """Pack `sentences` about `BATCH_TOKENS` at a time; yield each batch after its first index."""
     waiting, tokens, first = [], 0, 0
     for sentence in sentences:
         waiting.append(sentence)
         tokens += len(sentence)
         if tokens >= BATCH_TOKENS:
-            yield first, Batch(waiting)
+            yield first, PackedBatch(waiting)
             waiting, tokens, first = [], 0, first + len(waiting)
     if waiting:
-        yield first, Batch(waiting)
+        yield first, PackedBatch(waiting)

@@ -16,7 +16,11 @@ POOLED_SETS = tuple(set_name(DEPTHS[-1], window) for window in WINDOWS)
 
 
 def shapes(words: int, dimensions: int, kernels: int, labels: int) -> dict[str, tuple[int, ...]]:
-    """Of all weights. A convolution's are inputs × window × kernels."""
+    """Return the shape of every weight. A convolution's is inputs × window × kernels.
+
+    The embedding has `words` rows of `dimensions`, each set has `kernels` kernels, and the output
+    has `labels` classes.
+    """
     found: dict[str, tuple[int, ...]] = {EMBEDDING: (words, dimensions)}
     for name, (depth, window) in KERNEL_SETS.items():
         found[f"{name}.weight"] = (dimensions if depth == 1 else kernels, window, kernels)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from probing.arrays import Floats, Indices
-from probing.textcnn.batch import Batch, batches
+from probing.textcnn.batch import PackedBatch, batches
 from probing.textcnn.layout import DEPTHS, EMBEDDING, OUTPUT, POOLED_SETS, WINDOWS, set_name
 from probing.textcnn.vocabulary import Vocabulary
 
@@ -23,9 +23,9 @@ class Convolved(NamedTuple):
 
 
 def convolve(
-    weights: Weights, batch: Batch, vectors: Floats, rows: Indices
+    weights: Weights, batch: PackedBatch, vectors: Floats, rows: Indices
 ) -> dict[str, Convolved]:
-    """Every kernel set's work, where token t has the embedding `vectors[rows[t]]`."""
+    """Run the convolutions in `weights` over `batch`, whose token t is `vectors[rows[t]]`."""
     sets = {}
     for window in WINDOWS:
         inputs, row_of_token = vectors, rows
@@ -41,12 +41,12 @@ def convolve(
 
 
 def classify(weights: Weights, features: Floats) -> Floats:
-    """The logits for the maxima of the pooled sets."""
+    """Return the logits of the output layer in `weights` for the max-pooled `features`."""
     return features @ weights[f"{OUTPUT}.weight"] + weights[f"{OUTPUT}.bias"]
 
 
 class Origin(NamedTuple):
-    """Enough to find, in the corpus, the rows that a model was not trained on."""
+    """What is needed to find, in the corpus, the rows that a model was not trained on."""
 
     checksum: str  # of the corpus
     seed: int
@@ -60,14 +60,14 @@ class TextCnn:
     weights: Weights
     origin: Origin | None = None
 
-    def activations(self, batch: Batch) -> dict[str, Floats]:
-        """Tokens × kernels, for each kernel set."""
+    def activations(self, batch: PackedBatch) -> dict[str, Floats]:
+        """Return each kernel set's activations on `batch`, as tokens × kernels."""
         words, rows = np.unique(batch.ids, return_inverse=True)
         sets = convolve(self.weights, batch, self.weights[EMBEDDING][words], rows)
         return {name: each.activations for name, each in sets.items()}
 
     def features(self, sentences: Iterable[Indices]) -> Floats:
-        """What the output layer reads of each sentence."""
+        """Return what the output layer reads for each of `sentences`, given as word ids."""
         found = []
         for _, batch in batches(sentences):
             sets = self.activations(batch)
@@ -78,7 +78,7 @@ class TextCnn:
         return classify(self.weights, self.features(sentences))
 
     def predict(self, sentences: Sequence[str]) -> list[str]:
-        """The likeliest label of each sentence."""
+        """Return the likeliest label for each of `sentences`."""
         logits = self.logits(map(self.vocabulary.ids, sentences))
         return [self.labels[best] for best in logits.argmax(axis=1)]
 

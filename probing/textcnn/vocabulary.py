@@ -15,7 +15,7 @@ MAX_WORDS = 100_000
 
 class Vocabulary:
     def __init__(self, words: Iterable[str], unspaced: bool = False) -> None:
-        """With `unspaced`, each character of a script such as Thai counts as a word."""
+        """Number `words`. With `unspaced`, each character of a script such as Thai is a word."""
         self.unspaced, self.pattern = unspaced, word_pattern(unspaced)
         self.words = list(words)
         self._ids = {word: number for number, word in enumerate(self.words, UNKNOWN + 1)}
@@ -30,7 +30,7 @@ class Vocabulary:
         return len(self.words) + 1
 
     def ids(self, sentence: str) -> Indices:
-        """Never empty: blank text counts as one unknown word."""
+        """Return the ids of the words of `sentence`. Blank text counts as one unknown word."""
         words = self._words(sentence) or [""]
         return np.fromiter(map(self._ids.get, words, repeat(UNKNOWN)), dtype=np.intp)
 

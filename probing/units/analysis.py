@@ -1,19 +1,19 @@
-"""The analysis of any subject, in one pass over its text."""
+"""The analysis of any `ActivationSource`, in one pass over its text."""
 
 from typing import Any
 
 import numpy as np
 
 from probing.schema import Notice
-from probing.textcnn.splitting import new_rows
+from probing.training.splitting import new_rows
+from probing.units.activations import ActivationSource, UnitSet
 from probing.units.bridges import find_bridges
 from probing.units.correlation import Correlation, clustered_order
+from probing.units.counts import Thresholds
 from probing.units.explanation import ExplainedSet, Explanation
 from probing.units.labels import Labeller, deciding_rows
 from probing.units.pruning import Pruning, prune
 from probing.units.strongest import Strongest
-from probing.units.subjects import Subject, UnitSet
-from probing.units.thresholds import Thresholds
 from probing.units.unseen import check_labels
 from probing.version import __version__
 from probing_data.corpus import Corpus, how_read
@@ -24,7 +24,7 @@ SAMPLE_ROWS = 1000  # of the corpus, for pruning without a test file
 
 
 def analyse(
-    subject: Subject,
+    source: ActivationSource,
     model: dict[str, Any],
     corpus: Corpus | None,
     test: Corpus | None,
@@ -32,12 +32,18 @@ def analyse(
     seed: int,
     progress: Progress,
 ) -> Explanation:
+    """Label and correlate the units of `source`, counting pairs by `thresholds`.
+
+    `model` holds the name and format to record. `corpus` is None for a probing task; with one, the
+    labels are checked on unseen rows and kernels are pruned, both on `test` if it is given. `seed`
+    draws the sample and the random orders for pruning, and `progress` follows the work.
+    """
     streams = {
-        each.name: (Correlation(each.width), Strongest(each.width, len(subject.text.sentences)))
-        for each in subject.sets
+        each.name: (Correlation(each.width), Strongest(each.width, len(source.text.sentences)))
+        for each in source.sets
     }
     with np.errstate(all="ignore"):
-        for name, values, rows, places in subject.activations(portion(progress, 0, 0.8)):
+        for name, values, rows, places in source.activations(portion(progress, 0, 0.8)):
             correlation, strongest = streams[name]
             correlation.add(values)
             if not correlation.is_finite:
@@ -48,22 +54,22 @@ def analyse(
             strongest.add(values, rows, places)
 
     progress("Labelling the units", 0.8)
-    labeller = Labeller(subject)
-    sets = [_explain(each, *streams.pop(each.name), labeller, thresholds) for each in subject.sets]
-    pruning, unseen, notices = None, None, subject.notices
+    labeller = Labeller(source)
+    sets = [_explain(each, *streams.pop(each.name), labeller, thresholds) for each in source.sets]
+    pruning, unseen, notices = None, None, source.notices
     if corpus:
-        if unseen := _unseen(subject, corpus, test):
-            sets = check_labels(sets, subject, subject.on(unseen), portion(progress, 0.85, 0.9))
+        if unseen := _unseen(source, corpus, test):
+            sets = check_labels(sets, source, source.on(unseen), portion(progress, 0.85, 0.9))
         progress("Removing kernels", 0.9)
-        pruning = _pruning(subject, sets, test or _sample(corpus, seed), seed, bool(test))
+        pruning = _pruning(source, sets, test or _sample(corpus, seed), seed, bool(test))
         if not pruning:
             text = "The model cannot answer with this text's labels, so its accuracy has no curve."
             notices += (Notice("other-labels", text),)
     about = {
         "version": __version__,
-        "model": {**model, "fingerprint": subject.fingerprint},
+        "model": {**model, "fingerprint": source.fingerprint},
         "how_read": how_read(corpus, test),  # a task's own lines take its place
-        **subject.record,
+        **source.record,
         "unseen": unseen and {"name": unseen.name, "rows": len(unseen.labels)},
         "seed": seed,
     }
@@ -89,10 +95,10 @@ def _explain(
     )
 
 
-def _unseen(subject: Subject, corpus: Corpus, test: Corpus | None) -> Corpus | None:
-    if test and not subject.was_trained_on(test) and (rows := new_rows(test, corpus)):
+def _unseen(source: ActivationSource, corpus: Corpus, test: Corpus | None) -> Corpus | None:
+    if test and not source.was_trained_on(test) and (rows := new_rows(test, corpus)):
         return rows
-    return subject.set_aside()
+    return source.set_aside()
 
 
 def _sample(corpus: Corpus, seed: int) -> Corpus:
@@ -101,9 +107,9 @@ def _sample(corpus: Corpus, seed: int) -> Corpus:
 
 
 def _pruning(
-    subject: Subject, sets: list[ExplainedSet], scored: Corpus, seed: int, on_test: bool
+    source: ActivationSource, sets: list[ExplainedSet], scored: Corpus, seed: int, on_test: bool
 ) -> Pruning | None:
-    pooled = subject.pooled(scored.sentences)
+    pooled = source.pooled(scored.sentences)
     if pooled is None or set(pooled.labels).isdisjoint(scored.labels):
         return None
     last = [each for each in sets if each.about.name in pooled.sets]

@@ -4,13 +4,17 @@ import numpy as np
 
 from probing.arrays import Flags, Indices
 from probing.units.correlation import Matrix
-from probing.units.thresholds import Thresholds
+from probing.units.counts import Thresholds
 
 MAX_LISTED = 10_000  # in a set; all are counted
 
 
 def find_bridges(r: Matrix, varies: Flags, thresholds: Thresholds) -> tuple[int, Indices]:
-    """Their number, and the clearest as rows of (i, j, k) with i < j, where k is the bridge."""
+    """Count the bridges, and list the clearest as rows of (i, j, k): i < j, and k is the bridge.
+
+    `r` holds the correlations, which are defined where `varies`, and `thresholds` says which count
+    as linked and which as apart.
+    """
     defined = np.outer(varies, varies) & ~np.eye(len(r), dtype=np.bool_)
     linked = defined & (r > thresholds.linked)
     apart = np.triu(defined & (r < thresholds.apart))
@@ -21,16 +25,16 @@ def find_bridges(r: Matrix, varies: Flags, thresholds: Thresholds) -> tuple[int,
     between = np.where(apart, r, np.inf)
     lowest = np.minimum(between.min(axis=0), between.min(axis=1))
     found, held = [np.zeros((0, 3), np.intp)], 0
-    floor = -np.inf  # the margin that a bridge must exceed to be listed
+    min_margin = -np.inf  # the margin that a bridge must exceed to be listed
     for bridge in np.flatnonzero(linked.sum(axis=1) > 1):
-        ends = np.flatnonzero(linked[bridge] & (r[bridge] - lowest > floor))
+        ends = np.flatnonzero(linked[bridge] & (r[bridge] - lowest > min_margin))
         margins = np.minimum.outer(r[bridge, ends], r[bridge, ends])
         margins -= between[np.ix_(ends, ends)]
-        pairs = ends[np.argwhere(margins > floor)]
+        pairs = ends[np.argwhere(margins > min_margin)]
         found.append(np.column_stack([pairs, np.full(len(pairs), bridge)]))
         if (held := held + len(pairs)) >= 2 * MAX_LISTED:
             found, held = [_clearest(r, np.concatenate(found))], MAX_LISTED
-            floor = _margins(r, found[0])[-1]
+            min_margin = _margins(r, found[0])[-1]
     return count, _clearest(r, np.concatenate(found))
 
 

@@ -22,6 +22,7 @@ class Correlation:
         self._origin: Floats | None = None
 
     def add(self, values: Floats) -> None:
+        """Take in `values`, a batch of n-grams × units."""
         if self._origin is None:
             self._origin = values[0].copy()
         moved = values - self._origin  # exactly zero for a unit that never changes
@@ -39,12 +40,12 @@ class Correlation:
 
     @property
     def varies(self) -> Flags:
-        """Where not, r is undefined. Rounding alone makes a constant unit wobble a little."""
+        """Whether each unit varies by more than rounding. Where one does not, r is undefined."""
         spread = np.sqrt(self._products.diagonal() / max(self.count, 1))
         return spread > 1e-6 * np.abs(0 if self._origin is None else self._origin)
 
     def matrix(self) -> Matrix:
-        """An undefined r is 0."""
+        """Return the correlations, with 0 where r is undefined."""
         norms = np.where(self.varies, np.sqrt(self._products.diagonal()), np.inf)
         r: Matrix = self._products / np.outer(norms, norms)
         r = np.clip((r + r.T) / 2, -1, 1).round(DECIMALS) + 0.0
@@ -53,12 +54,12 @@ class Correlation:
 
 
 def pair_values(r: Matrix, varies: Flags) -> Matrix:
-    """The r of each unordered pair for which it is defined."""
+    """Return `r` for each unordered pair of units in which each `varies`."""
     return r[np.triu(np.outer(varies, varies), 1)]
 
 
 def clustered_order(r: Matrix) -> list[int]:
-    """The units with correlated ones side by side: average linkage on 1 - r."""
+    """Order the units so that correlated ones lie side by side: average linkage on 1 - `r`."""
     if len(r) < 2:
         return [0]
     distances = 1 - r[np.triu_indices(len(r), 1)]

@@ -14,12 +14,12 @@ from probing.sources.base import Source
 from probing.sources.textcnn import SavedTextCnn
 from probing.spec import Device, Options, Pooling
 from probing.textcnn.network import TextCnn
+from probing.units.activations import ActivationSource
+from probing.units.activations.task import LayersOnTask
+from probing.units.activations.textcnn import TextCnnOnCorpus
 from probing.units.analysis import analyse
+from probing.units.counts import Thresholds
 from probing.units.explanation import Explanation
-from probing.units.subjects import Subject
-from probing.units.subjects.task import LayersOnTask
-from probing.units.subjects.textcnn import TextCnnOnCorpus
-from probing.units.thresholds import Thresholds
 from probing_data import InputError, Language, Task, load_tasks
 from probing_data.corpus import Corpus, CorpusLike, as_corpus
 from probing_data.options import names_in
@@ -55,8 +55,12 @@ def explain_units(
     """Explain a classifier's kernels on `corpus`, or any model's layers on a probing `task`.
 
     `model` is anything that `probe` takes, or the `model` of a training. `test` gives rows that
-    were not trained on, to check the kernels' labels and to score their removal. Bad input
-    raises `InputError`.
+    were not trained on, to check the kernels' labels and to score their removal. `columns` gives
+    the roles of a table's columns. `language`, `suite`, `task_dirs`, `layers`, `member`, `pooling`
+    and `device` are as for `probe`. `thresholds` says which correlations are counted, and `seed`
+    splits an own task and draws the random orders of removal. More than `max_pairs` pairs of units
+    are refused. `progress` is called with each step and the share done. Bad input raises
+    `InputError`.
     """
     folders = [Path(folder).expanduser() for folder in task_dirs]
     on_task = bool(language or task or folders or names_in(layers))
@@ -67,16 +71,16 @@ def explain_units(
         )
     if seed < 0:
         raise InputError(f"The seed is {seed}, but it must be 0 or more.")
-    subject: Subject
+    source: ActivationSource
     read = tested = None
     with ExitStack() as cleanup:
         if corpus:
             progress("Reading the corpus", 0)
             if not isinstance(model, TextCnn):
                 model = open_source(model, Options(member=member), cleanup)
-            subject, read = _on_corpus(model, corpus, columns)
+            source, read = _on_corpus(model, corpus, columns)
             tested = as_corpus(test, columns, set(read.labels)) if test else None
-            _check_size([units.width for units in subject.sets], max_pairs)
+            _check_size([units.width for units in source.sets], max_pairs)
         else:
             loading = portion(progress, 0, 0.05)
             found, chosen = _one_task(language or "", task, suite, folders, columns, seed, loading)
@@ -84,7 +88,7 @@ def explain_units(
             model = open_source(model, options, cleanup)
             names = choose_layers(model, layers)
             _check_size([each.width for each in model.layers if each.name in names], max_pairs)
-            subject = LayersOnTask(model, names, found, chosen, portion(progress, 0.05, 0.7))
+            source = LayersOnTask(model, names, found, chosen, portion(progress, 0.05, 0.7))
             progress = portion(progress, 0.7, 1)
         named = isinstance(model, Source)
         about = {
@@ -92,12 +96,12 @@ def explain_units(
             "format": model.format if named else SavedTextCnn.format,
         }
         cleanup.enter_context(threadpool_limits(1, "blas"))  # the products are too small to share
-        return analyse(subject, about, read, tested, thresholds or Thresholds(), seed, progress)
+        return analyse(source, about, read, tested, thresholds or Thresholds(), seed, progress)
 
 
 def _on_corpus(
     model: Source | TextCnn, corpus: CorpusLike, columns: Columns | None
-) -> tuple[Subject, Corpus]:
+) -> tuple[ActivationSource, Corpus]:
     if isinstance(model, SavedTextCnn):
         model = model.load()
     if isinstance(model, TextCnn):
@@ -108,7 +112,7 @@ def _on_corpus(
             f"{model.name} has no kernels that read a sentence: a corpus goes with a TextCNN or "
             "an AllenNLP CNN classifier. Give a language and a task instead."
         )
-    from probing.units.subjects.allennlp import AllenNlpOnCorpus  # imports torch
+    from probing.units.activations.allennlp import AllenNlpOnCorpus  # imports torch
 
     read = as_corpus(corpus, columns)
     return AllenNlpOnCorpus(cast("AllenNlp", model), read), read

@@ -11,12 +11,12 @@ import numpy as np
 
 from probing.arrays import Flags, Floats, Indices
 from probing.schema import Notice
+from probing.units.activations import UnitSet
 from probing.units.correlation import DECIMALS, Matrix, pair_values
+from probing.units.counts import Thresholds
 from probing.units.labels import Unit
 from probing.units.pruning import Pruning
 from probing.units.strongest import Kept
-from probing.units.subjects import UnitSet
-from probing.units.thresholds import Thresholds
 from probing_data.errors import InputError, suggestion
 from probing_data.files import write_file
 
@@ -40,7 +40,7 @@ class ExplainedSet:
     confirmed_by_chance: dict[str, float] | None = None
 
     def graph(self, first: int, second: int) -> Floats:
-        """The paper's activation graph: a row of values for each of the two units."""
+        """Return the paper's activation graph: a row for the unit `first` and one for `second`."""
         for unit in (first, second):
             if not 0 <= unit < len(self.units):
                 last = len(self.units) - 1
@@ -48,7 +48,7 @@ class ExplainedSet:
         return self.kept.graph(first, second)
 
     def twins(self) -> list[dict[str, Any] | None]:
-        """For each unit, the one that it correlates with most."""
+        """Return, for each unit, the one that it correlates with most."""
         others = np.where(self.varies, self.correlation, -2)
         np.fill_diagonal(others, -2)
         found = zip(others.argmax(axis=1).tolist(), others.max(axis=1).tolist(), strict=True)
@@ -116,14 +116,14 @@ class Explanation:
         }
 
     def _confirmed(self, sets: Sequence[ExplainedSet]) -> dict[str, Any]:
-        chances = [each.confirmed_by_chance for each in sets if each.confirmed_by_chance]
-        if not chances:
+        expected = [each.confirmed_by_chance for each in sets if each.confirmed_by_chance]
+        if not expected:
             return {"confirmed": None, "confirmed_shuffled": None}
         taken = Counter(unit.label for each in sets for unit in each.units if unit.keeps_label)
         return {
             "confirmed": {label: taken[label] for label in self.labels[:-2]},
             "confirmed_shuffled": {
-                label: round(sum(each[label] for each in chances), DECIMALS)
+                label: round(sum(each[label] for each in expected), DECIMALS)
                 for label in self.labels[:-2]
             },
         }

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
 from probing.arrays import Indices
+from probing.units.activations import ActivationSource, UnitSet
 from probing.units.correlation import Matrix
 from probing.units.strongest import Kept
-from probing.units.subjects import Subject, UnitSet
 
 DECIDING = 3  # top entries
 CONTEXT = 160  # characters quoted on each side of an n-gram
@@ -37,24 +38,41 @@ class Unit:
 
 
 def deciding_rows(kept: Kept, top: list[Indices]) -> set[int]:
-    """The sentences that hold a unit's first entries."""
+    """Return the sentences in `kept` that hold the first of a unit's `top` entries."""
     return {row for members in top[:DECIDING] for row in kept.rows[members].tolist()}
 
 
+@lru_cache(maxsize=1024)
+def unanimity(rows: int, label_counts: tuple[int, ...]) -> Matrix:
+    """Return, for each label, the probability that so many `rows` all have it.
+
+    They are drawn without replacement from a text whose labels occur `label_counts` times.
+    """
+    counts, drawn = np.array(label_counts), np.arange(rows)
+    possible, probabilities = counts >= rows, np.zeros(len(counts))
+    shares = (counts[possible, None] - drawn) / (counts.sum() - drawn)
+    probabilities[possible] = shares.prod(axis=1)
+    return probabilities
+
+
 class Labeller:
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
-        counts = Counter(subject.text.labels)
+    def __init__(self, source: ActivationSource) -> None:
+        self.source = source
+        counts = Counter(source.text.labels)
         self.labels = sorted(counts)
         self.other, self.dead = (self._unused(name) for name in ("other", "dead"))
-        self._sizes = np.array([counts[label] for label in self.labels])
-        self._chances: dict[int, Matrix] = {}
+        self.label_counts = tuple(counts[label] for label in self.labels)
 
     def label(
         self, units: UnitSet, kept: Kept, tops: list[list[Indices]], varies: list[bool]
     ) -> tuple[list[Unit], dict[str, float]]:
-        """The units, and how many would take each label if the sentences' labels were shuffled."""
+        """Label `units`, and count how many would take each label if labels were shuffled.
+
+        `tops` has each unit's top entries as positions in `kept`. A unit that has none, and for
+        which `varies` is false, is dead.
+        """
         found, expected = [], np.zeros(len(self.labels))
+        counts = self._label_counts_of(units)
         for index, members in enumerate(tops):
             rows = [set(kept.rows[each].tolist()) for each in members]
             top = [
@@ -65,7 +83,7 @@ class Labeller:
             label = self.dead if dead else self.other
             if len(top) >= DECIDING:
                 label = self._shared({entry.label for entry in top[:DECIDING]})
-                expected += self.chance(len(deciding_rows(kept, members)))
+                expected += unanimity(len(deciding_rows(kept, members)), counts)
             found.append(Unit(index, label, dead, top))
         dead_units = sum(unit.dead for unit in found)
         shuffled = dict(zip(self.labels, expected.tolist(), strict=True))
@@ -75,16 +93,17 @@ class Labeller:
     def _entry(
         self, units: UnitSet, kept: Kept, unit: int, members: Indices, rows: set[int]
     ) -> Entry:
-        text, first = self.subject.text, members[0]
+        text, first = self.source.text, members[0]
         sentence, place = text.sentences[kept.rows[first]], int(kept.places[first])
-        tokens = self.subject.token.finditer(sentence)
+        tokens = self.source.token.finditer(sentence)
         inside = list(islice(tokens, max(place - units.before, 0), place + units.after + 1))
         start, end = (inside[0].start(), inside[-1].end()) if inside else (0, 0)
+        before, after = sentence[:start], sentence[end:]
         labels = dict(Counter([text.labels[row] for row in rows]).most_common())
         return Entry(
             sentence[start:end],
-            "…" * (start > CONTEXT) + sentence[max(start - CONTEXT, 0) : start],
-            sentence[end : end + CONTEXT] + "…" * (len(sentence) > end + CONTEXT),
+            f"…{before[-CONTEXT:]}" if len(before) > CONTEXT else before,
+            f"{after[:CONTEXT]}…" if len(after) > CONTEXT else after,
             float(f"{kept.values[unit, first]:.7g}"),
             self._shared(set(labels)),
             labels,
@@ -93,15 +112,9 @@ class Labeller:
     def _shared(self, labels: set[str]) -> str:
         return labels.pop() if len(labels) == 1 else self.other
 
-    def chance(self, sentences: int) -> Matrix:
-        """That so many sentences, drawn without replacement, all have one label: for each label."""
-        if sentences not in self._chances:
-            possible = self._sizes >= sentences
-            drawn = np.arange(sentences)
-            shares = (self._sizes[possible, None] - drawn) / (self._sizes.sum() - drawn)
-            self._chances[sentences] = np.zeros(len(self.labels))
-            self._chances[sentences][possible] = shares.prod(axis=1)
-        return self._chances[sentences]
+    def _label_counts_of(self, units: UnitSet) -> tuple[int, ...]:
+        counts = Counter(self.source.labels_read_by(units))
+        return tuple(counts[label] for label in self.labels)
 
     def _unused(self, name: str) -> str:
         """The text may itself have a label called "other"."""

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.linalg import block_diag
 
 from probing.arrays import Flags, Indices
+from probing.units.activations import Pooled
 from probing.units.correlation import Matrix
-from probing.units.subjects import Pooled
 
 STEPS = 16
 RANDOM_ORDERS = 20
@@ -35,9 +35,13 @@ def prune(
     seed: int,
     on_test: bool,
 ) -> Pruning:
-    """A removed kernel gives 0, and nothing is trained again. Dead ones go first in every order."""
+    """Score `pooled` against `labels` as its kernels are set to 0, without training again.
+
+    `correlations` has a matrix for each pooled set. Kernels for which `varies` is false go first in
+    every order. `seed` draws the random orders, and `on_test` says whether these are test rows.
+    """
     numbers = {label: number for number, label in enumerate(pooled.labels)}
-    right = np.array([numbers.get(label, -1) for label in labels])
+    gold = np.array([numbers.get(label, -1) for label in labels])
     removed = sorted({len(varies) * step // STEPS for step in range(STEPS)})
     dead, live = np.flatnonzero(~varies), np.flatnonzero(varies)
 
@@ -45,14 +49,14 @@ def prune(
         features, accuracies = np.array(pooled.features, order="F"), []
         for start, end in zip([0, *removed], removed, strict=False):
             features[:, order[start:end]] = 0
-            accuracies.append(float(np.mean(pooled.classify(features).argmax(axis=1) == right)))
+            accuracies.append(float(np.mean(pooled.classify(features).argmax(axis=1) == gold)))
         return accuracies
 
     # Kernels of different sets read different n-grams, so they have no r: -2 is below any.
     r = block_diag(*(each + 2 for each in correlations)) - 2
     order = np.concatenate([dead, live[redundancy_order(r[np.ix_(live, live)])]])
-    chance = np.random.default_rng(seed)
-    random = [curve(np.concatenate([dead, chance.permutation(live)])) for _ in range(RANDOM_ORDERS)]
+    rng = np.random.default_rng(seed)
+    random = [curve(np.concatenate([dead, rng.permutation(live)])) for _ in range(RANDOM_ORDERS)]
     low, high = np.quantile(random, [0.1, 0.9], axis=0).tolist()
     return Pruning(
         sets=list(pooled.sets),
@@ -67,7 +71,10 @@ def prune(
 
 
 def redundancy_order(r: Matrix) -> Indices:
-    """Of the most correlated pair that is left, the one whose next partner is closer goes."""
+    """Order the units for removal by their correlations `r`.
+
+    Of the most correlated pair that is left, the one whose next partner is closer goes first.
+    """
     left = r.copy()
     np.fill_diagonal(left, -3)
     nearest = left.max(axis=1, initial=-3)
@@ -77,8 +84,8 @@ def redundancy_order(r: Matrix) -> Indices:
         second = int(left[first].argmax())
         pair = (first, second) if position < len(r) - 1 else (first,)
         order[position] = gone = max(pair, key=lambda unit: np.sort(left[unit])[-2:][0])
-        bereft = np.flatnonzero(left[:, gone] == nearest)
+        stale = np.flatnonzero(left[:, gone] == nearest)
         left[gone], left[:, gone] = -np.inf, -np.inf
-        nearest[bereft] = left[bereft].max(axis=1)
+        nearest[stale] = left[stale].max(axis=1)
         nearest[gone] = -np.inf
     return order

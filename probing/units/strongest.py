@@ -21,29 +21,31 @@ class Kept(NamedTuple):
     places: Indices
 
     def ranking(self, unit: int) -> Indices:
-        """The n-grams of a unit's graphs, strongest first."""
+        """Return the n-grams in the graphs of `unit`, strongest first."""
         leaders = _leaders(self.values[unit])
         return leaders[np.argsort(-self.values[unit, leaders], kind="stable")]
 
     def graph(self, first: int, second: int) -> Floats:
-        """The paper's activation graph, as the two units' values."""
+        """Return the paper's activation graph, as the values of the units `first` and `second`."""
         slices = np.array_split(self.ranking(first), GRAPH_SLICES)
         order = [part[np.argsort(-self.values[second, part], kind="stable")] for part in slices]
         return self.values[[first, second]][:, np.concatenate(order)]
 
 
 class Strongest:
-    """Works in place: copies of ever new sizes would leave the heap full of holes."""
+    """Keeps each unit's strongest n-grams, in place: copies would fragment the heap."""
 
     def __init__(self, width: int, sentences: int) -> None:
+        """`width` is the number of units, and `sentences` that of the text's rows."""
         self._room = _empty(width, min(sentences, ROOM))  # all that a task's words need
         self._count = 0  # of the n-grams in it
-        self._floors: Floats | None = None  # an n-gram at or below all of these cannot matter
+        self._cutoffs: Floats | None = None  # an n-gram at or below all of these cannot matter
 
     def add(self, values: Floats, rows: Indices, places: Indices) -> None:
-        if self._floors is not None:
-            wanted = np.flatnonzero((values > self._floors).any(axis=1))
-            values, rows, places = values[wanted], rows[wanted], places[wanted]
+        """Take in `values`, n-grams × units, with the `rows` and `places` of those n-grams."""
+        if self._cutoffs is not None:
+            above = np.flatnonzero((values > self._cutoffs).any(axis=1))
+            values, rows, places = values[above], rows[above], places[above]
         if self._count + len(rows) > len(self._room.rows):
             self._make_room(len(rows))
         self._append(Kept(values.T, rows, places))
@@ -68,20 +70,20 @@ class Strongest:
         return Kept(values[:, : self._count], rows[: self._count], places[: self._count])
 
     def settle(self) -> tuple[Kept, list[list[Indices]]]:
-        """What is kept, and in it each unit's top entries: the n-grams that tie for each place."""
+        """Drop what cannot matter. Return the rest, and each unit's top entries with their ties."""
         kept = self._held()
         if not len(kept.rows):
             return kept, [[] for _ in kept.values]
         needed = np.zeros(len(kept.rows), dtype=np.bool_)
-        tops, floors = [], []
+        tops, cutoffs = [], []
         for values in kept.values:
             leaders = _leaders(values)
             leading = values[leaders]
-            entries, floor = _entries(values, leaders, leading)
+            entries, cutoff = _entries(values, leaders, leading)
             needed[np.concatenate([leaders, *entries])] = True
             tops.append(entries)
-            floors.append(min(floor, leading.min()) if len(leaders) == GRAPH_PAIRS else -np.inf)
-        self._floors = np.array(floors, dtype=np.float32)
+            cutoffs.append(min(cutoff, leading.min()) if len(leaders) == GRAPH_PAIRS else -np.inf)
+        self._cutoffs = np.array(cutoffs, dtype=np.float32)
         staying = np.flatnonzero(needed)
         self._count = len(staying)
         for line in (*kept.values, kept.rows, kept.places):
@@ -96,7 +98,7 @@ def _empty(width: int, size: int) -> Kept:
 
 
 def _leaders(values: Floats) -> Indices:
-    """The `GRAPH_PAIRS` highest, in the stream's order. Of equal ones, the earliest."""
+    """Find the `GRAPH_PAIRS` highest, in the stream's order. Of equal ones, the earliest win."""
     if len(values) <= GRAPH_PAIRS:
         return np.arange(len(values))
     # A sample gives a cut that leaves about twice as many, which saves most of the partitioning.
@@ -104,10 +106,10 @@ def _leaders(values: Floats) -> Indices:
         high = np.flatnonzero(values > np.sort(values[::16])[-GRAPH_PAIRS // 8])
         if len(high) >= GRAPH_PAIRS:
             return high[_leaders(values[high])]
-    floor = np.partition(values, -GRAPH_PAIRS)[-GRAPH_PAIRS]
-    reaching = np.flatnonzero(values >= floor)
+    cutoff = np.partition(values, -GRAPH_PAIRS)[-GRAPH_PAIRS]
+    reaching = np.flatnonzero(values >= cutoff)
     if surplus := len(reaching) - GRAPH_PAIRS:
-        return np.delete(reaching, np.flatnonzero(values[reaching] == floor)[-surplus:])
+        return np.delete(reaching, np.flatnonzero(values[reaching] == cutoff)[-surplus:])
     return reaching
 
 

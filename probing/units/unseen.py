@@ -10,27 +10,33 @@ from dataclasses import replace
 import numpy as np
 
 from probing.arrays import Flags
+from probing.units.activations import ActivationSource
 from probing.units.explanation import ExplainedSet
-from probing.units.labels import DECIDING, Labeller, deciding_rows
+from probing.units.labels import DECIDING, Labeller, deciding_rows, unanimity
 from probing.units.strongest import Strongest
-from probing.units.subjects import Subject
 from probing_data.progress import Progress
 
 
 def check_labels(
-    sets: Sequence[ExplainedSet], subject: Subject, unseen: Subject, progress: Progress
+    sets: Sequence[ExplainedSet],
+    source: ActivationSource,
+    unseen: ActivationSource,
+    progress: Progress,
 ) -> list[ExplainedSet]:
-    """The sets, with whether each unit that has a label gets it again from the text of `unseen`."""
+    """Return `sets`, marking the units whose label on `source` comes again on `unseen`.
+
+    `unseen` is the same model on other rows, and `progress` follows the pass over them.
+    """
     rows_of = defaultdict(list)
     for row, sentence in enumerate(unseen.text.sentences):
         rows_of[sentence].append(row)
 
     def deciding(explained: ExplainedSet) -> Flags:
-        """Rows × units. A row that gave a unit its label cannot also confirm it."""
+        """Flag, as rows × units, the rows that gave a unit its label and so cannot confirm it."""
         flags = np.zeros((len(unseen.text.labels), explained.about.width), dtype=np.bool_)
         for unit, rows in enumerate(explained.deciding_rows):
             for row in rows:
-                flags[rows_of.get(subject.text.sentences[row], []), unit] = True
+                flags[rows_of.get(source.text.sentences[row], []), unit] = True
         return flags
 
     rows = len(unseen.text.labels)
@@ -38,9 +44,9 @@ def check_labels(
         each.about.name: (Strongest(each.about.width, rows), deciding(each)) for each in sets
     }
     for batch in unseen.activations(progress):
-        strongest, barred = streams[batch.of]
+        strongest, barred = streams[batch.set_name]
         strongest.add(np.where(barred[batch.rows], 0, batch.values), batch.rows, batch.places)
-    labels, labeller = set(subject.text.labels), Labeller(unseen)
+    labels, labeller = set(source.text.labels), Labeller(unseen)
     return [_checked(each, streams[each.about.name][0], labels, labeller) for each in sets]
 
 
@@ -55,9 +61,9 @@ def _checked(
         keeps = False
         if unit.label in unseen.labels and len(top) >= DECIDING:
             rows = deciding_rows(kept, top)
-            keeps = {unseen.subject.text.labels[row] for row in rows} == {unit.label}
+            keeps = {unseen.source.text.labels[row] for row in rows} == {unit.label}
             by_chance[unit.label] += float(
-                unseen.chance(len(rows))[unseen.labels.index(unit.label)]
+                unanimity(len(rows), unseen.label_counts)[unseen.labels.index(unit.label)]
             )
         units[unit.index] = replace(unit, keeps_label=keeps)
     return replace(explained, units=units, confirmed_by_chance=by_chance)

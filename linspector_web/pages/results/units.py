@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from probing.units.totals import labelled_units
+from probing.units.counts import labelled_units
 
 SHADES = 4
 

@@ -19,7 +19,7 @@ def patiently(request: Callable[[], T], seconds: float) -> T:
 
 
 def rate_limit_in(error: BaseException) -> InputError | None:
-    """What to tell the user, if a rate limit caused `error`."""
+    """Return what to tell the user, if a rate limit caused `error`."""
     wait = _wait_asked(error)
     if wait is None:
         return rate_limit_in(error.__cause__) if error.__cause__ else None

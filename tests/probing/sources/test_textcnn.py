@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import probing
 from probing import InputError
-from probing.textcnn.storage import to_bytes
+from probing.sources.textcnn.storage import to_bytes
 from probing_data import InSentence
 from tests.probing.textcnn.planted import planted_training, torch_activations
 

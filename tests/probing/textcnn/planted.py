@@ -6,20 +6,20 @@ from functools import cache
 import numpy as np
 import torch
 
-from benchmarks.peers.textcnn import WINDOWS, PaddedTextCnn
-from probing.textcnn.training import train_textcnn
+from benchmarks.baselines.textcnn import WINDOWS, PaddedTextCnn
+from probing.training.train import train_textcnn
 from probing_data.corpus import Corpus
 
 KEYWORDS = {"fruit": "quince", "metal": "bismuth", "river": "orinoco"}
 
 
 def planted_corpus(rows=600, seed=0):
-    chance = random.Random(seed)
-    labels = chance.choices(list(KEYWORDS), k=rows)
+    rng = random.Random(seed)
+    labels = rng.choices(list(KEYWORDS), k=rows)
     sentences = []
     for label in labels:
-        words = [f"w{chance.randrange(60)}" for _ in range(chance.randrange(10))]
-        words.insert(chance.randint(0, len(words)), KEYWORDS[label])
+        words = [f"w{rng.randrange(60)}" for _ in range(rng.randrange(10))]
+        words.insert(rng.randint(0, len(words)), KEYWORDS[label])
         sentences.append(" ".join(words))
     return Corpus("planted", sentences, labels)
 
@@ -48,9 +48,9 @@ def in_torch(model):
         for tower, window in enumerate(WINDOWS):
             state[f"{layer}.{tower}.weight"] = weights[f"L{depth}-{window}.weight"].permute(2, 0, 1)
             state[f"{layer}.{tower}.bias"] = weights[f"L{depth}-{window}.bias"]
-    peer = PaddedTextCnn(words + 1, len(model.labels), dimensions, len(weights["L1-3.bias"]))
-    peer.load_state_dict(state)
-    return peer.eval()
+    reference = PaddedTextCnn(words + 1, len(model.labels), dimensions, len(weights["L1-3.bias"]))
+    reference.load_state_dict(state)
+    return reference.eval()
 
 
 def padded_ids(model, sentences):

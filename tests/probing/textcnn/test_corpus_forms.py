@@ -5,11 +5,11 @@ import safetensors.numpy
 
 from probing import train_textcnn
 from probing.sources.io.files import File
+from probing.sources.textcnn.storage import load
 from probing.textcnn.layout import MARK
 from probing.textcnn.network import Origin
-from probing.textcnn.splitting import split_corpus, untrained_rows
-from probing.textcnn.storage import load
 from probing.textcnn.vocabulary import UNKNOWN
+from probing.training.splitting import split_corpus, untrained_rows
 from probing_data import InputError
 from probing_data.corpus import Corpus
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from probing.textcnn.adam import Adam
-from probing.textcnn.batch import Batch
-from probing.textcnn.gradients import Dropout, gradients
+from probing.textcnn.batch import PackedBatch
+from probing.training.adam import LazyAdam
+from probing.training.gradients import Dropout, gradients
 from tests.probing.textcnn.planted import (
     in_torch,
     padded_ids,
@@ -23,7 +23,7 @@ def model():
 
 
 def batch_of(model, sentences):
-    return Batch([model.vocabulary.ids(sentence) for sentence in sentences])
+    return PackedBatch([model.vocabulary.ids(sentence) for sentence in sentences])
 
 
 def test_activations_and_logits_are_those_of_padded_torch(model):
@@ -41,9 +41,9 @@ def test_gradients_are_those_of_autograd(model):
     labels = np.array([1, 0, 0, 2])
     no_dropout = Dropout(np.random.default_rng(0), 0, 0)
     loss, words, found = gradients(model.weights, batch_of(model, SENTENCES), labels, no_dropout)
-    peer = in_torch(model)
+    reference = in_torch(model)
     expected = torch.nn.functional.cross_entropy(
-        peer(padded_ids(model, SENTENCES)), torch.tensor(labels)
+        reference(padded_ids(model, SENTENCES)), torch.tensor(labels)
     )
     expected.backward()
     assert loss == pytest.approx(expected.item(), rel=1e-5)
@@ -51,7 +51,7 @@ def test_gradients_are_those_of_autograd(model):
     whole = np.zeros_like(model.weights["embedding"])
     whole[words] = found["embedding"]
     ours = in_torch(replace(model, weights={**found, "embedding": whole})).state_dict()
-    for name, parameter in peer.named_parameters():
+    for name, parameter in reference.named_parameters():
         assert parameter.grad.any()
         np.testing.assert_allclose(ours[name], parameter.grad, atol=1e-5)
 
@@ -70,16 +70,16 @@ def test_gradients_hold_under_dropout(model):
 
 
 def test_adam_steps_as_torch_does_and_leaves_absent_words_alone():
-    chance = np.random.default_rng(0)
-    weights = {name: chance.normal(size=(4, 3)).astype(np.float32) for name in ("embedding", "w")}
+    rng = np.random.default_rng(0)
+    weights = {name: rng.normal(size=(4, 3)).astype(np.float32) for name in ("embedding", "w")}
     theirs = {name: torch.tensor(weight, requires_grad=True) for name, weight in weights.items()}
-    ours, optimiser = Adam(weights, 0.01), torch.optim.Adam(theirs.values(), lr=0.01)
+    ours, optimiser = LazyAdam(weights, 0.01), torch.optim.Adam(theirs.values(), lr=0.01)
     words = np.array([0, 2])
     for _ in range(5):
-        slopes = chance.normal(size=(4, 3)).astype(np.float32) * np.float32([[1], [0], [1], [0]])
+        gradient = rng.normal(size=(4, 3)).astype(np.float32) * np.float32([[1], [0], [1], [0]])
         for parameter in theirs.values():
-            parameter.grad = torch.tensor(slopes)
+            parameter.grad = torch.tensor(gradient)
         optimiser.step()
-        ours.step(words, {"embedding": slopes[words], "w": slopes.copy()})
+        ours.step(words, {"embedding": gradient[words], "w": gradient.copy()})
     for name, weight in weights.items():
         np.testing.assert_allclose(weight, theirs[name].detach(), atol=1e-6)

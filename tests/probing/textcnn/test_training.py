@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from probing import InputError
-from probing.textcnn.splitting import split_corpus
-from probing.textcnn.storage import to_bytes
-from probing.textcnn.training import train_textcnn
+from probing.sources.textcnn.storage import to_bytes
+from probing.training.splitting import split_corpus
+from probing.training.train import train_textcnn
 from probing_data.corpus import Corpus
 from tests.probing.textcnn.planted import KEYWORDS, planted_corpus, planted_training
 
@@ -64,8 +64,8 @@ def test_doubtful_test_rows_are_pointed_out():
 
 
 def test_pretrained_vectors_start_the_embedding(tmp_path):
-    chance = np.random.default_rng(0)
-    vectors = {word.title(): 50 * chance.normal(size=20) for word in KEYWORDS.values()}
+    rng = np.random.default_rng(0)
+    vectors = {word.title(): 50 * rng.normal(size=20) for word in KEYWORDS.values()}
     path = tmp_path / "three.vec"
     path.write_text("".join(f"{w} {' '.join(map(str, v))}\n" for w, v in vectors.items()))
     training = train_textcnn(planted_corpus(100), vectors=path, kernels=4, epochs=1)

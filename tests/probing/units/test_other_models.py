@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from probing import InputError
+from probing.sources.base import Extraction, Layer, Source
 from probing.units.explain import explain_units
 from probing_data import load_tasks
 from probing_data.corpus import Corpus
@@ -25,9 +26,9 @@ def corpus_for(folder):
         (folder / f"vocabulary/{name}.txt").read_text("utf-8").split()
         for name in ("tokens", "labels")
     )
-    chance = np.random.default_rng(0)
-    sentences = [" ".join(chance.choice(words[1:], chance.integers(1, 12))) for _ in range(200)]
-    return words, labels, Corpus("made up", sentences, chance.choice(labels, 200).tolist())
+    rng = np.random.default_rng(0)
+    sentences = [" ".join(rng.choice(words[1:], rng.integers(1, 12))) for _ in range(200)]
+    return words, labels, Corpus("made up", sentences, rng.choice(labels, 200).tolist())
 
 
 def test_an_allennlp_cnn_against_its_bare_weights(shared, tmp_path):
@@ -56,8 +57,8 @@ def test_an_allennlp_cnn_against_its_bare_weights(shared, tmp_path):
         features.append(np.zeros((200, values.shape[1])))
         np.maximum.at(features[-1], owners, values)
     output, bias = (weights[f"_classification_layer.{x}"].numpy() for x in ("weight", "bias"))
-    answers = np.array(labels)[(np.hstack(features) @ output.T + bias).argmax(axis=1)]
-    assert explanation.pruning.redundant[0] == np.mean(answers == corpus.labels)
+    predictions = np.array(labels)[(np.hstack(features) @ output.T + bias).argmax(axis=1)]
+    assert explanation.pruning.redundant[0] == np.mean(predictions == corpus.labels)
 
 
 @pytest.mark.parametrize("version", ["0.8.3", "2.10.1"])
@@ -75,9 +76,9 @@ def test_a_planted_dative_dimension_and_its_copy():
     _, (task,) = load_tasks("de", "case", suite="bundled")
     rows = [row for split in task.splits for row in zip(*split.columns, split.labels, strict=True)]
     dative = next(label for _, label in rows if label.lower().startswith("dat"))
-    chance, vectors = np.random.default_rng(0), {}
+    rng, vectors = np.random.default_rng(0), {}
     for word, label in rows[::2]:
-        vectors[word] = chance.normal(size=6) + np.eye(6)[2] * 20 * (label == dative)
+        vectors[word] = rng.normal(size=6) + np.eye(6)[2] * 20 * (label == dative)
         vectors[word][4] = vectors[word][2] - 100
     explanation = explain_units(vectors.get, language="de", task="case", suite="bundled")
     (layer,) = explanation.sets
@@ -119,3 +120,25 @@ def test_words_in_context_are_quoted_in_their_sentences(tmp_path):
 def test_what_cannot_be_explained_is_refused(options, message):
     with pytest.raises(InputError, match=message):
         explain_units({"Haus": [1.0, 2.0, 3.0]}, suite="bundled", **options)
+
+
+def test_each_layer_is_read_on_the_words_that_it_knows():
+    class TwoVocabularies(Source):
+        format = name = "two vocabularies"
+        layers = (Layer("words", 4), Layer("letters", 4))
+
+        def extract(self, targets, layers, progress):
+            short = np.array([len(word) < 8 for word in targets])
+            letters = np.float32([np.random.default_rng([*w.encode()]).random(4) for w in targets])
+            vectors = {"words": letters * short[:, None], "letters": letters}
+            found = np.ones_like(short) if "letters" in layers else short
+            return Extraction(vectors, found, "0", found_by_layer={"words": short})
+
+    task = {"language": "de", "task": "case", "suite": "bundled"}
+    both = explain_units(TwoVocabularies(), **task)
+    alone = explain_units(TwoVocabularies(), layers="words", **task)["words"]
+    assert both["words"].ngrams == alone.ngrams < both["letters"].ngrams
+    assert both["words"].shuffled == pytest.approx(alone.shuffled)
+    assert both["words"].units == alone.units
+    np.testing.assert_allclose(both["words"].correlation, alone.correlation, atol=1e-5)
+    assert [notice.kind for notice in both.notices] == ["layer-coverage"]

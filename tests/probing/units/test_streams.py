@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from probing.units import bridges, strongest
 from probing.units.correlation import Correlation, clustered_order
+from probing.units.counts import Thresholds
 from probing.units.pruning import redundancy_order
-from probing.units.thresholds import Thresholds
 
 
 def mixed(rows, width, seed=0):
-    chance = np.random.default_rng(seed)
-    return (chance.normal(size=(rows, 4)) @ chance.normal(size=(4, width))).astype(np.float32)
+    rng = np.random.default_rng(seed)
+    return (rng.normal(size=(rows, 4)) @ rng.normal(size=(4, width))).astype(np.float32)
 
 
 def test_streamed_r_is_corrcoef_even_far_from_zero():
@@ -87,8 +87,8 @@ def test_what_is_kept_does_not_grow_with_the_stream():
 
 
 def test_clustering_puts_twins_side_by_side_and_pruning_takes_one_of_each_first():
-    chance = np.random.default_rng(0)
-    values = np.tile(chance.normal(size=(300, 5)), 2) + 0.1 * chance.normal(size=(300, 10))
+    rng = np.random.default_rng(0)
+    values = np.tile(rng.normal(size=(300, 5)), 2) + 0.1 * rng.normal(size=(300, 10))
     r = np.corrcoef(values.T)
     families = np.array(clustered_order(r)) % 5
     assert (families[::2] == families[1::2]).all()

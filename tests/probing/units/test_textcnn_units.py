@@ -6,12 +6,12 @@ import pytest
 import torch
 
 from probing import InputError
-from probing.textcnn.splitting import Splits
-from probing.textcnn.storage import to_bytes
-from probing.textcnn.training import train_textcnn
+from probing.sources.textcnn.storage import to_bytes
+from probing.training.splitting import Splits
+from probing.training.train import train_textcnn
+from probing.units.activations.textcnn import TextCnnOnCorpus
+from probing.units.counts import labelled_units
 from probing.units.explain import explain_units
-from probing.units.subjects.textcnn import TextCnnOnCorpus
-from probing.units.totals import labelled_units
 from probing.units.unseen import check_labels
 from probing_data.corpus import Corpus
 from probing_data.progress import silent
@@ -96,7 +96,7 @@ def test_a_model_that_memorised_shuffled_labels_loses_them_on_other_rows(monkeyp
     corpus, test = noise.select(range(600)), noise.select(range(600, 900))
     # Stopping on the training rows themselves lets it memorise them.
     splits = Splits(corpus, corpus, corpus, test, test_is_given=True)
-    monkeypatch.setattr("probing.textcnn.training.split_corpus", lambda *_: splits)
+    monkeypatch.setattr("probing.training.train.split_corpus", lambda *_: splits)
     memoriser = train_textcnn(corpus, test, kernels=16, dimensions=32, epochs=12).model
     total = labelled_units(explain_units(memoriser, corpus, test=test).to_dict())
     assert total["counts"] > 5 * total["shuffled"]
@@ -135,14 +135,12 @@ def test_ties_cannot_fake_a_preference(model):
 
 
 def test_the_baseline_is_the_mean_of_real_shuffles(model):
-    corpus, chance = planted_corpus(40), np.random.default_rng(0)
+    corpus, rng = planted_corpus(40), np.random.default_rng(0)
     small = replace(corpus, labels=["a"] * 28 + ["b"] * 12)
     expected = sum(each.shuffled["a"] for each in explain_units(model, small).sets)
     counts = []
     for _ in range(60):
-        shuffled = explain_units(
-            model, replace(small, labels=list(chance.permutation(small.labels)))
-        )
+        shuffled = explain_units(model, replace(small, labels=list(rng.permutation(small.labels))))
         counts.append(sum(unit.label == "a" for each in shuffled.sets for unit in each.units))
     assert abs(np.mean(counts) - expected) < 3 * np.std(counts) / 60**0.5 < expected / 2
 
@@ -161,13 +159,13 @@ def test_a_kernel_that_never_fires_is_dead_and_goes_first(model):
 
 
 def test_the_removal_curve_is_the_accuracy_of_a_model_without_those_kernels(model, explanation):
-    pruning, peer = explanation.pruning, in_torch(model)
+    pruning, reference = explanation.pruning, in_torch(model)
     right = torch.tensor([model.labels.index(label) for label in TEST.labels])
     for count, accuracy in zip(pruning.removed, pruning.redundant, strict=True):
         with torch.no_grad():
-            peer.output.weight[:, pruning.order[:count]] = 0
-            answers = peer(padded_ids(model, TEST.sentences)).argmax(dim=1)
-        assert accuracy == pytest.approx((answers == right).float().mean().item())
+            reference.output.weight[:, pruning.order[:count]] = 0
+            predictions = reference(padded_ids(model, TEST.sentences)).argmax(dim=1)
+        assert accuracy == pytest.approx((predictions == right).float().mean().item())
     assert pruning.random[0] == pytest.approx(pruning.redundant[0])
     assert pruning.random[-1] < pruning.random[0]
 

@@ -10,15 +10,15 @@ from threadpoolctl import threadpool_limits
 
 from probing.metrics.statistics import wilson_interval
 from probing.schema import Notice
+from probing.sources.textcnn.storage import to_bytes
 from probing.spec import Options
-from probing.textcnn.fitting import Epoch, Rows, fit, initial_weights
 from probing.textcnn.layout import EMBEDDING
 from probing.textcnn.network import Origin, TextCnn
-from probing.textcnn.pretrained import Pretrained, read_pretrained
 from probing.textcnn.settings import Settings
-from probing.textcnn.splitting import Splits, split_corpus
-from probing.textcnn.storage import to_bytes
 from probing.textcnn.vocabulary import Vocabulary
+from probing.training.fitting import EncodedRows, Epoch, fit, initial_weights
+from probing.training.pretrained import PretrainedVectors, read_pretrained
+from probing.training.splitting import Splits, split_corpus
 from probing.version import __version__
 from probing_data.corpus import Corpus, CorpusLike, as_corpus
 from probing_data.files import write_file
@@ -42,6 +42,7 @@ class Training:
         return self.correct / len(self.splits.test.labels)
 
     def save_model(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to `path`, as one safetensors file."""
         write_file(path, to_bytes(self.model))
 
     def to_dict(self) -> dict[str, Any]:
@@ -77,8 +78,10 @@ def train_textcnn(
 ) -> Training:
     """Train on `corpus`, and score on `test`; without it, on a tenth that is set aside.
 
-    `choices` are the fields of `Settings`, such as `seed`. `vectors` is anything that `probe`
-    takes as a model. Bad input raises `InputError`.
+    `columns` gives the roles of a table's columns. `vectors`, anything that `probe` takes as a
+    model, starts the embedding, and `member` picks its file in an archive or folder. `progress` is
+    called with each step and the share done, and `on_epoch` with each epoch's scores. `choices` are
+    the fields of `Settings`, such as `seed`. Bad input raises `InputError`.
     """
     settings = Settings(**choices)
     progress("Reading the corpus", 0)
@@ -93,33 +96,33 @@ def train_textcnn(
         reading = portion(progress, 0, start)
         pretrained = read_pretrained(vectors, vocabulary, Options(member=member), reading)
         settings = replace(settings, dimensions=pretrained.vectors.shape[1])
-    chance = np.random.default_rng(settings.seed)
+    rng = np.random.default_rng(settings.seed)
     model = TextCnn(
-        vocabulary, labels, initial_weights(len(vocabulary), len(labels), settings, chance)
+        vocabulary, labels, initial_weights(len(vocabulary), len(labels), settings, rng)
     )
     if pretrained:
         pretrained.fill(model.weights[EMBEDDING])
 
-    train, held_out = (_numbered(model, rows) for rows in (splits.train, splits.held_out))
+    train, held_out = (_encoded(model, rows) for rows in (splits.train, splits.held_out))
     # The matrices are too small to share out, and a seed must not depend on the number of cores.
     with threadpool_limits(1, "blas"):
         training = portion(progress, start, 1)
-        model, best, curve = fit(model, train, held_out, settings, chance, training, on_epoch)
-        answers = model.predict(splits.test.sentences)
+        model, best, curve = fit(model, train, held_out, settings, rng, training, on_epoch)
+        predictions = model.predict(splits.test.sentences)
     origin = Origin(given.record()["checksum"], settings.seed, splits.test_is_given)
     model = replace(model, origin=origin)
-    correct = sum(map(str.__eq__, answers, splits.test.labels))
+    correct = sum(map(str.__eq__, predictions, splits.test.labels))
     notices = splits.notices + (pretrained.notices if pretrained else ())
     return Training(model, settings, splits, curve, best, correct, _record(pretrained), notices)
 
 
-def _numbered(model: TextCnn, rows: Corpus) -> Rows:
+def _encoded(model: TextCnn, rows: Corpus) -> EncodedRows:
     numbers = {label: number for number, label in enumerate(model.labels)}
     labels = np.array([numbers[label] for label in rows.labels])
-    return Rows(list(map(model.vocabulary.ids, rows.sentences)), labels)
+    return EncodedRows(list(map(model.vocabulary.ids, rows.sentences)), labels)
 
 
-def _record(pretrained: Pretrained | None) -> dict[str, Any] | None:
+def _record(pretrained: PretrainedVectors | None) -> dict[str, Any] | None:
     if pretrained is None:
         return None
     coverage = float(pretrained.found.mean())

@@ -20,7 +20,7 @@ LOW_COVERAGE = 0.5
 
 
 @dataclass(frozen=True)
-class Pretrained:
+class PretrainedVectors:
     name: str
     fingerprint: str
     vectors: Floats  # of the vocabulary's words
@@ -28,7 +28,10 @@ class Pretrained:
     notices: tuple[Notice, ...]
 
     def fill(self, embedding: Floats) -> None:
-        """One factor brings them to the size of the random rows, so one learning rate fits all."""
+        """Copy the known vectors into `embedding`.
+
+        They are scaled to the size of its random rows, so that one learning rate fits all.
+        """
         known = self.vectors[self.found].astype(np.float64)
         scale = embedding.std() / (np.sqrt(np.mean(known**2)) or 1)
         embedding[UNKNOWN + 1 :][self.found] = known * scale
@@ -36,8 +39,12 @@ class Pretrained:
 
 def read_pretrained(
     model: Any, vocabulary: Vocabulary, options: Options, progress: Progress
-) -> Pretrained:
-    """Of a model with several layers, the lowest."""
+) -> PretrainedVectors:
+    """Read the vectors of `vocabulary` from the lowest layer of `model`.
+
+    `model` is anything that `probe` takes, `options` says how to open it, and `progress` follows
+    the reading.
+    """
     with ExitStack() as cleanup:
         source = open_source(model, options, cleanup)
         layer = choose_layers(source, None)[0]
@@ -56,4 +63,6 @@ def read_pretrained(
             "start from random vectors. Is it a model of the corpus's language?"
         )
         notices += (Notice("low-coverage", text),)
-    return Pretrained(source.name, extraction.fingerprint, vectors, extraction.found, notices)
+    return PretrainedVectors(
+        source.name, extraction.fingerprint, vectors, extraction.found, notices
+    )

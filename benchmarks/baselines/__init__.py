@@ -10,12 +10,15 @@ SHARED = Path(__file__).parents[3] / "shared"
 TUNED = ("env", "OPENBLAS_NUM_THREADS=1")
 
 
-def peer(module: str, *arguments: str | Path) -> Command:
-    return (*TUNED, sys.executable, "-m", f"benchmarks.peers.{module}", *arguments)
+def baseline(module: str, *arguments: str | Path) -> Command:
+    return (*TUNED, sys.executable, "-m", f"benchmarks.baselines.{module}", *arguments)
 
 
-def shared_peer(reader: str, model: str | Path, *options: str) -> dict[str, Command]:
-    """The baseline script that comes with the real data, as it stands, if it is there."""
+def shared_baseline(reader: str, model: str | Path, *options: str) -> dict[str, Command]:
+    """Return the command of the script that comes with the real data, if it is there.
+
+    `reader`, `model` and `options` are that script's arguments.
+    """
     tool = SHARED / "tools/peer"
     command = (sys.executable, tool, reader, model, *options)
     return {f"`peer {reader}`": command} if tool.exists() else {}

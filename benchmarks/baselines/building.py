@@ -1,4 +1,4 @@
-"""Building tasks: `python -m benchmarks.peers.building SOURCE OUT`.
+"""Building tasks: `python -m benchmarks.baselines.building SOURCE OUT`.
 
 It builds the single-word tasks alone, so it does less than we do: no pairs and no pseudowords.
 """

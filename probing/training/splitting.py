@@ -26,7 +26,7 @@ class Splits:
 
     @property
     def analysed(self) -> Corpus:
-        """All but the test rows, so that these cannot choose which kernels are removed."""
+        """All rows but the test rows, which must not choose the kernels that are removed."""
         if self.test_is_given and not self.whole.splits:
             return self.whole
         train, held_out = self.train, self.held_out
@@ -65,6 +65,7 @@ class Splits:
 
 
 def split_corpus(corpus: Corpus, test: Corpus | None, seed: int) -> Splits:
+    """Split `corpus` by its own marks, or else by `seed`. `test`, if given, is the test set."""
     labels = set(corpus.labels)
     if len(labels) < 2:
         raise InputError(
@@ -98,20 +99,20 @@ def _marked(corpus: Corpus, split: str) -> Corpus | None:
 
 
 def untrained_rows(corpus: Corpus, origin: Origin) -> Corpus | None:
-    """The rows that `split_corpus` kept from training, for the test or to stop on."""
+    """Return the rows of `corpus` that the training in `origin` tested or stopped on."""
     test = corpus if origin.test_is_given else None  # any rows do: none is then set aside for it
     return new_rows(corpus, split_corpus(corpus, test, origin.seed).train)
 
 
 def new_rows(rows: Corpus, known: Corpus) -> Corpus | None:
-    """Those whose sentence is not among the known ones, if there are any."""
+    """Return the `rows` whose sentence is not in `known`, or None if there are none."""
     seen = set(map(str.lower, known.sentences))
     new = [row for row, sentence in enumerate(rows.sentences) if sentence.lower() not in seen]
     return rows.select(new) if new else None
 
 
 def _set_aside(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus]:
-    """The rest, and a tenth with the labels in proportion. Groups, or else copies, stay whole."""
+    """Return the rest and a stratified tenth. Groups, or else copies, stay together."""
     keys = corpus.groups or [sentence.lower() for sentence in corpus.sentences]
     label_of = dict(zip(keys, corpus.labels, strict=True))
     by_label = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Timing a case through each door. The site's clocks start when the last upload has ended."""
+"""Timing a case through each interface. The site's clocks start when the last upload has ended."""
 
 import os
 import shutil
@@ -81,4 +81,4 @@ def visit(case: Case, site: Site, megabits: float = 0) -> Visit:
     return Visit(ended - acted, ended - last, sum(size for _, size in uploads.values()))
 
 
-DOORS = {"library": time_library, "command": time_command, "api": time_api, "page": time_page}
+INTERFACES = {"library": time_library, "command": time_command, "api": time_api, "page": time_page}

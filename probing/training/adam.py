@@ -8,7 +8,7 @@ from probing.textcnn.layout import EMBEDDING
 from probing.textcnn.network import Weights
 
 
-class Adam:
+class LazyAdam:
     def __init__(self, weights: Weights, rate: float) -> None:
         self.weights = weights
         self.rate = rate
@@ -17,7 +17,7 @@ class Adam:
         self.steps = 0
 
     def step(self, words: Indices, gradients: Weights) -> None:
-        """Uses up `gradients`."""
+        """Apply and overwrite `gradients`, where the embedding's has a row for each of `words`."""
         self.steps += 1
         for name, gradient in gradients.items():
             tables = self.weights[name], self.means[name], self.squares[name]

@@ -22,6 +22,7 @@ MAX_VOCABULARY_BYTES = 100_000_000
 
 
 def to_bytes(model: TextCnn) -> bytes:
+    """Return the content of the file that stores `model`."""
     words = np.frombuffer("\n".join(model.vocabulary.words).encode(), dtype=np.uint8)
     origin = model.origin and model.origin._asdict()
     version = UNSPACED_FORMAT if model.vocabulary.unspaced else FORMAT
@@ -42,7 +43,7 @@ class Header:
 
 
 def read_header(file: File) -> Header:
-    """Needs only the start of the file."""
+    """Read and check the header, which needs only the start of `file`."""
     end = 8 + int.from_bytes(file.head[:8], "little")
     try:
         entries = json.loads(file.head[8:end])
@@ -71,6 +72,7 @@ def read_header(file: File) -> Header:
 
 
 def load(file: File) -> TextCnn:
+    """Read a TextCNN from `file`, or raise `InputError` if it is damaged."""
     header = read_header(file)
     content = file.read(header.file_size + 1)
     if len(content) < header.file_size:

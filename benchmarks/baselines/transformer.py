@@ -1,4 +1,4 @@
-"""Probing every layer: `python -m benchmarks.peers.transformer MODEL LANGUAGE SUITE TASKS`.
+"""Probing every layer: `python -m benchmarks.baselines.transformer MODEL LANGUAGE SUITE TASKS`.
 
 It runs padded batches of rows sorted by length, and fits scikit-learn's logistic regression.
 """

@@ -1,4 +1,4 @@
-"""Probing static vectors: `python -m benchmarks.peers.vectors PEER FILE TASKS`.
+"""Probing static vectors: `python -m benchmarks.baselines.vectors BASELINE FILE TASKS`.
 
 `gensim` loads the whole file. `streaming` parses only the rows that the tasks need. Both fit
 scikit-learn's logistic regression with its defaults, so with no search for the L2 strength.
@@ -60,14 +60,14 @@ def with_torch(*splits):
     return history[best][1]
 
 
-def main(peer, path, tasks):
+def main(baseline, path, tasks):
     warnings.simplefilter("ignore")
     folders = sorted(Path(tasks).iterdir())
     splits = [[read_split(each, name) for name in ("train", "dev", "test")] for each in folders]
-    used = (0, 1, 2) if peer == "torch" else (0, 2)
+    used = (0, 1, 2) if baseline == "torch" else (0, 2)
     words = {word for task in splits for n in used for row in task[n] for word in row[:-1]}
     spellings = words | {word.lower() for word in words}
-    table = (load_all if peer == "gensim" else load_needed)(path, spellings)
+    table = (load_all if baseline == "gensim" else load_needed)(path, spellings)
     known = {w: table[key] for w in words for key in (w.lower(), w) if key in table}
     zero = np.zeros_like(next(iter(known.values())))
     for folder, task in zip(folders, splits, strict=True):
@@ -77,7 +77,7 @@ def main(peer, path, tasks):
             features = np.array([[known.get(word, zero) for word in row[:-1]] for row in rows])
             return features.reshape(len(rows), -1), np.array([classes.get(r[-1], -1) for r in rows])
 
-        fit = with_torch if peer == "torch" else with_scikit_learn
+        fit = with_torch if baseline == "torch" else with_scikit_learn
         print(folder.name, fit(*(lambda rows=rows: arrays(rows) for rows in task)))
 
 

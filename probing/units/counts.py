@@ -1,10 +1,12 @@
-"""The values of r that the analysis counts by. Light to import."""
+"""The thresholds that the analysis counts by, and its headline counts. Light to import."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from probing_data.errors import InputError
 
 MAX_LEVELS = 20
+LABEL_COUNTS = ("counts", "shuffled", "confirmed", "confirmed_shuffled")
 
 
 @dataclass(frozen=True)
@@ -19,3 +21,12 @@ class Thresholds:
         for value in (self.apart, self.linked, *self.levels):
             if not -1 <= value <= 1:
                 raise InputError(f"A threshold of r is {value}, but must be -1 to 1.")
+
+
+def labelled_units(report: dict[str, Any]) -> dict[str, float]:
+    """Sum each count in `report`, an explanation's JSON, over its sets and the text's labels."""
+    return {
+        key: sum(each[key][label] for each in report["sets"] for label in report["labels"])
+        for key in LABEL_COUNTS
+        if report["sets"][0].get(key)
+    }

@@ -27,7 +27,7 @@ class SavedTextCnn(Source):
     format = "TextCNN"
 
     def __init__(self, file: File) -> None:
-        from probing.textcnn.storage import read_header
+        from probing.sources.textcnn.storage import read_header
 
         settings = read_header(file).settings
         self.file = file
@@ -41,14 +41,14 @@ class SavedTextCnn(Source):
         return False
 
     def load(self) -> "TextCnn":
-        from probing.textcnn.storage import load
+        from probing.sources.textcnn.storage import load
 
         return load(self.file)
 
     def extract(
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
     ) -> Extraction:
-        from probing.textcnn.vectors import word_vectors
+        from probing.sources.textcnn.vectors import word_vectors
 
         model = self.load()
         widths = {layer.name: layer.width for layer in self.layers if layer.name in layers}

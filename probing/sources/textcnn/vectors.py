@@ -17,7 +17,11 @@ from probing_data.task import Target
 def word_vectors(
     model: TextCnn, targets: Sequence[Target], widths: Mapping[str, int], progress: Progress
 ) -> tuple[dict[str, Floats], Flags]:
-    """A word's vector is the mean over its tokens, of which it nearly always has one."""
+    """Return the vectors of `targets` in `model`, and whether it knows each.
+
+    `widths` gives the layers to read and the width of each, and `progress` is told of each batch. A
+    word's vector is the mean over its tokens, of which it nearly always has one.
+    """
     vectors = {name: np.zeros((len(targets), width), np.float32) for name, width in widths.items()}
     found = np.zeros(len(targets), dtype=np.bool_)
     sentences = group_by_sentence(targets)

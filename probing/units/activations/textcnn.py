@@ -6,15 +6,20 @@ from functools import partial
 from probing.textcnn.batch import batches, reach
 from probing.textcnn.layout import KERNEL_SETS, POOLED_SETS
 from probing.textcnn.network import TextCnn, classify
-from probing.textcnn.splitting import untrained_rows
 from probing.textcnn.vocabulary import UNKNOWN
-from probing.units.subjects import Activations, Pooled, Subject, UnitSet
-from probing.units.subjects.coverage import coverage_notices
+from probing.training.splitting import untrained_rows
+from probing.units.activations import (
+    Activations,
+    ActivationSource,
+    Pooled,
+    UnitSet,
+    coverage_notices,
+)
 from probing_data.corpus import Corpus
 from probing_data.progress import Progress
 
 
-class TextCnnOnCorpus(Subject):
+class TextCnnOnCorpus(ActivationSource):
     def __init__(self, model: TextCnn, corpus: Corpus) -> None:
         self.model = model
         self.text = corpus
@@ -41,7 +46,7 @@ class TextCnnOnCorpus(Subject):
                 yield Activations(name, values, first + batch.sentences, batch.places)
         self.notices = coverage_notices(self.text.name, known, tokens)
 
-    def on(self, corpus: Corpus) -> Subject:
+    def on(self, corpus: Corpus) -> ActivationSource:
         return TextCnnOnCorpus(self.model, corpus)
 
     def set_aside(self) -> Corpus | None:

@@ -1,4 +1,4 @@
-"""The time that no program could do without."""
+"""Lower bounds: the time of work that no program could avoid."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +7,8 @@ from pathlib import Path
 SAMPLE_POSITIONS = 1024  # for each core
 
 
-def reading(path: Path) -> float:
+def time_reading(path: Path) -> float:
+    """Time reading the bytes of `path`."""
     started = time.perf_counter()
     with path.open("rb", buffering=0) as file:
         while file.read(1 << 20):
@@ -15,8 +16,11 @@ def reading(path: Path) -> float:
     return time.perf_counter() - started
 
 
-def matrix_products(name: str, language: str, suite: str, tasks: str) -> float:
-    """The blocks' weights times the positions that we run: timed on a sample, and scaled."""
+def time_matrix_products(name: str, language: str, suite: str, tasks: str) -> float:
+    """Time the blocks' matrix products on a sample, and scale it to the positions that we run.
+
+    `name` is a Hub model, and `language`, `suite` and `tasks` are as for `probe`.
+    """
     import torch
     from transformers import AutoModel, AutoTokenizer, logging
 

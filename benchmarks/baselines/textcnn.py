@@ -1,6 +1,6 @@
 """The same TextCNN as a plain padded PyTorch model. The tests use it as their oracle too.
 
-python -m benchmarks.peers.textcnn CORPUS EPOCHS
+python -m benchmarks.baselines.textcnn CORPUS EPOCHS
 """
 
 import sys

@@ -20,8 +20,13 @@ from probing.sources.allennlp.source import AllenNlp
 from probing.sources.allennlp.tokens import tokenizer_config
 from probing.sources.neural.batching import equal_length_batches
 from probing.sources.neural.weights import fingerprint
-from probing.units.subjects import Activations, Pooled, Subject, UnitSet
-from probing.units.subjects.coverage import coverage_notices
+from probing.units.activations import (
+    Activations,
+    ActivationSource,
+    Pooled,
+    UnitSet,
+    coverage_notices,
+)
 from probing_data.corpus import Corpus
 from probing_data.corpus.words import WORD
 from probing_data.errors import InputError
@@ -32,7 +37,7 @@ BATCH_TOKENS = 4096
 UNSPACED = re.compile(r"\S+")
 
 
-class AllenNlpOnCorpus(Subject):
+class AllenNlpOnCorpus(ActivationSource):
     """N-grams are quoted in the model's own tokens, with any that its reader adds."""
 
     token = UNSPACED
@@ -72,13 +77,13 @@ class AllenNlpOnCorpus(Subject):
             done += len(rows)
             for units, convolution in zip(self.sets, self.cnn.convolutions, strict=True):
                 # Before 1.0, AllenNLP counted the windows that reach into the padding.
-                padded = pad(inputs, (0, 0, 0, units.after * self.archive.before_1_0))
+                padded = pad(inputs, (0, 0, 0, units.after if self.archive.before_1_0 else 0))
                 if (places := padded.shape[1] - units.after) > 0:
                     values = convolution.feature_map(padded).transpose(1, 2).flatten(0, 1).numpy()
                     where = np.repeat(rows, places), np.tile(np.arange(places), len(rows))
                     yield Activations(units.name, values, *where)
 
-    def on(self, corpus: Corpus) -> Subject:
+    def on(self, corpus: Corpus) -> ActivationSource:
         other = copy(self)
         other.text = replace(corpus, sentences=self._tokenised(corpus.sentences))
         return other

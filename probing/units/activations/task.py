@@ -1,7 +1,8 @@
 """The dimensions of any model's layers, on the words of a probing task."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 from typing import cast
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from probing.pipeline.extract import extract
 from probing.schema import Notice
 from probing.sources.base import Source
-from probing.units.subjects import Activations, Subject, UnitSet
+from probing.units.activations import Activations, ActivationSource, UnitSet
 from probing_data.catalogue import Language, task_kind
 from probing_data.corpus import Corpus
 from probing_data.errors import InputError
@@ -21,8 +22,8 @@ WHOLE = re.compile(".+", re.DOTALL)
 BETWEEN_SPACES = re.compile(r"(?<![^ ])[^ ]*")  # as `split(" ")` cuts
 
 
-class LayersOnTask(Subject):
-    """Uses all three splits, since nothing is fitted, less the words that the model lacks."""
+class LayersOnTask(ActivationSource):
+    """Uses all three splits, since nothing is fitted. Each layer reads only the words it knows."""
 
     def __init__(
         self,
@@ -48,6 +49,7 @@ class LayersOnTask(Subject):
             cast(InSentence, t) if task.in_context else InSentence(word_of(t), 0) for t, _ in known
         ]
         self.vector_rows = np.array([numbers[target] for target, _ in known])
+        self.known_at = {each: extraction.found_at(each)[self.vector_rows] for each in layers}
         self.places = np.array([target.position for target in targets])
         texts = [_spaced(t.sentence) if task.in_context else t.sentence for t in targets]
         self.text = Corpus(name, texts, [label for _, label in known])
@@ -70,17 +72,33 @@ class LayersOnTask(Subject):
                 "The others are left out."
             )
             self.notices += (Notice("coverage", text),)
+        for layer, flags in self.known_at.items():
+            if not flags.any():
+                raise InputError(
+                    f"The layer {layer} of {source.name} knows none of the words of the task "
+                    f"{task.id}. Choose other layers, or a task in the model's language."
+                )
+            if not flags.all():
+                text = (
+                    f"The layer {layer} knows the words of only {flags.sum():,} of the task's "
+                    f"{len(rows):,} rows, so its units are read on those."
+                )
+                self.notices += (Notice("layer-coverage", text),)
+
+    def labels_read_by(self, units: UnitSet) -> Iterable[str]:
+        return compress(self.text.labels, self.known_at[units.name])
 
     def activations(self, progress: Progress) -> Iterator[Activations]:
         for number, units in enumerate(self.sets):
             progress(f"Reading the units: {units.name}", number / len(self.sets))
             vectors = self.extraction.vectors[units.name]
-            for start in range(0, len(self.places), BATCH_ROWS):
-                rows = np.arange(start, min(start + BATCH_ROWS, len(self.places)))
+            known = np.flatnonzero(self.known_at[units.name])
+            for start in range(0, len(known), BATCH_ROWS):
+                rows = known[start : start + BATCH_ROWS]
                 values = vectors[self.vector_rows[rows]]
                 yield Activations(units.name, values, rows, self.places[rows])
 
 
 def _spaced(sentence: str) -> str:
-    """Without the marks of its spacing, and with one plain space between any two tokens."""
+    """Drop the marks of spacing, and put one plain space between any two tokens."""
     return " ".join(token.replace(" ", "\u00a0") for token in tokens_of(sentence))

@@ -1,4 +1,4 @@
-"""Embedding words from a file: `python -m benchmarks.peers.formats PEER FILE WORDS OUT`."""
+"""Embedding words from a file: `python -m benchmarks.baselines.formats BASELINE FILE WORDS OUT`."""
 
 import sys
 from collections.abc import Callable
@@ -58,5 +58,5 @@ def embed(load: Callable[[Path], Any], path: Path, words: Path, out: Path) -> No
 
 
 if __name__ == "__main__":
-    peer, (path, words, out) = globals()[sys.argv[1]], map(Path, sys.argv[2:])
-    decompress(path) if peer is decompress else embed(peer, path, words, out)
+    baseline, (path, words, out) = globals()[sys.argv[1]], map(Path, sys.argv[2:])
+    decompress(path) if baseline is decompress else embed(baseline, path, words, out)
