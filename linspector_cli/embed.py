@@ -11,19 +11,21 @@ from linspector_cli import parameters
 from linspector_cli.output import Output, check_destination, saving
 from linspector_cli.parameters import with_options
 from linspector_cli.report_table import print_notices
-from linspector_cli.terminal import progress_bar
+from linspector_cli.terminal import printable, progress_bar
 from probing.schema import Notice
 from probing.spec import Options, RunSpec
 from probing_data.errors import InputError
-from probing_data.text import read_text
+from probing_data.tables import Columns, read_words
 
 
+@with_options("columns", *Columns.options())
 @with_options("options", *Options.options(), *RunSpec.options("layers"))
 def embed(
     model: parameters.Model,
-    words: Annotated[Path, Option(metavar="FILE", help="One word a line.")],
+    words: Annotated[Path, Option(metavar="FILE", help="One word a line, or a table.")],
     out: Annotated[Path, Option(metavar="FILE.npz", help="Where to write the arrays.")],
     options: dict[str, Any],
+    columns: dict[str, Any],
     checkpoint: Annotated[
         str | None, Option(metavar="PATH", help="Use this earlier state of MODEL.")
     ] = None,
@@ -34,7 +36,9 @@ def embed(
     from probing.sources.static.word_list import WORDS
 
     check_destination(out, model, words, checkpoint or model)
-    listed = [word for line in read_text(words).split("\n") if (word := line.strip(" \t"))]
+    listed, how_read = read_words(words, Columns(**columns))
+    if how_read:
+        print(printable(how_read), file=sys.stderr)
     notices: list[Notice] = []
     with progress_bar() as progress:
         arrays = probing.embed(

@@ -11,6 +11,7 @@ VOWEL_MARKS = {
     **dict.fromkeys(("ar", "fa", "ur"), "[\u064b-\u0652\u0670]"),
     "he": "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]",
 }
+_ANY_VOWEL_MARK = re.compile("|".join(dict.fromkeys(VOWEL_MARKS.values())))
 LAST_CASED_LETTER = 0x2FA1D  # above it, no letter has a case or a decomposition
 
 
@@ -87,7 +88,8 @@ def respell(text: str, language: str | None) -> str:
 
 
 def shared_spelling(text: str) -> str:
-    """Equal for texts that differ only in case and in the variant letters of any language."""
+    """Equal for texts that differ only in case, or any language's vowel marks and variants."""
+    text = _ANY_VOWEL_MARK.sub("", text)
     return _replaced(fold(caseless(text)), VARIANTS)
 
 

@@ -148,8 +148,18 @@ class Task:
         return self.input_type.in_context
 
 
+class Preview(NamedTuple):
+    """What the user needs to see to choose a table's columns."""
+
+    table: str
+    header: list[str] | None
+    rows: list[list[str]]  # the first ones, each as wide as the table
+    roles: dict[str, int]  # each one's column, by its number from 1
+
+
 @dataclass(frozen=True)
 class BuiltTasks:
     tasks: list[Task] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)  # why, by task id
     notes: list[str] = field(default_factory=list)  # what was left out or changed, with counts
+    preview: Preview | None = None  # of the first of the user's tables

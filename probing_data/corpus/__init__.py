@@ -12,7 +12,7 @@ from probing_data.bulk import in_bulk
 from probing_data.errors import InputError
 from probing_data.tables import Columns, Examples, read_corpus_table, read_examples
 from probing_data.tables.labels import is_sheet_error
-from probing_data.task import LabelType
+from probing_data.task import LabelType, Preview
 
 EXAMPLE_CORPUS = Path(__file__).parent / "wordnet-train.txt"
 EXAMPLE_TEST = Path(__file__).parent / "wordnet-test.txt"
@@ -27,6 +27,7 @@ class Corpus:
     groups: Sequence[str] = ()  # each row's, if the user chose a column
     # It quotes the user's names of columns, and their labels.
     how_read: str = field(default="", compare=False)
+    preview: Preview | None = field(default=None, compare=False)
 
     def select(self, rows: Sequence[int]) -> "Corpus":
         def chosen(cells: Sequence[str]) -> list[str]:
@@ -70,7 +71,8 @@ def read_corpus(
     (examples,) = read_examples([table], columns, is_corpus=True, known=known)
     cells, how_read = examples.cells, examples.describe(*_notes(examples, known))
     splits, groups = cells.get("split", ()), cells.get("group", ())
-    return Corpus(file.name, cells["text"], cells["label"], splits, groups, how_read)
+    preview = examples.layout.preview()
+    return Corpus(file.name, cells["text"], cells["label"], splits, groups, how_read, preview)
 
 
 def _notes(examples: Examples, known: Collection[str]) -> list[str]:

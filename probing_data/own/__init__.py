@@ -35,14 +35,16 @@ def read_own_tasks(
     inputs = read_inputs(paths)
     built = build_from(inputs, seed, contextual)
     tasks = {task.id: replace(task, how_read=tuple(built.notes)) for task in built.tasks}
+    preview = None
     for name, tables in _by_task(inputs.tables):
-        task = _read_task(
-            " ".join(normalize("NFC", name).split()), tables, columns or Columns(), seed
-        )
+        read = read_examples(tables, columns or Columns())
+        preview = preview or read[0].layout.preview()
+        task = _make_task(" ".join(normalize("NFC", name).split()), read, seed)
         if tasks.setdefault(task.id, task) is not task:
             raise InputError(f"Two tasks are called '{task.id}'. Rename one's file or folder.")
     skipped = {task: why for task, why in built.skipped.items() if task not in tasks}
-    return BuiltTasks([tasks[task] for task in in_task_order(tasks)], skipped, built.notes)
+    ordered = [tasks[task] for task in in_task_order(tasks)]
+    return BuiltTasks(ordered, skipped, built.notes, preview)
 
 
 def _by_task(tables: Mapping[Path, Table]) -> list[tuple[str, list[Table]]]:
@@ -61,18 +63,19 @@ def _by_task(tables: Mapping[Path, Table]) -> list[tuple[str, list[Table]]]:
             tasks.append((files[0][1].stem, [tables[files[0][1]]]))
             continue
         for split in SPLITS:
-            if (count := sum(mark == split for mark, _ in files)) != 1:
+            count = sum(mark == split for mark, _ in files)
+            if count > 1 or (not count and split != "dev"):
                 raise InputError(
                     f"Found {', '.join(tables[path].name for _, path in files)}, with "
-                    f"{'more than one' if count else 'no'} {split} file. A task is three files "
-                    "named train, dev and test, or one table that we split."
+                    f"{'more than one' if count else 'no'} {split} file. A task is files named "
+                    "train, test and perhaps dev, or one table that we split."
                 )
-        tasks.append((name or folder.name, [tables[dict(files)[split]] for split in SPLITS]))
+        paths = dict(files)
+        tasks.append((name or folder.name, [tables[paths[s]] for s in SPLITS if s in paths]))
     return tasks
 
 
-def _read_task(name: str, tables: list[Table], columns: Columns, seed: int) -> Task:
-    read = read_examples(tables, columns)
+def _make_task(name: str, read: list[Examples], seed: int) -> Task:
     splits, notes = make_splits(read, seed)
     task = make_task(name, OWN, splits, read[0].input_type)
     return replace(

@@ -17,23 +17,28 @@ MAX_UNSEEN = 0.1  # of a split's rows. Fewer are rare classes; more are other na
 
 
 def make_splits(read: Sequence[Examples], seed: int) -> tuple[list[list[Cells]], list[str]]:
-    """The three splits, and for each table a note on labels that training lacks, if any."""
+    """The three splits, and for each table a note on what the user should know of them."""
     first = read[0]
     is_class = first.label_type == LabelType.CLASS
     if is_class and len(set(labels := first.cells["label"])) == 1:
         problem = f"this row and all that follow have the label '{labels[0][:40]}'."
         raise first.error("label", labels[0], f"{problem} A task needs at least two classes.")
-    if any("split" in each.cells for each in read):
-        splits = [_marked(read, split) for split in SPLITS]
-    elif len(read) > 1:
-        splits = [each.rows() for each in read]
+    if "split" in first.cells:
+        parts = [part for split in SPLITS if (part := _marked(read, split))]
     else:
+        parts = [(each.rows(), each.cells.get("group", [])) for each in read]
+    splits = [rows for rows, _ in parts]
+    notes: list[list[str]] = [[] for _ in read]
+    if len(parts) == 1:
         splits = _cut(first, seed)
+    elif len(parts) == 2:
+        (rows, groups), name = parts[0], first.layout.table.name
+        splits[:1] = split_rows(name, rows, seed, first.input_type, groups, is_class, SIZES[:2])
+        notes[0].append(f"no dev rows were given, so {len(splits[1]):,} were cut from train")
     trained = {row[-1] for row in splits[0]}
-    notes = []
-    for each in read:
-        unseen = set(each.cells["label"]) - trained if is_class else set()
-        notes.append(f"no training row has {each.places(unseen)}" if unseen else "")
+    for each, said in zip(read, notes, strict=True):
+        if unseen := set(each.cells["label"]) - trained if is_class else set():
+            said.append(f"no training row has {each.places(unseen)}")
         for rows in splits[1:] if unseen else ():
             if sum(row[-1] in unseen for row in rows) > MAX_UNSEEN * len(rows):
                 raise InputError(
@@ -41,13 +46,19 @@ def make_splits(read: Sequence[Examples], seed: int) -> tuple[list[list[Cells]],
                     f"{each.places(unseen)}. Training has {', '.join(sorted(trained)[:10])}. "
                     "Spell the labels alike, or remove those rows."
                 )
-    return splits, notes
+    return splits, ["; ".join(said) for said in notes]
 
 
-def _marked(read: Sequence[Examples], split: str) -> list[Cells]:
-    chosen = (compress(each.rows(), map(split.__eq__, each.cells["split"])) for each in read)
-    if rows := [row for part in chosen for row in part]:
-        return rows
+def _marked(read: Sequence[Examples], split: str) -> tuple[list[Cells], list[str]] | None:
+    """The rows that a column marks as this split, and their groups. Only dev may have none."""
+    rows: list[Cells] = []
+    groups: list[str] = []
+    for each in read:
+        is_marked = [mark == split for mark in each.cells["split"]]
+        rows += compress(each.rows(), is_marked)
+        groups += compress(each.cells.get("group", ()), is_marked)
+    if rows or split == "dev":
+        return (rows, groups) if rows else None
     layout = read[0].layout
     raise layout.ask(
         f"{layout.title(layout.roles['split'])} marks no row as {split}. Mark some, or ignore "
@@ -63,7 +74,7 @@ def _cut(examples: Examples, seed: int) -> list[list[Cells]]:
     is_class = examples.label_type == LabelType.CLASS
     counts = Counter(examples.cells["label"] if is_class else ())
     if rare := {label for label, count in counts.items() if count < len(SPLITS)}:
-        raise InputError(
+        raise examples.layout.ask(
             f"{name}: too few rows to split have the label {examples.places(rare)}. A class needs "
             f"{len(SPLITS)} or more. Correct those rows, remove them, or add more."
         )
@@ -77,12 +88,12 @@ def split_rows(
     seed: int,
     input_type: InputType,
     groups: Sequence[str] = (),
-    *,
     by_class: bool = True,
+    sizes: Sequence[int] = SIZES,
 ) -> list[list[Cells]]:
-    """70%, 20% and 10% of each class, with no word, sentence or group in two splits."""
-    splits: list[list[Cells]] = [[], [], []]
-    filled: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
+    """Each class in proportion to `sizes`, with no word, sentence or group in two splits."""
+    splits: list[list[Cells]] = [[] for _ in sizes]
+    filled: defaultdict[str, list[int]] = defaultdict(lambda: [0] * len(sizes))
     links = [row[:2] for row in rows] if input_type == InputType.TWO_WORDS else []
     first_texts: dict[str, str] = {}
     for row, group in zip(rows, groups, strict=False):
@@ -96,7 +107,7 @@ def split_rows(
     for key in sorted(clusters, key=lambda key: lot(key, seed)):
         cluster = sorted(clusters[key])
         counts = filled[cluster[0][-1] if by_class else ""]
-        split = min(range(3), key=lambda each: (counts[each] + len(cluster) / 2) / SIZES[each])
+        split = min(range(len(sizes)), key=lambda at: (counts[at] + len(cluster) / 2) / sizes[at])
         counts[split] += len(cluster)
         splits[split] += cluster
     if min(map(len, splits)) < MIN_SHARE * len(rows) or len({row[-1] for row in splits[0]}) < 2:

@@ -5,6 +5,7 @@ from probing_data.tables.delimited import parse_table
 from probing_data.tables.examples import Examples, read_examples
 from probing_data.tables.files import as_table, read_corpus_table, read_files, read_table
 from probing_data.tables.table import MAX_LINES, SAMPLE_ROWS, Table, column_name
+from probing_data.tables.words import read_words
 
 __all__ = [
     "MAX_LINES",
@@ -20,4 +21,5 @@ __all__ = [
     "read_examples",
     "read_files",
     "read_table",
+    "read_words",
 ]

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from probing_data.errors import InputError
 from probing_data.options import OptionSet, option
+from probing_data.tables.table import column_name
 from probing_data.task import LabelType
 
 Column: TypeAlias = str | int
@@ -46,6 +47,12 @@ class Columns(OptionSet):
         columns = {role: getattr(self, f"{role}_column") for role in ROLES}
         return {role: each for role, each in columns.items() if each not in (None, "")}
 
+    @property
+    def names(self) -> set[str]:
+        """Of the columns that were chosen by name."""
+        typed = [str(each).strip() for each in (*self.chosen.values(), *self.ignore_columns)]
+        return {column_name(name) for name in typed if not name.isdecimal()} - {""}
+
 
 def flag_of(role: str) -> str:
     """The command's option for a role, for `ignore` or for `label_type`."""
@@ -60,10 +67,12 @@ class ColumnQuestion(InputError):
     problem: str
     header: list[str] | None
     rows: list[list[str]]  # the first ones, each as wide as the table
-    needed: list[str]  # the roles that would settle it
+    needed: list[str]  # the roles that would settle it; none if a cell is at fault
     proposed: Mapping[str, int]  # by role, the likeliest column's number from 1
 
     def __str__(self) -> str:
+        if not self.needed:
+            return self.problem
         numbers = [str(number) for number in range(1, len(self.rows[0]) + 1)]
         shown = [numbers, *filter(None, [self.header]), *self.rows]
         columns = [[_short(cell) for cell in cells] for cells in zip(*shown, strict=True)][:12]

@@ -9,14 +9,16 @@ from unicodedata import normalize
 from probing_data.errors import InputError
 from probing_data.tables.columns import ROLES, Columns
 from probing_data.tables.labels import (
+    NUMBER,
     as_number,
     is_sheet_error,
     label_type_of,
     plain,
     without_decimals,
 )
-from probing_data.tables.roles import SENTENCES, SPLIT_NAMES, WORDS, Layout
-from probing_data.tables.table import Table, are_sentences, column
+from probing_data.tables.layout import Layout
+from probing_data.tables.roles import SENTENCES, SPLIT_NAMES, WORDS, find_roles, header_names
+from probing_data.tables.table import Table, are_sentences, column, repeats
 from probing_data.task import InputType, LabelType
 
 MAX_CLASSES = 1000
@@ -41,7 +43,7 @@ class Examples:
 
     def error(self, role: str, cell: str, problem: str) -> InputError:
         """At the first row that has this cell."""
-        return self.layout.table.error(self._line(self.cells[role].index(cell)), problem)
+        return self.layout.error(self._line(self.cells[role].index(cell)), problem)
 
     def places(self, labels: Collection[str], role: str = "label") -> str:
         """Some of these cells, each with its first line."""
@@ -52,21 +54,11 @@ class Examples:
         return ", ".join(named) + (f" and {len(labels) - 5:,} more" if len(labels) > 5 else "")
 
     def describe(self, *notes: str) -> str:
-        layout, table, labels = self.layout, self.layout.table, self.cells["label"]
-        roles = (role for role in ROLES if role in layout.roles)
-        ignored = [at for at in range(layout.width) if at not in layout.roles.values()]
-        classes = [label[:20] for label, _ in Counter(labels).most_common()]
+        classes = [label[:20] for label, _ in Counter(self.cells["label"]).most_common()]
         shown = ", ".join(classes[:5]) + (", …" if len(classes) > 5 else "")
         is_class = self.label_type == LabelType.CLASS
-        parts = [
-            f"{len(labels):,} rows, each {self.input_type.phrase}",
-            f"header on line {layout.header_line}" if layout.header_line else "",
-            ", ".join(f"{r.replace('_', ' ')} from {layout.title(layout.roles[r])}" for r in roles),
-            f"{len(classes):,} classes ({shown})" if is_class else "the labels are numbers",
-            f"ignored {', '.join(map(layout.title, ignored))}" if ignored else "",
-            "" if re.match("utf-8|ascii", table.encoding, re.I) else f"encoding {table.encoding}",
-        ]
-        return f"{table.name}: {'; '.join(filter(None, [*parts, *notes]))}."
+        labels = f"{len(classes):,} classes ({shown})" if is_class else "the labels are numbers"
+        return self.layout.describe(self.input_type.phrase, labels, *notes)
 
     def _line(self, row: int) -> int:
         return self.layout.body[row][0]
@@ -86,15 +78,25 @@ def read_examples(
         if len(table.rows) > limit + 1:
             raise InputError(f"{table.name} has over {limit:,} rows. Use a sample of them.")
         siblings = [other for other in tables if other is not table]
-        layouts.append(Layout(table, columns, is_corpus, known, siblings, *layouts[:1]))
-    input_type = _input_type(layouts[0])
-    cells = [_cells(layout, input_type, known) for layout in layouts]
+        layouts.append(layout := Layout(table, header_names(columns, is_corpus), known, siblings))
+        training = layouts[0]
+        if layout.width < 2:
+            raise table.error(table.rows[0][0], "found 1 column, but a row needs a label too.")
+        if training.roles and (training.header, training.width) == (layout.header, layout.width):
+            layout.roles = training.roles  # a short file says less about its columns
+        else:
+            layout.choose(columns, is_shared=bool(known or training.roles))
+            find_roles(layout, is_corpus=is_corpus, is_alone=not siblings)
+    input_type = _input_type(layouts[0], is_corpus)
+    cells = [_cells(layout, input_type, is_corpus, known) for layout in layouts]
     labels = {label for each in cells for label in each["label"]}
     label_type = LabelType.CLASS if is_corpus else columns.label_type or label_type_of(labels)
     if not label_type:
         problem = f"the labels are {len(labels):,} whole numbers: classes, or amounts?"
         raise layouts[0].ask(problem, "label_type")
     read = [Examples(*each, input_type, label_type) for each in zip(layouts, cells, strict=True)]
+    if label_type == LabelType.CLASS:
+        _check_totals(read, known)
     spellings: dict[str, str] = {}
     for examples in read:
         _check_labels(examples, columns, spellings, known)
@@ -104,27 +106,29 @@ def read_examples(
     return read
 
 
-def _input_type(layout: Layout) -> InputType:
+def _input_type(layout: Layout, is_corpus: bool) -> InputType:
     roles = tuple(role for role in ROLES[:4] if role in layout.roles)
     name, sample = layout.names[text := layout.roles["text"]], layout.samples[text]
     if roles == ("text",):
         is_prose = name in SENTENCES or (name not in WORDS and are_sentences(sample))
-        return InputType.SENTENCE if layout.is_corpus or is_prose else InputType.WORD
+        return InputType.SENTENCE if is_corpus or is_prose else InputType.WORD
     for input_type in InputType:
-        if roles == input_type.roles and not layout.is_corpus:
+        if roles == input_type.roles and not is_corpus:
             return input_type
-    shapes = "one text" if layout.is_corpus else "a second word, an index, or an index and a head"
+    shapes = "one text" if is_corpus else "a second word, an index, or an index and a head"
     raise layout.ask(f"these roles do not go together. A row can have {shapes}.", *roles)
 
 
-def _cells(layout: Layout, input_type: InputType, known: Collection[str]) -> dict[str, list[str]]:
-    table, body, is_corpus = layout.table, layout.body, layout.is_corpus
+def _cells(
+    layout: Layout, input_type: InputType, is_corpus: bool, known: Collection[str]
+) -> dict[str, list[str]]:
+    body = layout.body
     if {*ROLES[:4]} & layout.roles.keys() != {*input_type.roles}:
         problem = f"the rows are of another shape than in training, each {input_type.phrase}."
-        raise table.error(body[0][0], problem)
+        raise layout.error(body[0][0], problem)
     for line, row in body:
         if len(row) > layout.width:
-            raise table.error(
+            raise layout.error(
                 line,
                 f"found {len(row)} columns, expected {layout.width}. Put a cell that holds the "
                 "separator in double quotes, or save the table with tabs between the columns.",
@@ -152,10 +156,10 @@ def _cells(layout: Layout, input_type: InputType, known: Collection[str]) -> dic
                 problem = f"is the spreadsheet error {cell}. Correct it."
             else:
                 continue
-            raise table.error(line, f"the {role.replace('_', ' ')} {problem}")
+            raise layout.error(line, f"the {role.replace('_', ' ')} {problem}")
     for role in {"index", "head"} & found.keys():
         rows = zip(body, found["text"], found[role], strict=True)
-        found[role] = [_index(table, line, role, *cells) for (line, _), *cells in rows]
+        found[role] = [_index(layout, line, role, *cells) for (line, _), *cells in rows]
     return found
 
 
@@ -173,10 +177,10 @@ def _tidy_prose(cell: str) -> str:
     return cell if (tidy := normalize("NFC", " ".join(cell.split()))) == cell else tidy
 
 
-def _index(table: Table, line: int, role: str, sentence: str, cell: str) -> str:
+def _index(layout: Layout, line: int, role: str, sentence: str, cell: str) -> str:
     last, number = sentence.count(" "), as_number(cell)
     if number is None or not (number.is_integer() and 0 <= number <= last):
-        raise table.error(
+        raise layout.error(
             line,
             f"the {role} is '{cell[:20]}', but must be 0 to {last}: "
             "it counts the sentence's space-separated tokens from 0.",
@@ -218,6 +222,20 @@ def _check_labels(
             )
 
 
+def _check_totals(read: Sequence[Examples], known: Collection[str]) -> None:
+    """A last row that has a number, and a label all its own, sums up the others."""
+    labels = [label for examples in read for label in examples.cells["label"]]
+    for examples in read if repeats(labels, 4) else ():
+        text, label = examples.cells["text"][-1], examples.cells["label"][-1]
+        has_number = NUMBER.fullmatch(text) or NUMBER.fullmatch(label)
+        if has_number and label not in known and labels.count(label) == 1:
+            problem = (
+                f"this looks like a total: no other row has the label '{label[:40]}'. "
+                "Remove the row or, if it is an example, move it up."
+            )
+            raise examples.error("label", label, problem)
+
+
 def _name_splits(examples: Examples) -> None:
     cells = examples.cells["split"]
     for cell in (cell for cell in dict.fromkeys(cells) if cell.lower() not in SPLIT_NAMES):
@@ -234,4 +252,4 @@ def _check_groups(read: Sequence[Examples]) -> None:
         for (line, _), group, split in zip(examples.layout.body, groups, splits, strict=False):
             if (other := split_of.setdefault(group, split)) != split:
                 problem = f"the group '{group[:40]}' is in {other} too. Keep it in one split."
-                raise examples.layout.table.error(line, problem)
+                raise examples.layout.error(line, problem)

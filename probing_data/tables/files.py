@@ -38,7 +38,7 @@ def read_files(path: Path, name: str) -> Iterator[tuple[Path, Table | Text]]:
         yield unpacked / member, _load(Path(name, member).as_posix(), contents.pop(0)[1])
 
 
-def _read_one(path: Path) -> Table | Text:
+def read_one(path: Path) -> Table | Text:
     (_, first), *others = read_files(path, path.name)
     if others:
         raise InputError(f"{path.name} holds {len(others) + 1} files. Unpack it, and give one.")
@@ -46,12 +46,12 @@ def _read_one(path: Path) -> Table | Text:
 
 
 def read_table(path: Path) -> Table:
-    return as_table(_read_one(path))
+    return as_table(read_one(path))
 
 
 def read_corpus_table(path: Path, columns: Columns) -> Table:
     """A corpus may also be lines that start with their label."""
-    file, names = _read_one(path), header_names(columns, is_corpus=True)
+    file, names = read_one(path), header_names(columns, is_corpus=True)
     lines = isinstance(file, Text) and parse_labelled_lines(file, names, columns.fine_labels)
     return lines or as_table(file)
 

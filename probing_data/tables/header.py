@@ -47,6 +47,8 @@ def count_heading(
             return at + 1
         if known and not table.roles and at < unique and is_header(cells):
             return at + 1
+    if not (labels or siblings or repeats(samples[fewest]) or any(map(_are_numbers, samples))):
+        return 0  # every cell is new, so a name would look like the rest
     # With no name that we know, a row may also be the only one of a rare class.
     if [*counts.values()].count(1) > unique or 2 * unique > len(rows):
         first = next(at for at, (_, cells) in enumerate(rows) if len(cells) >= width)
@@ -59,8 +61,12 @@ def count_heading(
     return 0
 
 
+def _are_numbers(cells: Sequence[str]) -> bool:
+    return most(cells, NUMBER.fullmatch)
+
+
 def _fits(cell: str, below: Sequence[str]) -> bool:
     """Whether it is a number above numbers, or one of the few values below it."""
-    if NUMBER.fullmatch(cell) and most(below, NUMBER.fullmatch):
+    if NUMBER.fullmatch(cell) and _are_numbers(below):
         return True
     return bool(cell) and below.count(cell) > 1 and repeats(below, 10)

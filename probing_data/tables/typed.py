@@ -3,8 +3,12 @@
 import io
 import json
 import re
-from collections.abc import Iterator
-from itertools import chain, islice, starmap, zip_longest
+import sys
+import zipfile
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, starmap, takewhile, zip_longest
+from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
 from probing_data.errors import InputError
@@ -13,6 +17,8 @@ from probing_data.text import Text, check_size
 
 JSON_START = re.compile(r'([#/`].*\n)?\s*(\[\s*)?\{\s*"|\s*\[\s*\[\s*["\d]')
 _JSON_VALUE = re.compile(r"[^\s,]")
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*+(?<!/)>')
+MAX_EMPTY_CELLS = 5_000_000
 
 
 def read_workbook(name: str, content: bytes) -> Table:
@@ -20,11 +26,12 @@ def read_workbook(name: str, content: bytes) -> Table:
     from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
 
     try:
+        _check_extent(name, content)
         book = load_workbook(io.BytesIO(content))
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in shown)
         filled = [sheet for sheet in sheets if sheet.start]
-    except CalamineError as error:
+    except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{name} is not a readable workbook ({error}). Save just the table as .xlsx or CSV."
         ) from error
@@ -44,25 +51,45 @@ def read_workbook(name: str, content: bytes) -> Table:
     return Table(name, sheet_rows(name, ((line, list(map(cell, row))) for line, row in numbered)))
 
 
+def _check_extent(name: str, content: bytes) -> None:
+    """Calamine holds every cell up to the farthest filled one, at 32 bytes each."""
+    if not content.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for part in filter(re.compile(r"xl/worksheets/[^/]+$").match, archive.namelist()):
+            sheet, columns, row = archive.read(part), set(), b"0"
+            for cell in _FILLED_CELL.finditer(sheet):
+                columns.add(cell[1].decode())
+                row = cell[2]
+            last = max(columns, key=lambda letters: (len(letters), letters), default="")
+            width = sum(26**at * (ord(letter) - 64) for at, letter in enumerate(last[::-1]))
+            if width * int(row) > MAX_EMPTY_CELLS + len(sheet) // 10:
+                raise InputError(
+                    f"{name} has stray cells as far out as column {last} and row {int(row):,}. "
+                    "Delete them, or copy the table into a new workbook."
+                )
+
+
 def read_parquet(name: str, content: bytes) -> Table:
-    from arro3.io import read_parquet
-
-    def rows() -> Iterator[list[str]]:
-        batches, size, count = read_parquet(io.BytesIO(content), batch_size=256), 0, 0
-        yield [re.sub(r"__index_level_\d+__", "", each) for each in batches.schema.names]
-        for batch in batches:
-            check_size(name, size := size + batch.nbytes)
-            if (count := count + batch.num_rows) > MAX_LINES:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("parquet_to_json.py"))]
+    rows: list[Sequence[str]] = []
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as child:
+        assert child.stdin and child.stdout
+        with child.stdin:
+            child.stdin.write(content)
+        size = 0
+        for line in takewhile(lambda line: line.endswith(b"\n"), child.stdout):
+            batch = json.loads(line)
+            if not rows:
+                rows.append([re.sub(r"__index_level_\d+__", "", each) for each in batch])
+                continue
+            rows += zip(*(map(_cell, cells) for cells in batch), strict=True)
+            check_size(name, size := size + len(line))
+            if len(rows) > MAX_LINES:
                 raise InputError(f"{name} has over {MAX_LINES:,} rows. Use a part of it.")
-            columns = (map(_cell, each.to_pylist()) for each in batch.columns)
-            yield from map(list, zip(*columns, strict=True))
-
-    try:
-        return Table(name, filled_rows(name, enumerate(rows())), has_header=True, unit="row")
-    except (InputError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in the library's Rust is no Exception
-        raise InputError(f"{name} is a damaged or cut Parquet file. Get a new copy.") from error
+    if child.returncode:
+        raise InputError(f"{name} is a damaged or cut Parquet file. Get a new copy.")
+    return Table(name, filled_rows(name, enumerate(rows)), has_header=True, unit="row")
 
 
 def parse_json(text: Text) -> Table:
@@ -131,5 +158,5 @@ def _cell(value: object) -> str:
             return str(int(value))
         case list() if all(isinstance(word, str) for word in value):
             return _cell(" ".join(value))
-    is_missing = value is None or value != value or isinstance(value, list | dict | bytes)
+    is_missing = value is None or value != value or isinstance(value, list | dict)
     return "" if is_missing else str(value)

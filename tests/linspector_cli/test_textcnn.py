@@ -43,3 +43,24 @@ def test_bad_usage_is_one_message_and_destroys_nothing(linspector, tmp_path):
         done = linspector(*arguments)
         assert (done.returncode, message in done.stderr) == (2, True), done.stderr
     assert corpus.read_bytes() == before
+
+
+def test_each_command_takes_the_columns_and_says_how_it_read(linspector, tmp_path):
+    rows = [(f"x{n}", f"word-{n}.", "ab"[n % 2]) for n in range(60)]
+    (table := tmp_path / "t.csv").write_text("".join(",".join(row) + "\n" for row in rows))
+    (vectors := tmp_path / "v.vec").write_text(
+        "".join(f"word-{n}. {n}.5 {n % 2}.5 {n % 7}.5\n" for n in range(60))
+    )
+    model, chosen = tmp_path / "model", ("--text-column", 2, "--label-column", 3)
+    for arguments in [
+        ("textcnn", "train", table, "--out", model, "--kernels", 4, "--epochs", 1, "--json", "-"),
+        ("units", model, "--corpus", table, "--json", "-"),
+        ("units", vectors, "-l", "de", "--task-dir", table, "--json", "-"),
+        ("embed", vectors, "--words", table, "--out", tmp_path / "a.npz"),
+    ]:
+        done = linspector(*arguments, *chosen)
+        assert "text from column 2, label from column 3" in done.stderr
+        if "--json" in arguments:
+            (line,) = json.loads(done.stdout)["how_read"]
+            assert line in done.stderr
+    assert "60 of 60 words found" in done.stderr

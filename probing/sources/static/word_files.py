@@ -16,14 +16,15 @@ from probing.sources.io.files import File, damaged
 from probing.sources.static.array_headers import npy_array
 from probing.sources.static.lines import first_lines, line_batches
 from probing.sources.static.stored_matrix import StoredMatrix
-from probing.sources.static.text_layout import NUMBER, SAMPLE_LINES, csv_cells, find_layout
+from probing.sources.static.text_layout import SAMPLE_LINES, csv_cells, find_layout
 from probing_data.errors import InputError
-from probing_data.tables.table import repeats
+from probing_data.tables.layout import Layout
+from probing_data.tables.table import Table, filled_rows
+from probing_data.tables.words import WORD_COLUMNS, word_columns
 
 Batches: TypeAlias = Iterator[list[str]]
 MAX_WHOLE_BYTES = 256 << 20
-WORD_COLUMNS = ("word", "words", "token", "tokens", "form", "text", "name", "label")
-_OF_A_WORD_LIST = re.compile(r"counts?|freq(uency)?|id|index|rank")  # column names
+_COUNTS = ("count", "counts", "freq", "frequency", "id", "index", "rank")  # column names
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*"(\\.|[^"\\])*+"\s*[,\]]|\{\s*"(\\.|[^"\\])*+"\s*:)')
 
 
@@ -79,40 +80,25 @@ def _form_of(lines: list[bytes]) -> _Form:
 
 
 def _table_form(sample: list[str], mark: str) -> _Form:
+    """The table reader finds the header and the words. Lines are cut here, to keep each exact."""
+
     def cells(line: str) -> list[str]:
         # The projector quotes nothing, so between tabs a quote is a letter like any other.
         return csv_cells(line, mark) if mark != "\t" and '"' in line else line.split(mark)
 
-    def is_number(cell: str) -> bool:
-        return bool(NUMBER.fullmatch(cell.encode()))
-
-    first, *rows = ([cell.strip('" ').lower() for cell in cells(line)] for line in sample)
-    named = [first.index(name) for name in WORD_COLUMNS if name in first]
-    textual = [
-        column
-        for column, values in enumerate(zip(*rows, strict=False))
-        if not all(map(is_number, filter(None, values)))
-    ]
-    # A vocabulary has each word once, though perhaps in several letter cases.
-    tags = [at for at, values in enumerate(zip(*rows, strict=False)) if repeats(values, 4)]
-    column = min(named + textual + [0], key=lambda at: at in tags or at not in named + textual)
-    headers: tuple[int, ...] = (0,)
-    if not any(map(is_number, first)):
-        # Counted as a word, a header would hide that one is missing, and shift all the others.
-        headers = (1,) if named else (1, 0)
-    elif named or not first[0]:
-        headers = (1, 0)
+    layout = Layout(Table("", filled_rows("", enumerate(map(cells, sample), 1))), WORD_COLUMNS)
+    column, *_ = word_columns(layout)
+    headers: tuple[int, ...] = (layout.header_line,)
+    # Counted as a word, a header would hide that one is missing, and shift all the others.
+    if not layout.named(WORD_COLUMNS) and not any(map(layout.is_numeric, layout.free)):
+        headers = (1, 0)  # nothing but the matrix's rows can tell
+    others = [at for at in layout.free if at != column and layout.names[at] not in _COUNTS]
     spaces = "" if mark == "\t" else " "  # people type them around commas
-    labelled = any(
-        _are_labels(values) and not _OF_A_WORD_LIST.fullmatch(name)
-        for other, (name, *values) in enumerate(zip(first, *filter(any, rows), strict=False))
-        if other != column
-    )
 
     def word_of(line: str) -> str:
         return "".join(cells(line)[column : column + 1]).strip(spaces)
 
-    return _Form(headers, word_of, mark, labelled)
+    return _Form(headers, word_of, mark, any(_are_labels(layout.samples[at]) for at in others))
 
 
 def _are_labels(values: list[str]) -> bool:

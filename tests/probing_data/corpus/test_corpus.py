@@ -107,9 +107,9 @@ def test_a_rare_label_below_a_header_is_kept(tmp_path):
 
 def test_columns_can_be_named(tmp_path):
     content = table([("q", "mood", "size"), *((t, y, len(t) % 2) for t, y in ROWS)])
-    with pytest.raises(InputError, match="the label could be 'mood' or 'size'"):
+    with pytest.raises(InputError, match="not clear what 'mood' is for"):
         read(tmp_path, content)
-    assert read(tmp_path, content, columns=Columns(label_column="Mood")) == ROWS
+    assert read(tmp_path, content, columns=Columns(text_column=1, label_column="Mood")) == ROWS
     with pytest.raises(InputError, match="no column 'tone'"):
         read(tmp_path, content, columns=Columns(text_column="q", label_column="tone"))
 
@@ -127,10 +127,12 @@ def test_columns_can_be_named(tmp_path):
         (FORMS["jsonl"] + '{"text": "cut', "line 25: this is not a JSON object"),
         (FORMS["fastText"] + "__label__pos __label__neg both\n", "several labels"),
         (FORMS["csv"] + "looked up,#N/A\n", "line 14: the label is the spreadsheet error"),
+        (FORMS["csv"] + "Total,12\n", "line 14: this looks like a total"),
+        (FORMS["lines"] + "Summe 12\n", "line 13: this looks like a total"),
         ("NUM:date When ?\n" * 3 + "When ?\n", "line 4: expected a label"),
         ("".join(f"word{n} has no label\n" for n in range(30)), "different labels"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_faults_are_named(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
@@ -148,7 +150,8 @@ def test_commas_without_spaces_make_a_table(tmp_path):
     content = table(
         [("head line", "desk", "link"), *((*row, f"x.org/{row[0][-2:].strip()}") for row in rows)]
     )
-    assert read(tmp_path, content) == rows
+    with pytest.raises(ColumnQuestion, match="--text-column 1 --label-column 2"):
+        read(tmp_path, content)
     assert read(tmp_path, content, columns=Columns(text_column="head line", label_column=2)) == rows
 
 
@@ -157,7 +160,7 @@ def test_commas_without_spaces_make_a_table(tmp_path):
 )
 def test_two_texts_are_a_question(tmp_path, header):
     content = table([(*header, "label"), *((f"So {t}", f"And {t}", y) for t, y in ROWS)])
-    with pytest.raises(ColumnQuestion, match="--text-column 1"):
+    with pytest.raises(ColumnQuestion, match=r"--text-column [12]"):
         read(tmp_path, content)
     assert read(tmp_path, content, columns=Columns(text_column=2)) == [
         (f"And {t}", y) for t, y in ROWS

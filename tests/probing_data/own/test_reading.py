@@ -119,12 +119,12 @@ def test_a_folder_may_hold_any_mix(tmp_path):
         ([*ROWS, ("#NAME?", "Dative")], "line 181: the text is the spreadsheet error"),
         (ROWS[::2], "line 1: .* 'Genitive'. A task needs at least two classes"),
         ([*ROWS[:9], ("Haus", "Daitve"), *ROWS[9:]], r"too few rows .* 'Daitve' \(line 10\)"),
-        ([("Wort", "Kasus"), *ROWS, ("Summe", "180")], r"too few rows .* '180' \(line 182\)"),
+        ([("Wort", "Kasus"), *ROWS, ("Summe", "180")], "line 182: this looks like a total"),
         ([(word, word[::-1]) for word, _ in ROWS], ".* different labels in"),
         ([row[:1] for row in ROWS], "line 1: found 1 column"),
         ([*SENTENCES, ("Er ging", "2", "Dative")], "line 181: the index is '2', .* 0 to 1"),
         ([*SENTENCES, ("Er ging", "-1", "Dative")], "line 181: the index is '-1'"),
-        ([("word", "lemma", "case"), *SENTENCES], "the label could be 'lemma' or 'case'"),
+        ([("word", "lemma", "case"), *SENTENCES], "it is not clear what 'lemma' is for"),
         ([("word", "label")], "has no rows below its header"),
         (ROWS[:6], "has 6 rows"),
         ([], "is empty"),
@@ -148,8 +148,8 @@ def test_bad_folders_are_refused_without_their_path(tmp_path):
     assert "Two tasks are called 'a'" in refusal(folder, write(tmp_path / "b/a.csv", ROWS))
     write(folder / "dev.txt", SENTENCES)
     assert "dev.txt, line 1: the rows are of another shape" in refusal(folder)
-    (folder / "dev.txt").unlink()
-    assert "with no dev file" in refusal(folder)
+    (folder / "test.txt").unlink()
+    assert "with no test file" in refusal(folder)
 
 
 cell = st.sampled_from(

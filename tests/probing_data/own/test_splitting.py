@@ -51,3 +51,9 @@ def test_variant_spellings_of_a_word_stay_in_one_split():
     rows = [(f"{letter}a{n}", "ab"[n % 2]) for n in range(100) for letter in "\u015f\u0219"]
     splits = split_rows("table", rows, 0, InputType.WORD)
     assert sum(len({word[1:] for word, _ in split}) for split in splits) == 100
+
+
+@pytest.mark.parametrize(("letter", "vowel"), [("ك", "\u064e"), ("ש", "\u05b8")])
+def test_a_word_with_and_without_vowel_marks_stays_in_one_split(letter, vowel):
+    rows = [(f"{letter}{mark}{n}", "ab"[n % 2]) for n in range(100) for mark in ("", vowel)]
+    assert_disjoint({word.replace(vowel, "") for word, _ in each} for each in split(rows))

@@ -160,3 +160,25 @@ def test_packing_keeps_a_tasks_name(tmp_path):
     assert read_own_tasks([packed]).tasks == read_own_tasks([plain]).tasks
     with pytest.raises(InputError, match="both packed and unpacked"):
         read_own_tasks([tmp_path])
+
+
+def test_a_stray_cell_far_out_is_named_before_the_sheet_is_loaded(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Haus", "Nominative"])
+    book.active["AD1000000"].number_format = "0.00"  # formatted, but empty
+    book.save(path := tmp_path / "a.xlsx")
+    assert len(read_table(path).rows) == 1
+    book.active["AD1000000"] = "x"
+    book.save(path)
+    with pytest.raises(InputError, match="column AD and row 1,000,000"):
+        read_table(path)
+
+
+def test_a_damaged_parquet_file_gives_only_our_message(tmp_path, capfd):
+    save_parquet(pd.DataFrame(ROWS[:20], columns=["word", "label"]), path := tmp_path / "a")
+    whole = path.read_bytes()
+    for at in (5, 149, 337):  # the library raises an error, ends the process, and panics
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        with pytest.raises(InputError, match="damaged"):
+            read_table(path)
+    assert capfd.readouterr().err == ""

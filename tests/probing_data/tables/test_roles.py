@@ -122,10 +122,28 @@ def test_a_faulty_split_column_is_named(read):
 
     with pytest.raises(InputError, match="line 181: the split is 'tset'"):
         read("word label split", marked([*MARKS[:-1], "tset"]))
-    no_dev = marked(["train"] * 160 + ["test"] * 20)
-    with pytest.raises(ColumnQuestion, match=r"(?s)no row as dev.*--ignore-column 3"):
-        read("word label split", no_dev)
-    assert read("word label split", no_dev, ignore_columns=[3]).checksum == read("", ROWS).checksum
+    rows = marked(["train"] * 160 + ["dev"] * 20)
+    with pytest.raises(ColumnQuestion, match=r"(?s)no row as test.*--ignore-column 3"):
+        read("word label split", rows)
+    assert read("word label split", rows, ignore_columns=[3]).checksum == read("", ROWS).checksum
+
+
+def test_dev_rows_are_cut_from_train_if_there_are_none(read, tmp_path):
+    rows = [(*row, row[0][:3], "train" if n < 144 else "test") for n, row in enumerate(ROWS)]
+    task = read("word label stem split", rows)
+    train, dev, test = splits_of(task)
+    assert (len(dev), sorted(train + dev), test) == (32, sorted(ROWS[:144]), ROWS[144:])
+    assert "no dev rows were given, so 32 were cut from train" in task.how_read[0]
+    files = write(tmp_path / "a/train.txt", ROWS[:144]), write(tmp_path / "a/test.txt", ROWS[144:])
+    assert read_own_tasks(files).tasks[0].checksum == task.checksum
+    grouped = read("word label stem split", rows, group_column="stem")
+    assert_disjoint({word[:3] for word, _ in split} for split in splits_of(grouped))
+
+
+def test_a_tasks_name_does_not_decide_its_type(tmp_path):
+    files = write(tmp_path / "odd-feature.tsv", ROWS), write(tmp_path / "case.tsv", PAIRS)
+    _, tasks = load_tasks("de", task_dirs=files)
+    assert [task.input_type for task in tasks] == [InputType.TWO_WORDS, InputType.WORD]
 
 
 def test_a_group_stays_in_one_split(read):
