@@ -20,13 +20,13 @@ WORDS = 55_000  # as many as the published German tasks have
 
 
 def invent_words(count: int) -> list[str]:
-    generator = random.Random(0)
+    rng = random.Random(0)
     syllables = [
         start + vowel for start in "bdfghklmnrstz" for vowel in ("a", "en", "ie", "ü", "u")
     ]
     words: dict[str, None] = {}
     while len(words) < count:
-        words["".join(generator.choices(syllables, k=generator.randint(2, 7)))] = None
+        words["".join(rng.choices(syllables, k=rng.randint(2, 7)))] = None
     return list(words)
 
 

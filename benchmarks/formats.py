@@ -40,6 +40,7 @@ def measure(*command: str | Path) -> Timing:
 
 
 def compare(folder: Path, file: str, baseline: str, baseline_file: str) -> tuple[str, ...]:
+    """Time `file` beside `baseline` on `baseline_file`, both in `folder`; return a table row."""
     words, result = folder / "asked.txt", folder / "ours.npz"
     ours = measure(*LINSPECTOR, "embed", folder / file, "--words", words, "--out", result)
     baselines = (sys.executable, "-m", "benchmarks.baselines.formats")

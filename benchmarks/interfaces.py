@@ -56,6 +56,7 @@ def time_page(case: Case, site: Site) -> Timing:
 
 
 def visit(case: Case, site: Site, megabits: float = 0) -> Visit:
+    """Do `case` in the page of `site`, on a line of `megabits` a second; 0 is unlimited."""
     uploads: dict[str, tuple[float, int]] = {}
 
     def note(response):

@@ -59,7 +59,10 @@ CASE_SYNONYMS = {
 
 
 def compare(ours: Task, language: str, words: Mapping[str, Word]) -> Counter[tuple[str, str]]:
-    """How often each of our labels meets each published label."""
+    """Count how often each label of the task `ours` meets each published one of `language`.
+
+    `words` gives each form's place in the lexicon.
+    """
     task = ours.id
     (theirs,) = load_tasks(language, task)[1]
     synonyms = dict(SYNONYMS.get(task, {}))
@@ -94,7 +97,7 @@ def _label(task: str, words: list[Word], needed: int) -> str | None:
 
 
 def measure(language: str) -> Iterator[tuple[str, int, int]]:
-    """Each task that the lexicon supports, with the rows that agree and the rows compared."""
+    """Yield each task of the lexicon of `language`, with the rows that agree and those compared."""
     lexicon = read_lexicon(language)
     words = {form: (part, at) for part in lexicon.parts for at, form in enumerate(part.forms)}
     for task in WORD_TASKS:

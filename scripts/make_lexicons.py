@@ -52,7 +52,7 @@ WORDS_A_CLASS = 2000
 
 
 def trim(readings: Readings) -> list[str]:
-    """The commonest forms, and beyond them those of classes that still need words."""
+    """Keep the commonest forms of `readings`, and those of classes that still need words."""
 
     @cache
     def classes(bundles: frozenset[str]) -> list[tuple[str, str]]:
@@ -70,7 +70,10 @@ def trim(readings: Readings) -> list[str]:
 
 
 def write_lexicon(language: str, lines: list[str], real: set[str]) -> None:
-    """Adds the real words that the builder would invent, until it invents none."""
+    """Write `lines` as the lexicon of `language`.
+
+    The `real` words that the builder would invent are added, until it invents none.
+    """
     real = set(map(caseless, real))
     while True:
         lexicon_file(language).write_bytes(lzma.compress("".join(lines).encode(), preset=0))

@@ -31,7 +31,7 @@ def fasttext_library(path: Path) -> Any:
 
 
 def decompress(path: Path) -> None:
-    """Only reads the content, with Python's own module for it."""
+    """Only read the content of `path`, with Python's own module for it."""
     from importlib import import_module
     from zipfile import ZipFile
 

@@ -27,7 +27,7 @@ class PaddedTextCnn(nn.Module):
         self.drop_vectors, self.drop_features = nn.Dropout(0.3), nn.Dropout(0.5)
 
     def feature_maps(self, ids: Tensor) -> dict[str, Tensor]:
-        """Sentences × kernels × tokens, with zeros in the padding."""
+        """Return the activations on `ids` as sentences × kernels × tokens, zero in the padding."""
         real = (ids != PADDING)[:, None]
         vectors = self.drop_vectors(self.embedding(ids)).transpose(1, 2)
         maps = {}
@@ -60,7 +60,7 @@ def predict(model: PaddedTextCnn, sentences: Sequence[Tensor]) -> Tensor:
 
 
 def train(path: Path, epochs: int) -> None:
-    """On nine tenths of the rows, scoring the last tenth after each epoch."""
+    """Train for `epochs` on nine tenths of the corpus `path`, scoring the rest after each."""
     torch.manual_seed(0)
     model, sentences, labels = read(path)
     optimiser = torch.optim.Adam(model.parameters(), lr=0.002)

@@ -12,7 +12,10 @@ BLOCK_ROWS = 5000
 
 
 def write_vectors(path: Path, language: str, suite: str, rows: int, dimensions: int) -> None:
-    """A word's vector follows its ending, so that probes have something to learn."""
+    """Write `rows` × `dimensions` vectors to `path`, with the words of `language` in `suite`.
+
+    A word's vector follows its ending, so that probes have something to learn.
+    """
     _, tasks = load_tasks(language, suite=suite)
     columns = (column for task in tasks for split in task.splits for column in split.columns)
     generator = np.random.default_rng(0)

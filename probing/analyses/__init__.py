@@ -1,11 +1,12 @@
-"""What is computed only on request."""
+"""The analyses that are run only on request."""
 
 from collections.abc import Sequence
 
 from probing.analyses import control, mdl, pairs
 from probing.schema import Notice, Score
 
-# Each adds to the score of a layer and task, if it applies to the task.
+# Each takes the `score` of a layer and task, that layer's `vectors`, the `task`, and the `trainer`
+# that fits its probes. It returns the score with its figures added, if it applies to the task.
 MEASURES = {"mdl": mdl.measure, "control": control.measure, "pair-features": pairs.measure}
 
 # The figure that an analysis fills, and why it may stay empty.
@@ -24,6 +25,7 @@ _LIMITS = {
 
 
 def not_applicable(asked: Sequence[str], scores: Sequence[Score]) -> dict[str, Notice]:
+    """Return a notice for each analysis in `asked` that left no figure in any of `scores`."""
     return {
         name: Notice("analysis-skipped", f"The {name} analysis was left out: {why}.")
         for name, (figure, why) in _LIMITS.items()

@@ -20,7 +20,10 @@ def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) 
 
 
 def control_task(task: EncodedTask, seed: int) -> EncodedTask:
-    """Each word draws a label from the training rows for good. A pair goes by its first word."""
+    """Return `task` with a label for each word, drawn by `seed` from the training labels.
+
+    A word keeps its label wherever it occurs. A pair takes that of its first word.
+    """
     pool = task.task.train.labels
 
     def relabel(split: Split) -> Split:

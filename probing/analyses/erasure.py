@@ -22,7 +22,10 @@ def erasure_map(
     trainer: Trainer,
     progress: Progress,
 ) -> tuple[Erasure, ...]:
-    """`best` pairs each task with the layer at which it is probed."""
+    """Erase each task's concept from `extraction`, and probe every task again with `trainer`.
+
+    `best` pairs each task with the layer at which it is probed. `progress` counts the probes.
+    """
 
     def work(item: tuple[str, EncodedTask]) -> list[Erasure]:
         layer, erased = item

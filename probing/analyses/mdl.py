@@ -34,7 +34,7 @@ def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) 
 def _costs(
     vectors: Floats, task: EncodedTask, sent: Indices, block: Indices, trainer: Trainer
 ) -> Floats:
-    """The bits for each label of the `block`, under a probe fitted to the rows `sent` before."""
+    """Return the bits for each label of `block`, under a probe fitted to the rows `sent`."""
     present = np.unique(task.train.labels[sent])
     position = np.full(len(task.classes) + 1, -1)  # the last is for -1 itself
     position[present] = np.arange(len(present))
@@ -45,8 +45,8 @@ def _costs(
     classes = [task.classes[label] for label in present]
     train, dev, coded = part(task.train, sent), part(task.dev, slice(None)), part(task.train, block)
     probe = trainer.fit(vectors, replace(task, classes=classes, train=train, dev=dev))
-    chances = np.exp(log_probabilities(probe.logits(features_of(vectors, coded))))
-    chance = np.where(coded.labels >= 0, chances[coded.labels, np.arange(len(block))], 0)
+    probabilities = np.exp(log_probabilities(probe.logits(features_of(vectors, coded))))
+    of_gold = np.where(coded.labels >= 0, probabilities[coded.labels, np.arange(len(block))], 0)
     # Laplace's rule, so that a class that has not occurred yet has a code too.
-    costs: Floats = -np.log2((len(sent) * chance + 1) / (len(sent) + len(task.classes)))
+    costs: Floats = -np.log2((len(sent) * of_gold + 1) / (len(sent) + len(task.classes)))
     return costs

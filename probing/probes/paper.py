@@ -48,7 +48,7 @@ class _LinearLayer:
         self.steps = 0
 
     def train(self, features: Floats, one_hot: Floats) -> None:
-        """Make one pass over the rows, in their order."""
+        """Make one pass over `features` and their labels `one_hot`, in their order."""
         weights, mean, square = self.weights, self.mean, self.square
         for start in range(0, len(features), BATCH):
             batch = features[start : start + BATCH]

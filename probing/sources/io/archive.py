@@ -37,7 +37,10 @@ class Archive:
     """Listing it refuses whatever could not be unpacked safely, even if nothing will be."""
 
     def __init__(self, file: File, outermost: File, cleanup: ExitStack) -> None:
-        """`outermost` is the archive that `file` came from, or `file` itself."""
+        """List `file`, leaving open files and temporary folders to `cleanup`.
+
+        `outermost` is the archive that `file` came from, or `file` itself.
+        """
         self.file = file
         self._outermost = outermost
         self.members: dict[str, File] = {}  # by path
@@ -53,7 +56,7 @@ class Archive:
             raise damaged(file.name, "its list of files cannot be read") from error
 
     def unpack(self) -> Path:
-        """A temporary folder with the members in it."""
+        """Unpack the members into a temporary folder, and return it."""
         folder = self._temporary_folder()
         if self._bytes > shutil.disk_usage(folder).free:
             raise InputError(

@@ -20,6 +20,7 @@ HARMLESS_BYTES = 32 << 20
 
 
 def check_expansion(name: str, packed: int, unpacked: int) -> None:
+    """Refuse the file `name` if `packed` bytes of it gave too many `unpacked` ones."""
     if unpacked > max(HARMLESS_BYTES, MAX_EXPANSION * packed):
         raise InputError(
             f"{name} unpacks to more than {MAX_EXPANSION} times its size, which is the limit: it "
@@ -48,7 +49,7 @@ class Content:
         return self._position
 
     def read(self, size: int) -> bytes:
-        """`size` bytes, or fewer at the end. The size may be a lie, so it is never set aside."""
+        """Read `size` bytes, or fewer at the end. The size may be false, so it is not allocated."""
         blocks = []
         while size > 0 and (block := self._read(min(size, BLOCK_BYTES))):
             blocks.append(block)
@@ -71,7 +72,7 @@ class Content:
             pass
 
     def blocks(self) -> Iterator[bytes]:
-        """The rest of the content."""
+        """Yield the rest of the content, in blocks of any size."""
         if self._is_plain_file:  # the system reads ahead, and a thread costs more than it saves
             return iter(partial(self.read, BLOCK_BYTES), b"")
         return self._unpacked_ahead()
