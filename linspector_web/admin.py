@@ -20,7 +20,7 @@ admin.site.unregister([GroupResult, TaskResult])  # Celery's rows hold only prog
 class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
     """Rows can be seen and deleted, with their files, but not made or changed."""
 
-    exclude = ("owner", "visitor", "key", "report")
+    exclude = ("owner", "visitor", "key", "report", "question")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -47,7 +47,7 @@ class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
 
 @admin.register(Run)
 class RunAdmin(ReadOnly):
-    list_display = ("__str__", "kind", "status", "lane", "attempts", "created", "ended")
+    list_display = ("__str__", "kind", "status", "queue", "attempts", "created", "ended")
     list_filter = ("status", "kind")
     ordering = ("-created",)
     actions = ("cancel",)

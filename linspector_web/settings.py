@@ -28,7 +28,7 @@ JOB_MEMORY_BYTES = int(
     environment.number("LINSPECTOR_JOB_MEMORY_GB", 0.75 * memory.total() / GB) * GB
 )
 JOB_SECONDS = environment.number("LINSPECTOR_JOB_MINUTES", 720) * 60
-# How many runs one worker does at a time, in each lane.
+# How many runs one worker does at a time, in each queue.
 SLOTS = {
     "steps": 4,
     "vectors": int(environment.number("LINSPECTOR_VECTOR_RUNS", 2)),
@@ -92,7 +92,7 @@ USE_I18N = False
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [assets.ROOT / "templates"],
+        "DIRS": [assets.ROOT / "templates", assets.RUN_TYPES],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": assets.TEMPLATE_BUILTINS,

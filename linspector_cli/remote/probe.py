@@ -20,10 +20,13 @@ from probing.sources.hub.names import NAME, looks_like_path
 from probing.sources.io.files import is_litter
 from probing.sources.io.training_run import ALL, checkpoints_in, is_training_state
 from probing.spec import RunSpec
-from probing_data import InputError, read_own_tasks, require_tasks, write_tasks
+from probing_data import BuiltTasks, Columns, InputError, read_own_tasks, require_tasks, write_tasks
 from probing_data.errors import not_found
 from probing_data.example import EXAMPLE_VECTORS
+from probing_data.inputs import _files
 from probing_data.progress import Progress
+
+COLUMNS = Columns.options()
 
 
 def probe_on_server(url: str, spec: RunSpec, progress: Progress) -> tuple[Report, str]:
@@ -36,22 +39,50 @@ def probe_on_server(url: str, spec: RunSpec, progress: Progress) -> tuple[Report
         sender = _Sender(server, cleanup, progress)
         suite = {"language": spec.language, "suite": spec.suite, "tasks": spec.tasks}
         choice: dict[str, Any] = {**suite, "seed": spec.seed}
+        names = names_of([model, *checkpoints, *spec.task_dirs])
         if spec.task_dirs:
-            choice["task_uploads"] = sender.send_tasks(spec)
+            # Read here first, so that a fault is named before anything large is sent.
+            own = read_own_tasks(list(map(Path, spec.task_dirs)), columns=spec, seed=spec.seed)
+            choice |= _tasks_request(spec, own, names, sender)
         elif error := server.run({"kind": "prepare", **suite}, progress)[1]["error"]:
             raise InputError(error)  # before anybody uploads gigabytes
-        names = names_of([model, *checkpoints, *spec.task_dirs])
         request = {
             "kind": "probe",
             **_model_request(model, checkpoints, spec.member, names, sender, choice),
-            "task_names": [names[path] for path in map(local_path, spec.task_dirs) if path],
         }
         run, content = server.run(spec.for_a_server() | request | choice, progress)
     report = _with_details(content, server, run)
+    if spec.task_dirs and _all_built(own):  # the server saw only what was built
+        report = replace(report, how_read=tuple(own.notes))
     if not spec.member and _checkpoints_beside(None, Path(model)):  # the server saw none
         unused = unused_checkpoints(checkpoints_in(Path(model)), checkpoints)
         report = replace(report, notices=(*unused, *report.notices))
     return report, f"{server.url}/runs/{run}/"
+
+
+def _tasks_request(
+    spec: RunSpec, own: BuiltTasks, names: Mapping[Path, str], sender: "_Sender"
+) -> dict[str, Any]:
+    """Sends tables as they are. A treebank or lexicon is far larger than the tasks made of it."""
+    columns = {each.name: value for each, value in spec.changed().items() if each in COLUMNS}
+    given = {names[path]: path for path in map(local_path, spec.task_dirs) if path}
+    tasks = require_tasks(own)
+    if _all_built(own) and not columns:
+        write_tasks(tasks, folder := sender.scratch / "tasks")
+        files = {name: path for path, name in _files([folder]).items()}
+    else:
+        files = {
+            f"{top}/{name}" if place.is_dir() else top: path
+            for top, place in given.items()
+            for path, name in _files([place]).items()
+        }
+    uploads = [sender.send(path, filename=name, role="data") for name, path in files.items()]
+    return {"task_uploads": uploads, "task_names": list(given), **columns}
+
+
+def _all_built(own: BuiltTasks) -> bool:
+    """Whether no task is from a table, which would have a line of its own."""
+    return all(task.how_read == tuple(own.notes) for task in own.tasks)
 
 
 def _model_request(
@@ -119,16 +150,6 @@ class _Sender:
         self.server, self.cleanup, self.progress = server, cleanup, progress
         self.scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
 
-    def send_tasks(self, spec: RunSpec) -> list[str]:
-        """Read here, so that a fault in them is named before anything large is sent."""
-        folder = self.scratch / "tasks"
-        own = read_own_tasks(list(map(Path, spec.task_dirs)), columns=spec, seed=spec.seed)
-        write_tasks(require_tasks(own), folder)
-        return [
-            self._send(path, filename=f"{path.parent.name}/{path.name}", role="data")
-            for path in sorted(folder.glob("*/*.txt"))
-        ]
-
     def send_model(
         self,
         path: Path,
@@ -141,14 +162,14 @@ class _Sender:
         try:
             if path.is_dir():
                 self.progress(f"Packing {name}", 0)
-                return self._send(_zip(path, packed, left_out), **about)
+                return self.send(_zip(path, packed, left_out), **about)
             if sift(path, packed, choice, self.server, self.progress):
-                return self._send(packed, **about, sifted_for=json.dumps(choice))
-            return self._send(path, **about)
+                return self.send(packed, **about, sifted_for=json.dumps(choice))
+            return self.send(path, **about)
         except OSError as error:
             raise InputError(f"Could not read {name}: {error.strerror}.") from error
 
-    def _send(self, path: Path, **metadata: str) -> str:
+    def send(self, path: Path, **metadata: str) -> str:
         upload = self.server.upload(path, self.progress, **metadata)
         self.cleanup.callback(self.server.try_once, "DELETE", f"/uploads/{upload}")
         return upload

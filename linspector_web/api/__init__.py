@@ -1,5 +1,7 @@
 """Version 1 of the HTTP API. The pages call it too."""
 
+from collections.abc import Sequence
+
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
@@ -30,8 +32,14 @@ def _bad_input(request: HttpRequest, error: InputError) -> HttpResponse:
 
 @api.exception_handler(ValidationError)
 def _malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors[:3])
+    faults = (f"{_field(fault['loc'])}: {fault['msg']}." for fault in error.errors[:3])
     return refusal(request, 422, " ".join(faults))
+
+
+def _field(place: Sequence[str | int]) -> str:
+    """Its name, which pydantic may follow with a place in a list, or a union's member."""
+    names = [part for part in place if isinstance(part, str)]
+    return [name for name in names if not name.startswith("constrained-")][-1]
 
 
 @api.exception_handler(AuthenticationError)

@@ -26,6 +26,17 @@ class RunSummary(Schema):
     created: datetime
 
 
+class Question(Schema):
+    """A table can be read in several ways. Start the run again, with the columns' fields."""
+
+    table: str
+    problem: str
+    header: list[str] | None
+    rows: list[list[str]] = Field(description="The first ones.")
+    needed: list[str] = Field(description="The roles that would settle it.")
+    proposed: dict[str, int] = Field(description="By role, the likeliest column's number from 1.")
+
+
 class RunState(RunSummary):
     url: str | None = Field(description="The page that anyone with the link can read.")
     owned: bool
@@ -35,3 +46,4 @@ class RunState(RunSummary):
     place_in_line: int | None = None
     worker_alive: bool = True
     error: str = ""
+    question: Question | None = Field(None, description="Of a failed run, for its owner.")

@@ -2,7 +2,6 @@
 
 import json
 from enum import StrEnum
-from importlib import import_module
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +11,7 @@ from ninja.errors import HttpError
 from linspector_web.api.answers import refusals
 from linspector_web.models import Status
 from linspector_web.pages.exports import FORMS, PAGE
-from linspector_web.security.sharing import Reading
+from linspector_web.security.sharing import VisibleRun
 
 router = Router()
 FormName = StrEnum("FormName", list(FORMS))  # type: ignore[misc]
@@ -23,14 +22,13 @@ FormName = StrEnum("FormName", list(FORMS))  # type: ignore[misc]
 )
 def get_export(request: HttpRequest, run_id: UUID, form: FormName) -> HttpResponse:
     """The result of a probe or a comparison, to download."""
-    reading = Reading.of(request, run_id)
-    run = reading.run
-    if run.status != Status.DONE or run.kind not in ("probe", "compare"):
+    visible = VisibleRun.of(request, run_id)
+    run = visible.run
+    if run.status != Status.DONE or not (visible.page and visible.page.exportable):
         raise HttpError(409, "Only a probe or a comparison that is done can be exported.")
-    page = import_module(f"linspector_web.pages.results.{run.kind}")
-    result = page.parse(reading.report())
+    result = visible.page.load(visible.report())
     if (chosen := FORMS[form]) is PAGE:
-        details = {each.name: json.loads(each.json) for each in reading.details()}
+        details = {each.name: json.loads(each.json) for each in visible.details()}
         text = PAGE.write(result, name=run.name, details=details)
     else:
         text = chosen.write(result)

@@ -12,16 +12,16 @@ from ninja import Status as Answer
 from ninja.errors import HttpError
 
 from linspector_web.api import starting
-from linspector_web.api.answers import RunState, RunSummary, refusals
+from linspector_web.api.answers import Question, RunState, RunSummary, refusals
 from linspector_web.api.auth import OwnedRequest
-from linspector_web.kinds import AnyRequest
-from linspector_web.kinds.base import Strict, Text
 from linspector_web.models import Run, Status, Worker
+from linspector_web.runs.catalogue import Strict, Text, any_request
 from linspector_web.security.owners import visitor_of
-from linspector_web.security.sharing import Reading
+from linspector_web.security.sharing import VisibleRun
 from linspector_web.worker.progress import load_progress
 
 router = Router()
+AnyRequest: Any = any_request()
 Key = Annotated[str | None, Header(alias="Idempotency-Key", pattern=r"^[\w-]{1,64}$")]
 
 
@@ -33,8 +33,9 @@ class Changes(Strict):
 @router.post("/runs", response={201: RunState, **refusals(404, 409, 422)})
 def start_run(request: OwnedRequest, body: Body[AnyRequest], key: Key = None) -> Answer[RunState]:
     """Queue a run. Repeating a request with the same Idempotency-Key starts no second one."""
-    run = starting.start(body, request.auth, visitor_of(request), key)
-    return Answer(201, _state(Reading(run, owned=True)))
+    parameters = body.model_dump(mode="json", exclude={"kind"})
+    run = starting.start(body.kind, parameters, request.auth, visitor_of(request), key)
+    return Answer(201, _state(VisibleRun(run, owned=True)))
 
 
 @router.get("/runs", response={200: list[RunSummary], **refusals()})
@@ -46,7 +47,7 @@ def list_runs(request: OwnedRequest) -> Iterable[Run]:
 @router.get("/runs/{uuid:run_id}", auth=None, response={200: RunState, **refusals(404)})
 def get_run(request: HttpRequest, run_id: UUID) -> RunState:
     """The status and progress. With the owner's token, also the cause of a failure."""
-    return _state(Reading.of(request, run_id))
+    return _state(VisibleRun.of(request, run_id))
 
 
 @router.get(
@@ -54,10 +55,10 @@ def get_run(request: HttpRequest, run_id: UUID) -> RunState:
 )
 def get_report(request: HttpRequest, run_id: UUID) -> dict[str, Any]:
     """The result of a run that is done."""
-    reading = Reading.of(request, run_id)
-    if (status := reading.run.status) != Status.DONE:
+    visible = VisibleRun.of(request, run_id)
+    if (status := visible.run.status) != Status.DONE:
         raise HttpError(409, f"This run has no report: its status is '{status}'.")
-    return reading.report()
+    return visible.report()
 
 
 @router.get(
@@ -67,7 +68,7 @@ def get_report(request: HttpRequest, run_id: UUID) -> dict[str, Any]:
 )
 def get_detail(request: HttpRequest, run_id: UUID, name: str) -> HttpResponse:
     """A part of the result that is kept apart, because it is large or quotes the owner's text."""
-    detail = Reading.of(request, run_id).detail(name)
+    detail = VisibleRun.of(request, run_id).detail(name)
     return HttpResponse(detail.json, content_type="application/json")
 
 
@@ -89,14 +90,14 @@ def change_run(request: OwnedRequest, run_id: UUID, changes: Changes) -> RunStat
     if changes.shares_text is not None:
         run.shares_text = changes.shares_text
     run.save(update_fields=["name", "shares_text"])
-    return _state(Reading(run, owned=True))
+    return _state(VisibleRun(run, owned=True))
 
 
 @router.post("/runs/{uuid:run_id}/cancel", response={200: RunState, **refusals(404)})
 def cancel_run(request: OwnedRequest, run_id: UUID) -> RunState:
     """End the run and delete its uploads. A run that has ended stays as it is."""
     _owned(request, run_id).cancel()
-    return _state(Reading(_owned(request, run_id), owned=True))
+    return _state(VisibleRun(_owned(request, run_id), owned=True))
 
 
 @router.delete("/runs/{uuid:run_id}", response={204: None, **refusals(404)})
@@ -110,17 +111,19 @@ def _owned(request: OwnedRequest, run_id: UUID) -> Run:
     return get_object_or_404(Run, pk=run_id, owner=request.auth)
 
 
-def _state(reading: Reading) -> RunState:
-    run = reading.run
+def _state(visible: VisibleRun) -> RunState:
+    run = visible.run
     now: dict[str, Any] = {"done": float(run.status == Status.DONE)}
     if run.status == Status.RUNNING:
-        now = asdict(load_progress(run))
+        progress = load_progress(run)
+        now = asdict(progress) | {"partial": visible.partial(progress.partial)}
     elif run.status == Status.QUEUED:
         now = {"place_in_line": run.place_in_line(), "worker_alive": Worker.alive() > 0}
     return RunState(
         **RunSummary.from_orm(run).model_dump(),
         url=run.get_absolute_url() if run.lasting else None,
-        owned=reading.owned,
-        error=reading.error,
+        owned=visible.owned,
+        error=visible.error,
+        question=Question(**visible.question) if visible.question else None,
         **now,
     )

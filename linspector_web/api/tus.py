@@ -11,8 +11,9 @@ from ninja.errors import HttpError
 
 from linspector_web.api.answers import refusals
 from linspector_web.api.auth import OwnedRequest
-from linspector_web.kinds.base import Strict, TaskChoice, Text
 from linspector_web.models import Role, Upload
+from linspector_web.runs.catalogue import Strict, Text, schema_of
+from linspector_web.runs.requests import TaskChoice
 from linspector_web.security.middleware import Handler
 from linspector_web.security.owners import visitor_of
 from linspector_web.uploads import receiving
@@ -34,6 +35,7 @@ Metadata = Annotated[
         max_length=1 << 16,
     ),
 ]
+SiftedFor = schema_of(TaskChoice)
 
 
 class Renaming(Strict):
@@ -153,7 +155,8 @@ def _sifted_for(metadata: dict[str, str]) -> dict[str, Any] | None:
     if "sifted_for" not in metadata:
         return None
     try:
-        return TaskChoice.model_validate_json(metadata["sifted_for"]).model_dump(mode="json")
+        choice = SiftedFor.model_validate_json(metadata["sifted_for"])
+        return choice.model_dump(mode="json")
     except ValueError:
         raise HttpError(422, "sifted_for must be the task fields of a run, as JSON.") from None
 

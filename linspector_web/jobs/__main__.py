@@ -1,20 +1,21 @@
-"""The child's side of the conversation with child.py."""
+"""The child's side of the conversation with worker/child.py."""
 
 import gc
 import json
 import os
+import pickle
 import re
 import sys
 import threading
 import traceback
+from dataclasses import asdict
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-from linspector_web.disk import DISK_FULL, is_disk_full
-from linspector_web.jobs.job import Job, UploadedFile
+from linspector_web.jobs.job import DISK_FULL, Job, Order, is_disk_full
 from probing_data.errors import InputError
 from probing_data.home import home
+from probing_data.tables import ColumnQuestion
 
 
 def main() -> None:
@@ -34,16 +35,16 @@ def main() -> None:
         if told != (told := (step, round(done, 2))):
             send(step=step, done=told[1])
 
-    order = json.loads(sys.stdin.readline())
+    order: Order = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    files = {upload: UploadedFile(**file) for upload, file in order["files"].items()}
-    scratch = Path(order["scratch"])
-    job = Job(order["parameters"], files, order["sources"], scratch, progress, send)
+    job = Job(order.files, order.sources, order.scratch, progress, send)
     try:
-        scratch.mkdir(exist_ok=True)
-        send(result=import_module(order["job"]).run(job))
+        order.scratch.mkdir(exist_ok=True)
+        result = import_module(order.module).run(order.request, job)
+        send(result=result.to_dict() if hasattr(result, "to_dict") else asdict(result))
     except Exception as error:
-        send(error=_explain(error))
+        question = _storable(asdict(error)) if isinstance(error, ColumnQuestion) else None
+        send(error=_storable(_explain(error)), question=question)
 
 
 def _end_with_parent() -> None:
@@ -53,9 +54,8 @@ def _end_with_parent() -> None:
 
 def _explain(error: Exception) -> str:
     if isinstance(error, InputError):
-        # A message may quote a library's, with paths in it or bytes that no database stores.
-        message = re.sub(re.escape(str(home())) + r"(/[^/\s]+)*/", "", str(error))
-        return re.sub("[\0\ud800-\udfff]", "\ufffd", message)
+        # A message may quote a library's, with paths in it.
+        return re.sub(re.escape(str(home())) + r"(/[^/\s]+)*/", "", str(error))
     if is_disk_full(error):
         return DISK_FULL
     traceback.print_exception(error)
@@ -63,6 +63,15 @@ def _explain(error: Exception) -> str:
         f"Linspector failed unexpectedly ({type(error).__name__}). That is our fault, not your "
         "file's. The server's log has the details; please tell the site's operator."
     )
+
+
+def _storable(value: Any) -> Any:
+    """Without the characters that a database refuses, which a quoted file may hold."""
+    if isinstance(value, dict):
+        return {name: _storable(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_storable, value))
+    return re.sub("[\0\ud800-\udfff]", "\ufffd", value) if isinstance(value, str) else value
 
 
 main()

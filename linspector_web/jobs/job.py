@@ -1,41 +1,84 @@
-"""What a job is given."""
+"""What a job is given, and how it passes on more than its result."""
 
+import errno
 import json
 import os
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+from uuid import UUID
 
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 
 ARTIFACT = "artifact"
+DISK_FULL = "The server's disk is full. Try again later, or tell the site's operator."
+
+
+def is_disk_full(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
+class Content(StrEnum):
+    """What a look at a model's upload has shown."""
+
+    UNSEEN = "unseen"
+    VECTORS = "vectors"  # one table of static vectors
+    ZIP = "zip"  # its list of files comes last, so it gets a second look
+    ZIPPED_VECTORS = "zipped-vectors"  # one table or several
+    OTHER = "other"
 
 
 @dataclass(frozen=True)
 class UploadedFile:
     name: str
-    path: str
+    path: Path
     size: int
+    content: Content
+
+
+Json: TypeAlias = dict[str, Any]
+Files: TypeAlias = Mapping[UUID, UploadedFile]
+
+
+@dataclass(frozen=True)
+class FinishedRun:
+    name: str
+    report: Json
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the parent sends: call `run(request, job)` of this module."""
+
+    module: str
+    request: object
+    scratch: Path  # for whatever the job writes
+    files: Files
+    sources: Mapping[UUID, FinishedRun] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Job:
-    parameters: dict[str, Any]
-    files: dict[str, UploadedFile]  # by upload id
-    sources: dict[str, dict[str, Any]]  # the name and report of other runs, by their id
+    files: Files
+    sources: Mapping[UUID, FinishedRun]
     scratch: Path
     progress: Progress
     send: Callable[..., None]
 
-    def partial(self, piece: dict[str, Any]) -> None:
+    def partial(self, piece: Json) -> None:
         """Show a piece of the result while the job runs."""
         self.send(partial=piece)
 
-    def detail(self, name: str, content: dict[str, Any], *, private: bool) -> None:
+    def rename(self, title: str) -> None:
+        """Replace the request's title when the run is done. A name that its owner gave stays."""
+        self.send(title=title)
+
+    def detail(self, name: str, content: Json, *, private: bool) -> None:
         """Keep a part of the result apart. It is private if it quotes the user's own text."""
         encoded = json.dumps(content, allow_nan=False, separators=(",", ":"))
         self.send(detail={"name": name, "private": private, "json": encoded})
@@ -45,11 +88,11 @@ class Job:
         """Where to write a file that the run's owner can download."""
         return self.scratch / ARTIFACT
 
-    def file(self, upload: str) -> Path:
+    def file(self, upload: UUID) -> Path:
         """An upload under the name that its owner gave it, so that messages can name it."""
         return self.folder([upload]) / self.files[upload].name
 
-    def names(self, uploads: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
+    def names(self, uploads: Sequence[UUID], taken: Sequence[str] = ()) -> list[str]:
         """Files that share a name, or have one that is `taken`, get the folders 1, 2 and so on."""
         names = [self.files[upload].name for upload in uploads]
         times, seen = Counter([*names, *taken]), Counter[str]()
@@ -60,7 +103,7 @@ class Job:
         return names
 
     def folder(
-        self, uploads: Sequence[str], name: str = "upload", taken: Sequence[str] = ()
+        self, uploads: Sequence[UUID], name: str = "upload", taken: Sequence[str] = ()
     ) -> Path:
         """A folder that has the uploads under their `names`."""
         folder = Path(tempfile.mkdtemp(dir=self.scratch), name)

@@ -1,6 +1,5 @@
-from linspector_web.models.detail import Detail
-from linspector_web.models.run import Run, Status
-from linspector_web.models.upload import Content, Role, Upload
+from linspector_web.models.run import MAX_NAME, Detail, Run, Status
+from linspector_web.models.upload import Role, Upload, files_of
 from linspector_web.models.worker import Worker
 
-__all__ = ["Content", "Detail", "Role", "Run", "Status", "Upload", "Worker"]
+__all__ = ["MAX_NAME", "Detail", "Role", "Run", "Status", "Upload", "Worker", "files_of"]

@@ -10,11 +10,13 @@ from django.db import models, transaction
 from django.db.models.functions import Now
 from django.urls import reverse
 
-from linspector_web.jobs.job import ARTIFACT
-from linspector_web.models.detail import Detail
-from linspector_web.models.upload import Upload
+from linspector_web.jobs.job import ARTIFACT, Json
+from linspector_web.models.upload import Upload, files_of
+from linspector_web.runs.catalogue import parse_request, request_types
+from linspector_web.runs.requests import RunRequest
 
 MAX_ATTEMPTS = 3
+MAX_NAME = 200
 LISTED_RUNS = 500
 
 
@@ -38,16 +40,16 @@ class Runs(models.Manager["Run"]):
         yours = self.filter(owner=owner, lasting=True)
         return yours.defer("report").order_by("-created")[:LISTED_RUNS]
 
-    def waiting(self, lane: str) -> models.QuerySet["Run"]:
-        return self.filter(status=Status.QUEUED, lane=lane).order_by("created")
+    def waiting(self, queue: str) -> models.QuerySet["Run"]:
+        return self.filter(status=Status.QUEUED, queue=queue).order_by("created")
 
     def lost(self) -> models.QuerySet["Run"]:
         lease = timedelta(seconds=settings.LEASE_SECONDS)
         return self.filter(status=Status.RUNNING, heartbeat__lt=Now() - lease)
 
-    def claim(self, lane: str) -> "Run | None":
+    def claim(self, queue: str) -> "Run | None":
         """Take the oldest queued run. None if there is none, or another worker was quicker."""
-        if not (run := self.waiting(lane).first()):
+        if not (run := self.waiting(queue).first()):
             return None
         lease = uuid.uuid4()
         claimed = run.unchanged().update(
@@ -64,14 +66,14 @@ class Run(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     kind = models.CharField(max_length=16)
-    name = models.CharField(max_length=200, blank=True)
+    name = models.CharField(max_length=MAX_NAME, blank=True)
     parameters = models.JSONField()
     uploads = models.ManyToManyField(Upload, related_name="runs")
     sources = models.ManyToManyField("self", symmetrical=False)  # the runs whose reports it reads
     # A lasting run has a page that anyone with the link can read, and uses up its uploads.
     # The others are private steps on the way to one.
     lasting = models.BooleanField()
-    lane = models.CharField(max_length=16)
+    queue = models.CharField(max_length=16)
     owner = models.CharField(max_length=64)
     visitor = models.CharField(max_length=64)
     key = models.CharField(max_length=64)  # of the request, so that repeating it starts nothing
@@ -83,6 +85,7 @@ class Run(models.Model):
     heartbeat = models.DateTimeField(null=True)
     ended = models.DateTimeField(null=True)
     error = models.TextField(blank=True)
+    question = models.JSONField(null=True)  # if it failed because a table's columns are unclear
     report = models.JSONField(null=True)
     shares_text = models.BooleanField(default=False)  # opens the private details to link holders
 
@@ -91,7 +94,7 @@ class Run(models.Model):
     class Meta:
         constraints = (models.UniqueConstraint(fields=("owner", "key"), name="one_run_a_request"),)
         indexes = (
-            models.Index(fields=("status", "lane", "created")),
+            models.Index(fields=("status", "queue", "created")),
             models.Index(fields=("lasting", "ended")),
         )
 
@@ -100,6 +103,10 @@ class Run(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.id])
+
+    @property
+    def request(self) -> RunRequest:
+        return parse_request(request_types()[self.kind], self.parameters)
 
     @property
     def is_open(self) -> bool:
@@ -115,7 +122,7 @@ class Run(models.Model):
         return Path(settings.ARTIFACT_ROOT, str(self.id))
 
     def place_in_line(self) -> int:
-        return Run.objects.waiting(self.lane).filter(created__lt=self.created).count() + 1
+        return Run.objects.waiting(self.queue).filter(created__lt=self.created).count() + 1
 
     def unchanged(self) -> models.QuerySet["Run"]:
         """This run, as long as nobody else has moved it on."""
@@ -124,7 +131,13 @@ class Run(models.Model):
     def renew_lease(self) -> bool:
         return bool(self.unchanged().update(heartbeat=Now()))
 
-    def finish(self, report: dict[str, Any], details: Iterable[dict[str, Any]] = ()) -> None:
+    def replace_title(self, title: str) -> None:
+        """Unless the owner has renamed the run."""
+        run_names = dict(self.sources.values_list("id", "name"))
+        first = self.request.title(files_of(self.uploads.all()), run_names)
+        self.unchanged().filter(name=first[:MAX_NAME]).update(name=title[:MAX_NAME])
+
+    def finish(self, report: Json, details: Iterable[Json] = ()) -> None:
         with transaction.atomic():
             if not self._end(self.unchanged(), Status.DONE, report=report):
                 return
@@ -132,8 +145,8 @@ class Run(models.Model):
             if (made := self.scratch / ARTIFACT).exists():
                 made.replace(self.artifact)
 
-    def fail(self, message: str) -> None:
-        self._end(self.unchanged(), Status.FAILED, error=message)
+    def fail(self, message: str, question: Json | None = None) -> None:
+        self._end(self.unchanged(), Status.FAILED, error=message, question=question)
 
     def cancel(self) -> None:
         self._end(Run.objects.open().filter(pk=self.pk), Status.CANCELLED)
@@ -168,3 +181,18 @@ class Run(models.Model):
             # The job's links to its uploads lie here, and would keep their content on disk.
             transaction.on_commit(lambda: shutil.rmtree(self.scratch, ignore_errors=True))
         return True
+
+
+class Detail(models.Model):
+    """A part of a run's result that pages load on demand."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="details")
+    name = models.CharField(max_length=255)
+    private = models.BooleanField()  # it quotes the owner's own tasks or corpus
+    json = models.TextField()  # passed on as it is, never parsed here
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("run", "name"), name="one_detail_a_name"),)
+
+    def __str__(self) -> str:
+        return self.name

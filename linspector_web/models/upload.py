@@ -1,27 +1,18 @@
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 from django.conf import settings
 from django.db import models, transaction
 from django.db.models.functions import Now
 
-from linspector_web.jobs.job import UploadedFile
+from linspector_web.jobs.job import Content, Files, UploadedFile
 
 
 class Role(models.TextChoices):
     MODEL = "model"  # a whole model, so its first bytes can be checked
     PART = "part"  # one of a model's several files, or a checkpoint
     DATA = "data"  # tasks or a corpus
-
-
-class Content(models.TextChoices):
-    """What a look at a model's upload has shown."""
-
-    UNSEEN = "unseen"
-    VECTORS = "vectors"  # one table of static vectors
-    ZIP = "zip"  # its list of files comes last, so it gets a second look
-    ZIPPED_VECTORS = "zipped-vectors"  # one table or several
-    OTHER = "other"
 
 
 class Upload(models.Model):
@@ -34,7 +25,7 @@ class Upload(models.Model):
     size = models.BigIntegerField()
     role = models.CharField(max_length=8, choices=Role, default=Role.MODEL)
     metadata = models.TextField(default="")  # the header as it came, which tus wants back
-    content = models.CharField(max_length=16, choices=Content, default=Content.UNSEEN)
+    content = models.CharField(max_length=16, default=Content.UNSEEN.value)
     sifted_for = models.JSONField(null=True)  # the choice of tasks, if other rows were left out
     touched = models.DateTimeField(db_default=Now())
 
@@ -52,9 +43,6 @@ class Upload(models.Model):
         except FileNotFoundError:
             return 0
 
-    def as_file(self) -> UploadedFile:
-        return UploadedFile(self.name, str(self.path), self.size)
-
     def discard(self) -> None:
         """Delete the file, and the previews and layer lists that were made from it."""
         path = self.path
@@ -63,3 +51,11 @@ class Upload(models.Model):
                 run.discard()
             self.delete()
             transaction.on_commit(lambda: path.unlink(missing_ok=True))
+
+
+def files_of(uploads: Iterable[Upload]) -> Files:
+    """The uploads as requests and jobs see them."""
+    return {
+        each.id: UploadedFile(each.name, each.path, each.size, Content(each.content))
+        for each in uploads
+    }

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.template import Context, Engine
 
 from linspector_web.config import assets
-from linspector_web.pages.results import compare, probe
+from linspector_web.runs.page import page_of
 from probing.exports import Exportable
 from probing.report import Report
 from probing_data.errors import InputError
@@ -27,19 +27,20 @@ def standalone_page(
     if not settings.configured:  # the command, which must not set up a site for this
         settings.configure(USE_I18N=False)
     if isinstance(result, Report):
-        kind, context, title = "probe", probe.arrange(result), result.model.name
+        kind, title = "probe", result.model.name
         details = details or {
             f"task-{number}": asdict(result.details[task.id])
             for number, task in enumerate(result.tasks)
             if task.id in result.details
         }
     else:
-        kind, context, title = "compare", compare.context(result.to_dict()), "Comparison"
+        kind, title = "compare", "Comparison"
+    page = page_of(kind)
     modules: dict[str, str] = {}
     _gather(entry := f"js/result/{kind}.js", modules)
-    context |= {
+    context = page.context(result) | {
         "standalone": True,
-        "page": f"result/{kind}.html",
+        "page": page.template,
         "run": {"name": name or title},
         "details": details or {},
         "styles": [_address(_read(path), "text/css") for path in STYLES],

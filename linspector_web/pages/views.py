@@ -1,4 +1,3 @@
-from importlib import import_module
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -10,7 +9,7 @@ from linspector_web.models import Run, Status
 from linspector_web.pages import browser
 from linspector_web.pages.exports import FORMS
 from linspector_web.security.owners import owner_of, remember_owner
-from linspector_web.security.sharing import Reading
+from linspector_web.security.sharing import VisibleRun
 
 
 @require_safe
@@ -23,15 +22,14 @@ def form(request: HttpRequest, template: str) -> HttpResponse:
 @require_safe
 @never_cache
 def run(request: HttpRequest, run_id: UUID) -> HttpResponse:
-    reading = Reading.of(request, run_id)
-    run = reading.run
-    if not run.lasting:
+    visible = VisibleRun.of(request, run_id)
+    run = visible.run
+    if not (page := visible.page):
         raise Http404
-    context = {"run": run, "owned": reading.owned, "error": reading.error}
+    context = {"run": run, "owned": visible.owned, "error": visible.error}
     if run.status == Status.DONE:
-        page = import_module(f"linspector_web.pages.results.{run.kind}")
-        context |= page.context(reading.report()) | {"export_forms": FORMS.items()}
-        response = render(request, f"result/{run.kind}.html", context)
+        context |= page.context(page.load(visible.report())) | {"export_forms": FORMS.items()}
+        response = render(request, page.template, context)
     else:
         response = render(request, "progress.html" if run.is_open else "ended.html", context)
     response["X-Robots-Tag"] = "noindex"

@@ -1,7 +1,7 @@
 """Who may read what of a run.
 
-Anyone with the link reads the numbers. Words and labels from the owner's own tasks or corpus are
-for the owner, until the owner shares them.
+Anyone with the link reads the numbers, and the text that the run's page declares public. All other
+text is for the owner, until the owner shares it.
 """
 
 import json
@@ -13,21 +13,21 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from ninja.errors import HttpError
 
+from linspector_web.jobs.job import Json
 from linspector_web.models import Detail, Run
+from linspector_web.runs.page import ResultPage, page_of
 from linspector_web.security.owners import owner_of
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Reading:
+class VisibleRun:
     """A run, as one request may see it."""
 
     run: Run
     owned: bool
 
     @classmethod
-    def of(cls, request: HttpRequest, run_id: UUID) -> "Reading":
+    def of(cls, request: HttpRequest, run_id: UUID) -> "VisibleRun":
         run = Run.objects.defer("report").filter(pk=run_id).first()
         owned = run is not None and run.owner == owner_of(request)
         if run is None or not (owned or run.lasting):
@@ -45,22 +45,28 @@ class Reading:
             return self.run.error
         return "The run failed. Its owner can see why."
 
+    @property
+    def question(self) -> Json | None:
+        return self.run.question if self.owned else None
+
+    @property
+    def page(self) -> ResultPage[Any] | None:
+        """A step has none, and only its owner can find it."""
+        return page_of(self.run.kind) if self.run.lasting else None
+
     def report(self) -> Json:
         report: Json = self.run.report or {}
+        if not (page := self.page):
+            return report
+        report = page.migrate(report)
         if self.sees_text:
-            return self._with_quotes(report) if report.get("has_private_text") else report
-        if self.run.parameters.get("task_uploads"):
-            return _without_words(report)
-        return _with_numbered_labels(report) if report.get("has_private_text") else report
+            return page.for_owner(report, lambda name: json.loads(self.detail(name).json))
+        return dict(page.for_link_holder(report))
 
-    def _with_quotes(self, explanation: Json) -> Json:
-        """An explanation of units, with the private n-grams that are stored apart from it."""
-        texts = {each.name: each.json for each in self.details().filter(name__startswith="text-")}
-        sets = [
-            _quoted(each, json.loads(texts[f"text-{number}"])["units"])
-            for number, each in enumerate(explanation["sets"])
-        ]
-        return {**explanation, "sets": sets}
+    def partial(self, pieces: list[Json]) -> list[Json]:
+        if self.sees_text or not (page := self.page):
+            return pieces
+        return list(page.partial_for_link_holder(pieces))
 
     def details(self) -> QuerySet[Detail]:
         return self.run.details.all() if self.sees_text else self.run.details.filter(private=False)
@@ -74,54 +80,3 @@ class Reading:
                 403, "This quotes its owner's own text, which the owner has not shared."
             )
         return detail
-
-
-def _quoted(unit_set: Json, quotes: list[list[Json]]) -> Json:
-    units = [
-        {**unit, "top": [quote | entry for quote, entry in zip(top, unit["top"], strict=True)]}
-        for unit, top in zip(unit_set["units"], quotes, strict=True)
-    ]
-    return {**unit_set, "units": units}
-
-
-def _without_examples(notices: list[Json]) -> list[Json]:
-    return [{**notice, "examples": []} for notice in notices]
-
-
-def _without_words(probe: Json) -> Json:
-    return {
-        **probe,
-        "how_read": [],
-        "notices": _without_examples(probe["notices"]),
-        "checkpoints": [
-            {**each, "lookup": each["lookup"] and {**each["lookup"], "unknown_examples": []}}
-            for each in probe["checkpoints"]
-        ],
-    }
-
-
-def _with_numbered_labels(explanation: Json) -> Json:
-    """An explanation of units, whose quotes are in its details, with "label 1" and so on."""
-    trained_on = explanation.get("training", {}).get("labels", [])
-    labels = dict.fromkeys(explanation["labels"] + trained_on)
-    names = {label: f"label {number}" for number, label in enumerate(labels, 1)}
-    names |= {explanation[usual]: usual for usual in ("other", "dead")}
-
-    def renamed(key: str, value: Any) -> Any:
-        match key:
-            case "label" | "other" | "dead" if isinstance(value, str):
-                return names[value]
-            case "labels":
-                return [names[label] for label in value]
-            case "notices":
-                return _without_examples(value)
-            case "counts" | "shuffled" | "confirmed" | "confirmed_shuffled" | "sentences" if value:
-                return {names[label]: count for label, count in value.items()}
-            case "layers" | "sets" | "units" | "top":
-                return [within(part) for part in value]
-        return within(value) if key == "training" else value
-
-    def within(part: Json) -> Json:
-        return {key: renamed(key, value) for key, value in part.items()}
-
-    return within(explanation)

@@ -1,9 +1,10 @@
-"""Look at an upload, to refuse a wrong file before the rest is sent, and to choose its lane."""
+"""A job that looks at an upload, to refuse a wrong file early, and to choose its queue."""
 
 from contextlib import ExitStack, suppress
-from typing import Any
+from dataclasses import dataclass
+from uuid import UUID
 
-from linspector_web.jobs.job import Job
+from linspector_web.jobs.job import Content, Job
 from probing.sources import check_start
 from probing.sources.io.archive import Archive
 from probing.sources.io.files import File
@@ -11,24 +12,28 @@ from probing.sources.sample import vectors_in
 from probing_data.errors import InputError
 
 
-def run(job: Job) -> dict[str, Any]:
-    ((upload, announced),) = job.files.items()
-    check_start(path := job.file(upload), size=announced.size)
-    return {"content": _content(File(path), announced.size)}
+@dataclass(frozen=True)
+class Seen:
+    content: Content
 
 
-def _content(file: File, size: int) -> str:
-    """One of the values of the model `Content`."""
+def run(upload: UUID, job: Job) -> Seen:
+    announced = job.files[upload].size
+    check_start(path := job.file(upload), size=announced)
+    return Seen(_content(File(path), announced))
+
+
+def _content(file: File, size: int) -> Content:
     if vectors_in(file):
-        return "vectors"
+        return Content.VECTORS
     with file.open_stored() as stored:
         if stored.read(2) != b"PK":  # a tar has no list of files, and is too slow to read here
-            return "other"
+            return Content.OTHER
     if file.size < size:
-        return "zip"
+        return Content.ZIP
     with suppress(InputError), ExitStack() as cleanup:  # the run will name the fault
         members = Archive(file, file, cleanup).members.values()
         is_trained = any(member.base_name == "config.json" for member in members)
         if members and not is_trained and vectors_in(max(members, key=lambda each: each.size)):
-            return "zipped-vectors"
-    return "other"
+            return Content.ZIPPED_VECTORS
+    return Content.OTHER

@@ -3,7 +3,6 @@
 import re
 import tempfile
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,8 @@ from django.conf import settings
 from django.db.models.functions import Now
 from ninja.errors import HttpError
 
-from linspector_web.disk import DISK_FULL, is_disk_full
-from linspector_web.models import Content, Role, Upload
+from linspector_web.jobs.job import DISK_FULL, Content, Order, is_disk_full
+from linspector_web.models import Role, Upload, files_of
 from linspector_web.security import limits
 from linspector_web.worker import child
 
@@ -76,10 +75,9 @@ def _is_due_a_look(upload: Upload, received: int) -> bool:
 
 
 def _look_at(upload: Upload) -> None:
-    files = {"model": asdict(upload.as_file())}
-    job = {"job": "linspector_web.uploads.check", "parameters": {}, "files": files, "sources": {}}
     with tempfile.TemporaryDirectory(dir=settings.WORK_ROOT, ignore_cleanup_errors=True) as scratch:
-        outcome = child.supervise(job, Path(scratch), lambda progress: True, CHECK_SECONDS)
+        order = Order(f"{__package__}.check", upload.id, Path(scratch), files_of([upload]))
+        outcome = child.supervise(order, lambda progress: True, CHECK_SECONDS)
     if isinstance(outcome, child.Refused):
         upload.discard()
         raise HttpError(422, outcome.message)

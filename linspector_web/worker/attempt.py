@@ -5,17 +5,17 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import asdict
-from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from linspector_web.kinds.base import working_title
-from linspector_web.models import Run
+from linspector_web.jobs.job import FinishedRun, Order
+from linspector_web.models import Run, files_of
+from linspector_web.runs.catalogue import job_of
 from linspector_web.worker import child
 from linspector_web.worker.progress import RunProgress, forget_progress, store_progress
+from probing_data.errors import InputError
 
 logger = logging.getLogger(__name__)
 stopping = threading.Event()
@@ -26,7 +26,7 @@ def perform(run: Run) -> None:
     logger.info("Run %s (%s) started, attempt %d.", run.id, run.kind, run.attempts)
     started = time.monotonic()
     try:
-        outcome = child.supervise(_job(run), run.scratch, _Watch(run), settings.JOB_SECONDS)
+        outcome = _attempt(run)
         _insist(lambda: _record(run, outcome))
     finally:
         shutil.rmtree(run.scratch, ignore_errors=True)
@@ -34,18 +34,14 @@ def perform(run: Run) -> None:
     logger.info("Run %s: %s after %.1f s.", run.id, type(outcome).__name__.lower(), seconds)
 
 
-def _job(run: Run) -> dict[str, Any]:
-    files = {str(upload.id): asdict(upload.as_file()) for upload in run.uploads.all()}
-    sources = {
-        str(source.id): {"name": source.name, "report": source.report}
-        for source in run.sources.all()
-    }
-    return {
-        "job": f"linspector_web.jobs.{run.kind}",
-        "parameters": run.parameters,
-        "files": files,
-        "sources": sources,
-    }
+def _attempt(run: Run) -> child.Outcome:
+    try:
+        request = run.request
+    except InputError as error:  # an earlier version took it
+        return child.Refused(str(error))
+    sources = {each.id: FinishedRun(each.name, each.report or {}) for each in run.sources.all()}
+    order = Order(job_of(run.kind), request, run.scratch, files_of(run.uploads.all()), sources)
+    return child.supervise(order, _Watch(run), settings.JOB_SECONDS)
 
 
 class _Watch:
@@ -75,22 +71,16 @@ class _Watch:
 def _record(run: Run, outcome: child.Outcome) -> None:
     forget_progress(run)
     match outcome:
-        case child.Finished(result, details):
-            _name_after_model(run, result)
+        case child.Finished(result, details, title):
+            if title:
+                run.replace_title(title)
             run.finish(result, details)
-        case child.Refused(message):
-            run.fail(message)
+        case child.Refused(message, question):
+            run.fail(message, question)
         case child.Died():
             run.retry_or_fail()
         case child.Stopped():
             run.hand_back()
-
-
-def _name_after_model(run: Run, report: dict[str, Any]) -> None:
-    """Only the job knows which upload was the model. A name that the owner gave stays."""
-    if run.lasting and (uploads := run.parameters.get("model", {}).get("uploads")):
-        title = working_title(list(run.uploads.filter(pk__in=uploads)))
-        run.unchanged().filter(name=title[:200]).update(name=report["model"]["name"][:200])
 
 
 def _insist(write: Callable[[], None]) -> None:

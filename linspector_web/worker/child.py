@@ -1,10 +1,12 @@
 """Running a job in a child process, under caps on memory and time.
 
-The job gets one line of JSON on stdin and answers in lines of JSON on stdout (see jobs/).
+The child gets a pickled `Order` on stdin (see jobs/). It answers in lines of JSON, and never in
+pickles, because it reads what visitors upload.
 """
 
 import json
 import os
+import pickle
 import queue
 import subprocess
 import sys
@@ -13,12 +15,12 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from django.conf import settings
 
 from linspector_web.config import memory
+from linspector_web.jobs.job import Json, Order
 from linspector_web.worker.progress import RunProgress
 
 TICK_SECONDS = 0.1
@@ -28,8 +30,9 @@ _SECRETS |= {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}
 
 @dataclass(frozen=True)
 class Finished:
-    result: dict[str, Any]
-    details: list[dict[str, Any]]
+    result: Json
+    details: list[Json]
+    title: str | None
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Refused:
     """A failure that would happen again."""
 
     message: str
+    question: Json | None = None  # the fields of a `ColumnQuestion`
 
 
 class Died:
@@ -50,12 +54,10 @@ class Stopped:
 Outcome: TypeAlias = Finished | Refused | Died | Stopped
 
 
-def supervise(
-    job: dict[str, Any], scratch: Path, watch: Callable[[RunProgress], bool], seconds: float
-) -> Outcome:
-    """Run `job` to its end. Whatever it writes goes into `scratch`."""
+def supervise(order: Order, watch: Callable[[RunProgress], bool], seconds: float) -> Outcome:
+    """Run a job to its end. `watch` is told its progress, and says whether it should go on."""
     environment = {name: value for name, value in os.environ.items() if name not in _SECRETS}
-    environment["TMPDIR"] = str(scratch)
+    environment["TMPDIR"] = str(order.scratch)
     # A visitor must not reach private models, with the operator's Hugging Face login or cache.
     environment |= {"HF_HUB_DISABLE_IMPLICIT_TOKEN": "1", "LINSPECTOR_FOR_VISITOR": "1"}
     process = subprocess.Popen(
@@ -71,7 +73,7 @@ def supervise(
     threading.Thread(target=_forward, args=(process.stdout, lines), daemon=True).start()
     try:
         with suppress(BrokenPipeError):
-            process.stdin.write(json.dumps({**job, "scratch": str(scratch)}).encode() + b"\n")
+            process.stdin.write(pickle.dumps(order))
             process.stdin.flush()  # and it stays open: the child ends itself when it closes
         return _follow(process.pid, lines, watch, seconds)
     finally:
@@ -92,18 +94,20 @@ def _follow(
     pid: int, lines: "queue.Queue[bytes]", watch: Callable[[RunProgress], bool], seconds: float
 ) -> Outcome:
     deadline = time.monotonic() + seconds
-    progress, details = RunProgress(), list[dict[str, Any]]()
+    progress, details, title = RunProgress(), list[Json](), None
     while watch(progress):
         for line in _arrivals(lines):
             if not line.endswith(b"\n"):
                 return Died()
             match json.loads(line):
                 case {"result": result}:
-                    return Finished(result, details)
+                    return Finished(result, details, title)
                 case {"detail": detail}:
                     details.append(detail)
-                case {"error": message}:
-                    return Refused(message)
+                case {"title": found}:
+                    title = found
+                case {"error": message, "question": question}:
+                    return Refused(message, question)
                 case {"partial": partial}:
                     progress.partial.append(partial)
                 case {"step": step, "done": done}:

@@ -21,31 +21,31 @@ _busy = Counter[str]()  # green threads switch only at I/O, so this needs no loc
 
 
 @app.task
-def work(lane: str) -> None:
-    """Do the lane's queued runs, for as long as this worker has a slot for them."""
-    while not attempt.stopping.is_set() and Run.objects.waiting(lane).exists():
-        if _busy[lane] >= settings.SLOTS[lane]:
+def work(queue: str) -> None:
+    """Do the queue's queued runs, for as long as this worker has a slot for them."""
+    while not attempt.stopping.is_set() and Run.objects.waiting(queue).exists():
+        if _busy[queue] >= settings.SLOTS[queue]:
             return
-        _busy[lane] += 1
+        _busy[queue] += 1
         try:
-            if run := Run.objects.claim(lane):
+            if run := Run.objects.claim(queue):
                 attempt.perform(run)
         finally:
-            _busy[lane] -= 1
+            _busy[queue] -= 1
 
 
 @app.task
 def sweep() -> None:
     Worker.report_alive()
     housekeeping.tidy()
-    for lane in settings.SLOTS:
-        if _busy[lane] < settings.SLOTS[lane] and Run.objects.waiting(lane).exists():
-            wake(lane)
+    for queue in settings.SLOTS:
+        if _busy[queue] < settings.SLOTS[queue] and Run.objects.waiting(queue).exists():
+            wake(queue)
 
 
-def wake(lane: str) -> None:
+def wake(queue: str) -> None:
     try:
-        work.delay(lane)
+        work.delay(queue)
     except BROKER_ERRORS as error:
         logger.warning("The broker is out of reach (%s); queued runs wait for it.", error)
 

@@ -13,7 +13,7 @@ EXAMPLE = {"kind": "probe", "language": "de", "model": {"example": True}}
 
 @pytest.fixture(autouse=True)
 def _no_worker(monkeypatch):
-    monkeypatch.setattr(starting, "wake", lambda lane: None)
+    monkeypatch.setattr(starting, "wake", lambda queue: None)
 
 
 def announce(client, size=10, token="a", **headers):

@@ -16,7 +16,7 @@ def ago(**span):
 
 
 def make_run(**fields):
-    usual = {"kind": "probe", "parameters": {}, "lasting": True, "lane": "vectors"}
+    usual = {"kind": "probe", "parameters": {}, "lasting": True, "queue": "vectors"}
     return Run.objects.create(key=uuid.uuid4().hex, **usual | fields)
 
 
@@ -37,7 +37,7 @@ def status(run):
 
 def test_runs_are_claimed_once_each_and_oldest_first():
     first, second = make_run(), make_run()
-    make_run(lane="models")
+    make_run(queue="models")
     assert second.place_in_line() == 2
     assert [Run.objects.claim("vectors") for _ in range(3)] == [first, second, None]
 

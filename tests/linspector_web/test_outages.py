@@ -126,7 +126,7 @@ def test_a_job_that_always_dies_is_given_up(setup, long_run):
 
 def test_a_long_model_run_does_not_hold_up_a_vector_run(setup, long_run, vectors, task, tmp_path):
     folder = long_run["vectors"].parent
-    archive = shutil.make_archive(tmp_path / "model", "tar", folder, "long.vec")  # a model's lane
+    archive = shutil.make_archive(tmp_path / "model", "tar", folder, "long.vec")  # a model's queue
     slow = HeldRun(setup, {**long_run, "vectors": tmp_path / archive})
     waiting = slow.owner.start(**probe_request(slow.owner, tmp_path / archive, task))
     zipped = tmp_path / shutil.make_archive(tmp_path / "toy", "zip", vectors.parent, vectors.name)

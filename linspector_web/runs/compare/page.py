@@ -1,0 +1,51 @@
+"""A comparison, arranged for its page."""
+
+from typing import Any
+
+from linspector_web.jobs.job import Json
+from linspector_web.runs.page import ResultPage, public, public_notices
+from probing.comparison import PARTS, Comparison
+from probing.schema import FORMAT
+
+PUBLIC = public(
+    *("language_name", "names", "task_names"),
+    notices=public_notices(own_text=True),
+    **dict.fromkeys(PARTS, public("task", "a", "b", "metric")),
+)
+
+
+class ComparisonPage(ResultPage[Comparison]):
+    template = "result/compare.html"
+    exportable = True
+
+    def load(self, report: Json) -> Comparison:
+        return Comparison.from_dict(report)
+
+    def context(self, result: Comparison) -> dict[str, Any]:
+        return _arrange(result)
+
+    def migrate(self, report: Json) -> Json:
+        return report if report["format"] == FORMAT else self.load(report).to_dict()
+
+    def for_link_holder(self, report: Json) -> Any:
+        return PUBLIC(report)
+
+
+PAGE = ComparisonPage()
+
+
+def _arrange(comparison: Comparison) -> dict[str, Any]:
+    tables = {"all": comparison.table(), "covered": comparison.table(covered=True)}
+    return {
+        "report": comparison,
+        "tables": {
+            name: {**vars(table), "marked_rows": [(None, row) for row in table.rows]}
+            for name, table in tables.items()
+        },
+        "chart_data": {
+            "names": comparison.names,
+            "task_names": comparison.task_names,
+            "metric": comparison.metric.title(),
+            **{part: list(map(vars, getattr(comparison, part))) for part in PARTS},
+        },
+    }

@@ -1,0 +1,76 @@
+"""How a lasting run's result is shown, and which of its fields a link holder may read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from linspector_web.jobs.job import Json
+
+Result = TypeVar("Result")
+Filter: TypeAlias = Callable[[Any], Any]
+
+
+def public(*names: str, **parts: Filter) -> Filter:
+    """Declares what anyone may read of a record, or of each record in a list.
+
+    The fields in `names` pass whole, and those in `parts` through filters of their own. Of the
+    others only numbers pass: text is emptied, and so is a mapping, since its keys are text.
+    """
+
+    def keep(record: Any) -> Any:
+        if isinstance(record, list | tuple):
+            return list(map(keep, record))
+        return record and {
+            name: value if name in names else parts.get(name, _without_text)(value)
+            for name, value in record.items()
+        }
+
+    return keep
+
+
+def _without_text(value: Any) -> Any:
+    return type(value)() if _holds_text(value) else value
+
+
+def _holds_text(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(_holds_text, value))
+    return isinstance(value, str | dict)
+
+
+def public_notices(*, own_text: bool) -> Filter:
+    """A notice quotes the tasks only in its examples, and never in its text."""
+    return public("kind", "text") if own_text else public("kind", "text", "examples")
+
+
+class ResultPage(ABC, Generic[Result]):
+    template: str  # below templates/, or KIND/NAME.html for a file in the run's own package
+    exportable = False  # its result is an `Exportable`
+
+    @abstractmethod
+    def load(self, report: Json) -> Result:
+        """The job's result, from its JSON, in which private fields may be empty."""
+
+    @abstractmethod
+    def context(self, result: Result) -> dict[str, Any]:
+        """What the template is given."""
+
+    def migrate(self, report: Json) -> Json:
+        """A stored report in the present format."""
+        return report
+
+    def for_owner(self, report: Json, detail: Callable[[str], Json]) -> Json:
+        """With whatever belongs in it that is stored as a `detail`."""
+        return report
+
+    def for_link_holder(self, report: Json) -> Any:
+        return public()(report)
+
+    def partial_for_link_holder(self, pieces: list[Json]) -> Any:
+        return public()(pieces)
+
+
+def page_of(kind: str) -> ResultPage[Any]:
+    page: ResultPage[Any] = import_module(f"{__package__}.{kind}.page").PAGE
+    return page

@@ -1,0 +1,30 @@
+from dataclasses import dataclass
+from typing import Any
+
+from linspector_web.jobs.job import Content, Files
+from linspector_web.runs.requests import Model, OnModel, TaskChoice, Uploads
+from probing.spec import RunSpec
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProbeRequest(RunSpec, OnModel, TaskChoice):
+    """Probe a model. The uploads are deleted when the run ends."""
+
+    lasting = True
+    # In place of the spec's paths.
+    model: Model
+    checkpoints: Uploads = ()
+
+    def spec(self, **changes: Any) -> RunSpec:
+        """`changes` must give the model and the checkpoints, which are only uploads' ids here."""
+        options = {each.name: getattr(self, each.name) for each in RunSpec.options()}
+        return RunSpec(**options | changes)
+
+    def queue(self, files: Files) -> str:
+        contents = {files[upload].content for upload in self.model.uploads}
+        vectors = contents & {Content.VECTORS, Content.ZIPPED_VECTORS}
+        quick = (vectors or self.model.example) and not self.analyses
+        return "vectors" if quick else "models"
+
+
+REQUEST = ProbeRequest

@@ -1,0 +1,69 @@
+"""Read a user's own tasks, or build them from a lexicon or treebank, and describe them."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from linspector_web.jobs.job import Job
+from linspector_web.runs.requests import OnOwnTasks
+from linspector_web.runs.tasks import TasksRequest
+from probing_data import BuiltTasks, read_own_tasks, require_tasks, summarise, write_tasks
+from probing_data.summary import TaskSummary
+from probing_data.tables import Columns
+
+
+@dataclass(frozen=True)
+class TasksPreview:
+    tasks: list[TaskSummary]
+    skipped: dict[str, str]
+    notes: list[str]
+    how_read: list[str]
+    artifact: str = "tasks.zip"
+
+
+def run(request: TasksRequest, job: Job) -> TasksPreview:
+    built, written = _write_tasks(request, job)
+    Path(shutil.make_archive(str(written), "zip", written)).replace(job.artifact)
+    lines = dict.fromkeys(line for task in built.tasks for line in task.how_read)
+    of_tables = [line for line in lines if line not in built.notes]
+    return TasksPreview(list(map(summarise, built.tasks)), built.skipped, built.notes, of_tables)
+
+
+@dataclass(frozen=True)
+class OwnTasks:
+    """What the engine is to read. A sieve and its probe must see the same."""
+
+    paths: list[Path]
+    columns: Columns
+    first_reading: BuiltTasks | None = None  # if `paths` hold tasks that were written out
+
+
+def own_tasks_of(request: OnOwnTasks, job: Job) -> OwnTasks:
+    if not request.task_uploads:
+        return OwnTasks([], request)
+    if not request.contextual:
+        return OwnTasks(_uploaded(request, job), request)
+    # The engine builds no in-sentence tasks, and what is written out has columns of its own.
+    built, written = _write_tasks(request, job)
+    return OwnTasks([written], Columns(label_type=request.label_type), built)
+
+
+def _write_tasks(request: OnOwnTasks, job: Job) -> tuple[BuiltTasks, Path]:
+    job.progress("Reading your tasks", 0)
+    built = read_own_tasks(
+        _uploaded(request, job), columns=request, seed=request.seed, contextual=request.contextual
+    )
+    write_tasks(require_tasks(built), written := job.scratch / "tasks")
+    return built, written
+
+
+def _uploaded(request: OnOwnTasks, job: Job) -> list[Path]:
+    """The paths that the request names, or the one that was uploaded, or a folder with all."""
+    folder = job.folder(request.task_uploads, "task")
+    named = [folder / name for name in request.task_names]
+    files = [folder / name for name in job.names(request.task_uploads)]
+    holders = [{file, *file.parents[: -len(folder.parts)]} for file in files]
+    if set(named) <= set().union(*holders) and all(each.intersection(named) for each in holders):
+        return named
+    entries = list(folder.iterdir())
+    return entries if len(entries) == 1 else [folder]
