@@ -1,4 +1,4 @@
-"""The Celery application, which services.py starts as a worker and as a scheduler."""
+"""The Celery application, which config/services.py starts as a worker and as a scheduler."""
 
 import os
 from typing import Any

@@ -62,6 +62,10 @@ def spare_disk() -> int:
 
 
 def limit_request_rate(get_response: Handler) -> Handler:
+    """Not Ninja's throttling, which counts only the API's requests that pass authentication.
+
+    So it would let anyone guess at the access key and the admin's password without a limit.
+    """
     requests, minute = Counter[str](), 0
 
     def handle(request: HttpRequest) -> HttpResponse:

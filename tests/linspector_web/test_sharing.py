@@ -3,13 +3,17 @@
 import json
 import sqlite3
 from contextlib import closing
+from importlib import import_module
 
 import pytest
 
 import probing
+from linspector_web.jobs.job import Job
 from linspector_web.models import Run
+from linspector_web.runs.catalogue import job_of, parse_request, request_types
 from linspector_web.runs.page import page_of
 from linspector_web.security.owners import owner_from
+from probing_data.progress import silent
 from tests.released.stored import RELEASE, leaves
 from tests.samples import write_vectors
 
@@ -84,3 +88,30 @@ def test_an_old_report_is_given_as_its_export_is(client, kind):
         report = client.get(f"{address}/report", headers=headers).json()
         assert (old["format"], report["format"]) == (1, 2)
         assert report == client.get(f"{address}/exports/json", headers=headers).json()
+
+
+def perform(kind, tmp_path, **parameters):
+    """A job's report, and all else that it sends."""
+    sent = []
+    job = Job({}, {}, tmp_path, silent, lambda **message: sent.append(message))
+    request = parse_request(request_types()[kind], parameters)
+    return import_module(job_of(kind)).run(request, job).to_dict(), sent
+
+
+def test_a_run_on_a_suite_hides_nothing_and_shows_its_scores_as_they_come(tmp_path):
+    choice = {"language": "de", "suite": "bundled", "model": {"example": True}}
+    report, sent = perform("probe", tmp_path, **choice, tasks=["case"])
+    assert not hidden_fields("probe", report)
+    (piece,) = (message["partial"] for message in sent if "partial" in message)
+    assert piece["value"] == piece["accuracy"] == report["scores"][0]["value"]
+    shown = page_of("probe").partial_for_link_holder([piece | {"quote": "secret"}])
+    assert shown == [piece | {"quote": ""}]
+
+    report, _ = perform("units", tmp_path, **choice, task="case")
+    assert report["sets"][0]["units"][0]["top"][0]["text"]
+    assert not hidden_fields("units", report)
+
+
+def test_the_example_textcnn_hides_only_how_its_corpus_was_read(tmp_path):
+    report, _ = perform("textcnn", tmp_path, example=True, kernels=2, dimensions=4, epochs=1)
+    assert hidden_fields("textcnn", report) == {"how_read"}
