@@ -12,6 +12,7 @@ import probing
 from benchmarks.interfaces import chromium
 from linspector_cli.terminal import print_table
 from linspector_web.pages.standalone import standalone_page
+from probing.results.best_layers import best_layers
 from probing_data.catalogue import task_kinds
 from probing_data.example import EXAMPLE_VECTORS
 
@@ -44,13 +45,14 @@ def large_report() -> probing.Report:
         for each in tasks
         for a in [draw(0.5, 0.65) + 0.1 * step]
     ]
-    return replace(
+    report = replace(
         report,
         model=replace(report.model, layers=dict.fromkeys(LAYERS, 1024)),
         checkpoints=tuple(replace(final, name=name, covered=covered) for name in CHECKPOINTS),
         tasks=tuple(tasks),
         scores=tuple(scores),
     )
+    return replace(report, best_layers=best_layers(report))
 
 
 def main() -> None:
