@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from linspector_cli.terminal import print_table, printable
 from probing.exports.scores import ANALYSES, BASELINES, MORE, SCORES, erasure_table, score_table
-from probing.exports.table import Table, number
+from probing.exports.table import TextTable, number
 from probing.schema import Notice
 
 if TYPE_CHECKING:
@@ -51,9 +51,9 @@ def print_details(report: "Report") -> None:
         ]
         errors = [[e.text, e.label, e.answer, number(e.confidence)] for e in details.errors]
         print(printable(f"\n{task}, at the layer {details.layer}"))
-        _print(Table("", ["label", "rows", "precision", "recall", "F1"], classes, 1))
-        _print(Table("", ["label", "answer", "rows"], confusions, 2))
-        _print(Table("", ["surest errors", "label", "answer", "confidence"], errors, 3))
+        _print(TextTable("", ["label", "rows", "precision", "recall", "F1"], classes, 1))
+        _print(TextTable("", ["label", "answer", "rows"], confusions, 2))
+        _print(TextTable("", ["surest errors", "label", "answer", "confidence"], errors, 3))
 
 
 def print_comparison(comparison: "Comparison") -> None:
@@ -63,7 +63,7 @@ def print_comparison(comparison: "Comparison") -> None:
         _print(comparison.table(covered=True), captioned=True)
 
 
-def _print(table: Table, *, captioned: bool = False) -> None:
+def _print(table: TextTable, *, captioned: bool = False) -> None:
     if table.rows and len(table.header) > table.text_columns:
         print(printable(f"\n{table.caption}\n") if captioned else "")
         header = table.header if captioned else [title.lower() for title in table.header]

@@ -11,7 +11,7 @@ import numpy as np
 from probing.arrays import Flags
 from probing.exports import Exportable
 from probing.exports.methods import COMPARISON_METHODS
-from probing.exports.table import Table, flatten, number, p_value, signed
+from probing.exports.table import TextTable, flatten, number, p_value, signed
 from probing.metrics import metrics
 from probing.metrics.statistics import LEVEL, Interval, holm
 from probing.report import Report
@@ -105,7 +105,7 @@ class Comparison(Exportable):
     def methods(self) -> str:
         return COMPARISON_METHODS
 
-    def table(self, *, covered: bool = False) -> Table:
+    def table(self, *, covered: bool = False) -> TextTable:
         several = len(self.names) > 2
         texts = ["Task", "Model B"] if several else ["Task"]
         rows = [
@@ -123,7 +123,7 @@ class Comparison(Exportable):
         where = "the test rows whose words both know" if covered else "all test rows"
         caption = f"{self.metric.title()} on {where}. A is {self.names[0]}"
         caption += "." if several else f", and B is {self.names[1]}."
-        return Table(caption, [*texts, *numbers], rows, len(texts))
+        return TextTable(caption, [*texts, *numbers], rows, len(texts))
 
     def records(self) -> list[dict[str, Any]]:
         parts = {"all": self.differences, "covered": self.covered_differences}

@@ -8,7 +8,7 @@ from typing import Any
 from probing.exports import Exportable
 from probing.exports.methods import probing_methods
 from probing.exports.scores import BASELINES, SCORES, score_records, score_table
-from probing.exports.table import Table
+from probing.exports.table import TextTable
 from probing.probes.linear import Probe
 from probing.results.loading import load_json, parse_report
 from probing.results.summary import summarise
@@ -45,7 +45,7 @@ class Report(RunRecord, Exportable):
     def methods(self) -> str:
         return probing_methods(self)
 
-    def table(self) -> Table:
+    def table(self) -> TextTable:
         return score_table(self, self.select().values(), (*SCORES, *BASELINES))
 
     def records(self) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from probing.exports import citations, latex, plain
-from probing.exports.table import Table
+from probing.exports.table import TextTable
 from probing.schema import Notice
 from probing_data.files import write_file
 
@@ -54,7 +54,7 @@ class Exportable(ABC):
         """A paragraph for a paper, in plain text with [@key] for each citation."""
 
     @abstractmethod
-    def table(self) -> Table:
+    def table(self) -> TextTable:
         """The main table, rounded for reading."""
 
     @abstractmethod

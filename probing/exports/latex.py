@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from unicodedata import normalize
 
-from probing.exports.table import Table
+from probing.exports.table import TextTable
 
 SYMBOLS = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
@@ -37,7 +37,7 @@ def _character(character: str) -> str:
     return f"\\ifdefined\\Umathchar{{}}{character}\\else{{[U+{ord(character):04X}]}}\\fi{{}}"
 
 
-def booktabs(table: Table) -> str:
+def booktabs(table: TextTable) -> str:
     def line(cells: Iterable[str]) -> str:
         return " & ".join(map(escape, cells)) + r" \\"
 

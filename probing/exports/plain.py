@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import Any
 
-from probing.exports.table import Table
+from probing.exports.table import TextTable
 
 
 def csv_text(records: list[dict[str, Any]]) -> str:
@@ -22,7 +22,7 @@ def _no_formula(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and re.match(r"[\s=+\-@]", cell) else cell
 
 
-def markdown(sentences: list[str], table: Table) -> str:
+def markdown(sentences: list[str], table: TextTable) -> str:
     """Return `sentences` as a Markdown list, followed by `table`."""
 
     def text(value: str) -> str:
@@ -37,7 +37,7 @@ def markdown(sentences: list[str], table: Table) -> str:
     return "\n".join([*remarks, "", text(table.caption), "", head, line(rule), *rows, ""])
 
 
-def html(sentences: list[str], table: Table) -> str:
+def html(sentences: list[str], table: TextTable) -> str:
     """Return `sentences` as an HTML list, followed by `table`."""
 
     def each(tag: str, texts: Iterable[str]) -> str:

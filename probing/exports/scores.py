@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from probing.exports.table import Table, flatten, number, percent
+from probing.exports.table import TextTable, flatten, number, percent
 from probing.schema import RunRecord, Score, TaskRecord
 
 
@@ -81,7 +81,7 @@ def _more(score: Score, task: TaskRecord) -> dict[str, Any]:
 
 def score_table(
     report: RunRecord, scores: Iterable[Score], columns: Sequence[Column], *, terse: bool = False
-) -> Table:
+) -> TextTable:
     """A row for each score. Columns that would be empty are left out.
 
     `terse` is for a terminal: tasks go by their ids, and shares are plain numbers.
@@ -113,7 +113,7 @@ def score_table(
         ]
         for record in records
     ]
-    return Table(
+    return TextTable(
         f"{report.model.name}: {report.language_name}, {report.suite} suite, "
         f"{report.protocol} protocol",
         ["Task", *map(str.title, place), *(column.title for column in shown)],
@@ -123,14 +123,14 @@ def score_table(
     )
 
 
-def erasure_table(report: RunRecord) -> Table:
+def erasure_table(report: RunRecord) -> TextTable:
     after = {(cell.erased, cell.task): cell.accuracy for cell in report.erasure}
     best = report.select()
     names = {task.id: task.name for task in report.tasks if task.id in best}
     rows = [[names[erased], *(number(after[erased, task]) for task in best)] for erased in best]
     rows.append(["nothing", *(number(score.value) for score in best.values())])
     caption = "The accuracy on each column's task after erasing the row's."
-    return Table(caption, ["Erased", *names.values()], rows, 1)
+    return TextTable(caption, ["Erased", *names.values()], rows, 1)
 
 
 def _cell(value: float | tuple[float, float] | None) -> str:

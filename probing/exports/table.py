@@ -7,7 +7,7 @@ MISSING = "–"
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     caption: str
     header: list[str]
     rows: list[list[str]]
