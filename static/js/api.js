@@ -74,7 +74,8 @@ export async function complete(request, show, signal) {
   signal?.addEventListener("abort", cancel);
   const run = await follow(id, (step) => signal?.aborted || show(step));
   signal?.removeEventListener("abort", cancel);
-  if (run.status !== "done") throw new Error(run.error || "This was cancelled.");
+  if (run.status !== "done")
+    throw Object.assign(new Error(run.error || "This was cancelled."), { question: run.question });
   return { id, ...(await call("GET", `/runs/${id}/report`)) };
 }
 
@@ -91,7 +92,7 @@ export class LatestRun {
     this.status.textContent = "";
   }
 
-  /** Gives `{report}` or `{error}`, or null if a later question has replaced this one. */
+  /** Gives `{report}` or `{error, question}`, or null if a later question has replaced this one. */
   async ask(request, firstStep) {
     this.forget();
     const { signal } = (this.#controller = new AbortController());
@@ -99,7 +100,7 @@ export class LatestRun {
     const show = (step) => (this.status.textContent = step === "Starting" ? firstStep : step);
     const outcome = await complete(request, show, signal).then(
       (report) => ({ report }),
-      (error) => ({ error: error.message }),
+      (error) => ({ error: error.message, question: error.question }),
     );
     if (signal.aborted) return null;
     this.status.textContent = "";

@@ -1,5 +1,6 @@
 // Step 2: the suite's tasks, and the user's own with their preview.
 import { API, LatestRun } from "../api.js";
+import { ColumnChooser } from "../column-chooser.js";
 import { byId, element, tell } from "../dom.js";
 import { DropZone } from "../drop-zone.js";
 import { taskCard } from "../task-card.js";
@@ -17,6 +18,12 @@ export class TasksStep {
       recurs: (name) => /^(train(ing)?|dev(elopment)?|val(id(ation)?)?|test(ing)?)\./i.test(name),
       onSettled: () => this.preview(),
     });
+    this.columns = new ColumnChooser(
+      byId("own-columns"),
+      "task",
+      () => this.files.ids,
+      () => this.preview(),
+    );
     fields.contextual.addEventListener("change", () => this.preview());
     byId("all-tasks").addEventListener("click", () => this.tick(() => true));
     byId("no-tasks").addEventListener("click", () => this.tick(() => false));
@@ -28,7 +35,8 @@ export class TasksStep {
   }
 
   get ready() {
-    return this.files.uploads.length ? this.#own.length > 0 : this.chosen.length > 0;
+    if (!this.files.uploads.length) return this.chosen.length > 0;
+    return this.#own.length > 0 && !this.columns.edited;
   }
 
   get request() {
@@ -36,6 +44,7 @@ export class TasksStep {
       tasks: this.chosen,
       task_uploads: this.files.ids,
       contextual: this.fields.contextual.checked,
+      ...this.columns.request,
     };
   }
 
@@ -58,12 +67,14 @@ export class TasksStep {
 
   async preview() {
     this.#reading.forget();
+    this.columns.show();
     this.#show({ tasks: [], skipped: {} });
     if (!this.files.uploads.length || !this.files.done) return;
     const { tasks, ...own } = this.request;
     const outcome = await this.#reading.ask({ kind: "tasks", ...own }, "Reading your tasks");
-    if (outcome?.report) this.#show(outcome.report);
-    else if (outcome) tell(byId("own-problem"), outcome.error);
+    if (!outcome) return;
+    tell(byId("own-problem"), this.columns.show(outcome));
+    if (outcome.report) this.#show(outcome.report);
   }
 
   #show({ id, tasks, skipped, notes: leftOut = [] }) {

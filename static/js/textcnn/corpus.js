@@ -1,34 +1,39 @@
 // The corpus and its test rows, with a preview of how they are read.
 import { LatestRun } from "../api.js";
+import { ColumnChooser } from "../column-chooser.js";
 import { byId, element, tell } from "../dom.js";
 import { DropZone } from "../drop-zone.js";
 import { count } from "../format.js";
 
 export class CorpusStep {
-  ready = false;
+  #isRead = false;
   #reading = new LatestRun(byId("corpus-status"));
 
   constructor(fields, onChange) {
     Object.assign(this, { fields, onChange });
     const settings = { role: () => "data", replaces: true, onSettled: () => this.refresh() };
     this.zones = ["corpus-file", "test-file"].map((id) => new DropZone(byId(id), settings));
-    byId("columns").addEventListener("change", () => this.refresh());
+    this.columns = new ColumnChooser(
+      byId("corpus-columns"),
+      "corpus",
+      () => this.zones[0].ids,
+      () => this.refresh(),
+    );
+    fields.fine_labels.addEventListener("change", () => this.refresh());
+  }
+
+  get ready() {
+    return this.#isRead && !this.columns.edited;
   }
 
   get request() {
     const [corpus, test] = this.zones.map((zone) => zone.ids[0] ?? null);
-    const { text_column: text, label_column: label, fine_labels: fine } = this.fields;
-    return {
-      corpus,
-      test,
-      text_column: text.value || null,
-      label_column: label.value || null,
-      fine_labels: fine.checked,
-    };
+    return { corpus, test, ...this.columns.request, fine_labels: this.fields.fine_labels.checked };
   }
 
   async refresh() {
     this.#reading.forget();
+    this.columns.show();
     this.#show([]);
     if (this.zones.some((zone) => zone.uploads.length > 1)) {
       return tell(
@@ -41,14 +46,15 @@ export class CorpusStep {
       { kind: "corpus", ...this.request },
       "Reading the corpus",
     );
-    if (outcome?.report) this.#show(outcome.report.corpora);
-    else if (outcome) tell(byId("corpus-problem"), outcome.error);
+    if (!outcome) return;
+    tell(byId("corpus-problem"), this.columns.show(outcome));
+    if (outcome.report) this.#show(outcome.report.corpora);
   }
 
   #show(corpora) {
     tell(byId("corpus-problem"));
     byId("corpus-preview").replaceChildren(...corpora.map(card));
-    this.ready = corpora.length > 0;
+    this.#isRead = corpora.length > 0;
     this.onChange();
   }
 }

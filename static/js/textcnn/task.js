@@ -1,5 +1,6 @@
 // The probing task on whose words a layer is explained: one of a suite, or the user's own.
 import { LatestRun } from "../api.js";
+import { ColumnChooser } from "../column-chooser.js";
 import { byId, element, tell } from "../dom.js";
 import { DropZone } from "../drop-zone.js";
 
@@ -7,7 +8,7 @@ import { DropZone } from "../drop-zone.js";
 const CONTRASTIVE = ["odd-feature", "shared-feature"];
 
 export class TaskStep {
-  ready = false;
+  #isPrepared = false;
   #preparing = new LatestRun(byId("task-status"));
 
   constructor(catalogue, fields, onChange) {
@@ -15,6 +16,12 @@ export class TaskStep {
     this.zones = [
       new DropZone(byId("units-task"), { role: () => "data", onSettled: () => this.refresh() }),
     ];
+    this.columns = new ColumnChooser(
+      byId("task-columns"),
+      "task",
+      () => this.zones[0].ids,
+      () => this.refresh(),
+    );
     fields.language.append(
       ...Object.entries(catalogue.languages).map(([code, name]) => new Option(name, code)),
     );
@@ -22,28 +29,37 @@ export class TaskStep {
     fields.task.addEventListener("change", () => this.refresh());
   }
 
+  get ready() {
+    return this.#isPrepared && !this.columns.edited;
+  }
+
   get request() {
     const language = this.fields.language.value;
     const [suite, task] = this.fields.task.value.split("/");
     const { ids } = this.zones[0];
-    return ids.length ? { language, own_task: ids } : { language, suite, task };
+    return ids.length
+      ? { language, own_task: ids, ...this.columns.request }
+      : { language, suite, task };
   }
 
   /** Makes sure that the task can be had, before a model is uploaded for it. */
   async refresh() {
     const { language, suite, task, own_task: own } = this.request;
     this.#preparing.forget();
+    this.columns.show();
     this.fields.task.disabled = Boolean(own) || !language;
     this.#settle(false);
     if (!language || !this.zones[0].done || !(own || task)) return;
     if (!own && this.catalogue.suites[suite].ready.includes(language)) return this.#settle(true);
     const request = own
-      ? { kind: "tasks", task_uploads: own }
+      ? { kind: "tasks", task_uploads: own, ...this.columns.request }
       : { kind: "prepare", language, suite, tasks: [task] };
     const outcome = await this.#preparing.ask(request, "Getting the task ready");
-    if (outcome?.report?.tasks.length > 1)
+    if (!outcome) return;
+    const problem = this.columns.show(outcome);
+    if (outcome.report?.tasks.length > 1)
       this.#settle(false, "These files hold several tasks. Give only one.");
-    else if (outcome) this.#settle(!outcome.error, outcome.error);
+    else this.#settle(!outcome.error, problem);
   }
 
   #offer() {
@@ -66,7 +82,7 @@ export class TaskStep {
   }
 
   #settle(ready, problem) {
-    this.ready = ready;
+    this.#isPrepared = ready;
     tell(byId("task-problem"), problem);
     this.onChange();
   }
