@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from probing_data.bulk import in_bulk
 from probing_data.errors import InputError
 from probing_data.tables.columns import Columns
 from probing_data.tables.files import as_table, read_one
@@ -16,11 +17,12 @@ WORD_COLUMNS = ("word", "words", "token", "tokens", "form", "text", "name", "lab
 def word_columns(layout: Layout) -> list[int]:
     """The columns that may hold the words, the likeliest first."""
     # A vocabulary has each word once, though perhaps in several letter cases. Tags come oftener.
-    varied = [at for at in layout.free if not layout.repeats(at, 4)] or layout.free
+    varied = [at for at in layout.free if not layout.repeats(at, 4)]
     named = [at for name in WORD_COLUMNS for at in layout.named([name]) if at in varied]
-    return named[:1] or [at for at in varied if not layout.is_numeric(at)] or varied
+    return named[:1] or [at for at in varied if not layout.is_numeric(at)]
 
 
+@in_bulk()
 def read_words(path: Path, columns: Columns) -> tuple[list[str], str]:
     """The words in order, and for a table the line that says how it was read."""
     if columns.chosen.keys() & {"second_word", "index", "head"}:
@@ -35,7 +37,7 @@ def read_words(path: Path, columns: Columns) -> tuple[list[str], str]:
     layout.choose(columns)
     layout.give("text", layout.named(WORD_COLUMNS[:4])[:1] or word_columns(layout))
     if "text" not in layout.roles:
-        raise layout.ask("no column is left for the words.", "text")
+        raise layout.ask("it is not clear which column has the words.", "text")
     words = column(layout.body, layout.roles["text"])
     if "" in words:
         line, _ = layout.body[words.index("")]

@@ -87,7 +87,7 @@ def _table_form(sample: list[str], mark: str) -> _Form:
         return csv_cells(line, mark) if mark != "\t" and '"' in line else line.split(mark)
 
     layout = Layout(Table("", filled_rows("", enumerate(map(cells, sample), 1))), WORD_COLUMNS)
-    column, *_ = word_columns(layout)
+    column, *_ = word_columns(layout) or layout.named(WORD_COLUMNS) or [0]
     headers: tuple[int, ...] = (layout.header_line,)
     # Counted as a word, a header would hide that one is missing, and shift all the others.
     if not layout.named(WORD_COLUMNS) and not any(map(layout.is_numeric, layout.free)):
