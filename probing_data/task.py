@@ -148,7 +148,8 @@ class Task:
         return self.input_type.in_context
 
 
-class Preview(NamedTuple):
+@dataclass(frozen=True)
+class Preview:
     """What the user needs to see to choose a table's columns."""
 
     table: str

@@ -85,12 +85,10 @@ class Layout:
 
     def ask(self, problem: str, *needed: str, **proposed: int) -> ColumnQuestion:
         """`needed` are the roles to ask for, if not just those that are `proposed`."""
-        name, header, rows, found = self.preview()
-        numbers = {
-            role: number for role, number in found.items() if number - 1 not in proposed.values()
-        }
-        numbers |= {role: at + 1 for role, at in proposed.items()}
-        return ColumnQuestion(name, problem, header, rows, list(needed or proposed), numbers)
+        others = {role: at for role, at in self.roles.items() if at not in proposed.values()}
+        numbers = {role: at + 1 for role, at in (others | proposed).items()}
+        shown, needs = self.preview(), list(needed or proposed)
+        return ColumnQuestion(shown.table, problem, shown.header, shown.rows, needs, numbers)
 
     def error(self, line: int, problem: str) -> ColumnQuestion:
         """With the first rows, since the remedy may be another column."""

@@ -7,6 +7,7 @@ from linspector_web.jobs.job import Job
 from linspector_web.runs.corpus import CorpusRequest
 from linspector_web.runs.requests import OnCorpus
 from probing_data.corpus import Corpus, how_read, read_corpus
+from probing_data.task import Preview
 
 SHOWN_LABELS, SHOWN_ROWS, SHOWN_CHARACTERS = 12, 3, 200
 
@@ -24,11 +25,12 @@ class CorpusSummary:
 class CorpusPreview:
     corpora: list[CorpusSummary]
     how_read: list[str]
+    preview: Preview | None
 
 
 def run(request: CorpusRequest, job: Job) -> CorpusPreview:
-    corpora = corpora_of(request, job)
-    return CorpusPreview([_summarise(each) for each in corpora if each], how_read(*corpora))
+    corpora = [each for each in corpora_of(request, job) if each]
+    return CorpusPreview(list(map(_summarise, corpora)), how_read(*corpora), corpora[0].preview)
 
 
 def corpora_of(request: OnCorpus, job: Job) -> tuple[Corpus | None, Corpus | None]:

@@ -10,6 +10,7 @@ from linspector_web.runs.tasks import TasksRequest
 from probing_data import BuiltTasks, read_own_tasks, require_tasks, summarise, write_tasks
 from probing_data.summary import TaskSummary
 from probing_data.tables import Columns
+from probing_data.task import Preview
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class TasksPreview:
     skipped: dict[str, str]
     notes: list[str]
     how_read: list[str]
+    preview: Preview | None
     artifact: str = "tasks.zip"
 
 
@@ -26,7 +28,8 @@ def run(request: TasksRequest, job: Job) -> TasksPreview:
     Path(shutil.make_archive(str(written), "zip", written)).replace(job.artifact)
     lines = dict.fromkeys(line for task in built.tasks for line in task.how_read)
     of_tables = [line for line in lines if line not in built.notes]
-    return TasksPreview(list(map(summarise, built.tasks)), built.skipped, built.notes, of_tables)
+    summaries = list(map(summarise, built.tasks))
+    return TasksPreview(summaries, built.skipped, built.notes, of_tables, built.preview)
 
 
 @dataclass(frozen=True)
