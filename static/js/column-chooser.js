@@ -124,7 +124,7 @@ export class ColumnChooser {
     this.root
       .querySelector("table")
       .replaceChildren(
-        element("caption", table && `The first rows of ${table}`),
+        element("caption", table && `The first rows of ${table}, in ${menus.length} columns`),
         element("thead", element("tr", menus), header && row("th", header)),
         element("tbody", body),
       );
