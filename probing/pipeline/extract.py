@@ -98,14 +98,14 @@ def _composed(word: str | tuple[str, int]) -> Target:
 def choose_layers(source: Source, typed: str | Iterable[str] | None) -> list[str]:
     """The named layers in the model's order; by default, all that are not inside another."""
     offered = [layer.name for layer in source.layers]
-    wanted = names_in(typed) or [layer.name for layer in source.layers if layer.parent is None]
-    for name in wanted:
+    chosen = names_in(typed) or [layer.name for layer in source.layers if layer.parent is None]
+    for name in chosen:
         if name not in offered:
             raise InputError(
                 f"{source.name} has no layer '{name}'.{suggestion(name, offered)} "
                 f"It has: {', '.join(offered)}."
             )
-    return [name for name in offered if name in wanted]
+    return [name for name in offered if name in chosen]
 
 
 @runtime_checkable

@@ -7,7 +7,7 @@ its sizes from the weights, and sees only batches of one length, so there are no
 from pathlib import Path
 
 from probing.sources.base import Source
-from probing.sources.neural.extras import require_extra
+from probing.sources.neural.failures import require_extra
 from probing.sources.neural.folder import Folder
 from probing.spec import Options
 

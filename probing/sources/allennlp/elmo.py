@@ -11,9 +11,8 @@ from probing.sources.allennlp.config import Config
 from probing.sources.allennlp.convolution import highway_cnn
 from probing.sources.allennlp.embedders import Table, once_each
 from probing.sources.allennlp.feedforward import linear, projection
-from probing.sources.allennlp.parts import Batch, Embedder, Part, Site
+from probing.sources.allennlp.parts import Batch, Embedder, Part, Site, scalar_mix
 from probing.sources.allennlp.recurrent import next_memory, unroll
-from probing.sources.allennlp.scalar_mix import scalar_mix
 
 # A word is its UTF-8 bytes. The marks come after the bytes, and all ids are one higher.
 MARKS = {"<S>": 256, "</S>": 257}

@@ -7,12 +7,13 @@ import torch
 
 from probing.arrays import Flags
 from probing.sources.allennlp.network import Network
-from probing.sources.allennlp.pooling import Pool
 from probing.sources.allennlp.tokens import Tokens, tokenizer_config
 from probing.sources.base import Extraction
 from probing.sources.neural.batching import Sentence, equal_length_batches, group_by_sentence
+from probing.sources.neural.hardware import pool_states
 from probing.sources.neural.store import LayerStore
 from probing.sources.neural.weights import fingerprint
+from probing.sources.pooling import Pool
 from probing_data.progress import Progress
 from probing_data.task import Target
 
@@ -39,16 +40,20 @@ def encode(
         for batch in equal_length_batches(lengths, TOKENS_IN_A_BATCH):
             if not (length := lengths[batch[0]]):
                 continue
-            spans = (
+            spans = [
                 (number, tokenized[index].spans[position])
                 for number, index in enumerate(batch)
                 for position in sentences[index].positions
-            )
-            pool = Pool(spans, length, archive.options.pooling)
+            ]
+            flat = (range(n * length + own.start, n * length + own.stop) for n, own in spans)
+            of_tokens = Pool(flat, archive.options.pooling)
+            # For a layer with one vector a sentence, which all its words share.
+            of_sentences = Pool([number] for number, _ in spans)
             rows = [row for index in batch for row in sentences[index].rows]
             outputs = network.run([tokenized[index].texts for index in batch], layers)
             for layer, vectors in outputs.items():
-                store.write(layer, rows, pool(vectors).cpu().numpy())
+                pool = of_sentences if vectors.shape[1] < length else of_tokens
+                store.write(layer, rows, pool_states(pool, vectors))
             done += length * len(batch)
             progress(f"Running {name}", done / total)
     known = _known(network, sentences, tokenized, len(targets))

@@ -84,20 +84,20 @@ class Network:
             notices.append(Notice("unknown-part", text))
         return tuple(notices)
 
-    def run(self, batch: Batch, wanted: Collection[str]) -> dict[str, Tensor]:
-        """The wanted layers' outputs: sentences × tokens × features, or × 1 × features."""
+    def run(self, batch: Batch, requested: Collection[str]) -> dict[str, Tensor]:
+        """The requested layers' outputs: sentences × tokens × features, or × 1 × features."""
         outputs: dict[str, Tensor] = {}
 
         def output_of(step: Step) -> Tensor:
             if step.name not in outputs:
                 below = [output_of(lower) for lower in step.below]
                 inputs: Any = torch.cat(below, dim=2) if below else batch
-                step.taps.wanted = wanted
+                step.taps.requested = requested
                 outputs[step.name] = step.part.run(inputs)
                 outputs.update(step.taps.outputs)
             return outputs[step.name]
 
         for step in self.steps:
-            if any(name in wanted for name in (step.name, *step.taps.widths)):
+            if any(name in requested for name in (step.name, *step.taps.widths)):
                 output_of(step)
-        return {name: outputs[name] for name in wanted}
+        return {name: outputs[name] for name in requested}

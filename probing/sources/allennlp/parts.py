@@ -42,10 +42,10 @@ class Embedder:
 
 @dataclass
 class Taps:
-    """The layers inside one step of the network, and the latest outputs of those wanted."""
+    """The layers inside one step of the network, and the latest outputs of those requested."""
 
     widths: dict[str, int] = field(default_factory=dict)
-    wanted: Collection[str] = ()
+    requested: Collection[str] = ()
     outputs: dict[str, Tensor] = field(default_factory=dict)
 
 
@@ -91,7 +91,7 @@ class Site:
         self.taps.widths[self.path] = width
 
         def tap(output: Tensor) -> Tensor:
-            if self.path in self.taps.wanted:
+            if self.path in self.taps.requested:
                 self.taps.outputs[self.path] = output
             return output
 
@@ -127,3 +127,9 @@ def chain(parts: Sequence[Part], width: int) -> Part:
         return inputs
 
     return Part(parts[-1].width if parts else width, run)
+
+
+def scalar_mix(site: Site, count: int) -> Callable[[Sequence[Tensor]], Tensor]:
+    scores = torch.cat([site.tensor(f"scalar_parameters.{index}", 1) for index in range(count)])
+    shares = scores.softmax(dim=0) * site.tensor("gamma", 1)
+    return lambda layers: torch.stack(list(layers), dim=-1).float() @ shares

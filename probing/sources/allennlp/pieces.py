@@ -13,10 +13,11 @@ from probing.sources.allennlp.parts import CannotBuild
 from probing.sources.allennlp.tokens import Tokenizer, Tokens, tokenizer_config
 from probing.sources.hub.names import NAME
 from probing.sources.hub.repository import open_repository
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
+from probing.sources.neural.folder import CONFIG
 from probing.sources.neural.pieces import Tokenization
 from probing.sources.transformer.config import read_config
-from probing.sources.transformer.layout import CONFIG, Layout
+from probing.sources.transformer.layout import Layout
 from probing.sources.transformer.tokenizer import load_tokenizer, study
 from probing_data.errors import InputError
 
@@ -48,7 +49,7 @@ class Pretrained:
 
     @cached_property
     def tokenization(self) -> Tokenization:
-        with refusing(f"Could not use the tokenizer of {self._archive_name}", "Check it."):
+        with translate_errors(f"Could not use the tokenizer of {self._archive_name}", "Check it."):
             return study(self.tokenizer)
 
 

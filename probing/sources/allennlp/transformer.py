@@ -10,16 +10,15 @@ import torch
 from torch import Tensor
 
 from probing.sources.allennlp.config import Config
-from probing.sources.allennlp.parts import Batch, CannotBuild, Embedder, Site, choose
+from probing.sources.allennlp.parts import Batch, CannotBuild, Embedder, Site, choose, scalar_mix
 from probing.sources.allennlp.pieces import Pretrained
-from probing.sources.allennlp.pooling import Pool
-from probing.sources.allennlp.scalar_mix import scalar_mix
-from probing.sources.allennlp.segments import segments
 from probing.sources.neural.batching import equal_length_batches
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
+from probing.sources.neural.hardware import pool_states
 from probing.sources.neural.pieces import Tokenization
-from probing.sources.transformer.containment import contained
+from probing.sources.pooling import Pool
 from probing.sources.transformer.encoding import max_length_of
+from probing.sources.transformer.quiet import quiet_transformers
 from probing.sources.transformer.weights import build_encoder
 from probing.spec import Pooling
 
@@ -101,38 +100,42 @@ class _Transformer:
 
     def run(self, inputs: list[list[int]], spans: Sequence[range], pooling: Pooling) -> Tensor:
         """A vector for each span. Spans count the pieces of all inputs, one input after another."""
-        wanted = [name for name in self._taps if name in self._site.taps.wanted]
+        requested = [name for name in self._taps if name in self._site.taps.requested]
         longest = max_length_of(self._pretrained.tokenizer, self._encoder)
         folded = self._site.config.get("max_length", 0)
-        parts, places = segments(inputs, self.frame, min(folded or longest, longest), bool(folded))
+        parts, places = _segments(inputs, self.frame, min(folded or longest, longest), bool(folded))
         starts = torch.tensor([0, *accumulate(map(len, parts))])
         device = self._site.hardware.device
-        states = torch.zeros(1 + len(wanted), int(starts[-1]), self.width, device=device)
+        states = torch.zeros(1 + len(requested), int(starts[-1]), self.width, device=device)
         for rows in equal_length_batches(list(map(len, parts)), PIECES_IN_A_BATCH):
             if length := len(parts[rows[0]]):
                 where = (starts[rows][:, None] + torch.arange(length)).to(device)
                 ids = torch.tensor([parts[row] for row in rows], device=device)
-                states[:, where] = self._states(ids, wanted)
-        pool = Pool(((0, span) for span in spans), len(places), pooling)
-        output, *hidden = (
-            pool(layer[None, places]).view(len(inputs), -1, self.width) for layer in states
-        )
-        for name, vectors in zip(wanted, hidden, strict=True):
+                states[:, where] = self._states(ids, requested)
+        pool = Pool(spans, pooling)
+        pooled = (torch.from_numpy(pool_states(pool, layer[None, places])) for layer in states)
+        output, *hidden = (each.to(device).view(len(inputs), -1, self.width) for each in pooled)
+        for name, vectors in zip(requested, hidden, strict=True):
             self._taps[name](vectors)
         return output
 
-    def _states(self, ids: Tensor, wanted: Sequence[str]) -> Tensor:
-        """The embedder's output, and then the wanted hidden states."""
+    def _states(self, ids: Tensor, requested: Sequence[str]) -> Tensor:
+        """The embedder's output, and then the requested hidden states."""
         inputs = {"input_ids": ids}
         if any(types := self.frame.token_types(ids.shape[1])):
             inputs["token_type_ids"] = ids.new_tensor(types).expand_as(ids)
         remedy = "Check that model_name in its config.json is the one that it was trained with."
         name = self._site.archive.name
-        with contained(), refusing(f"Could not run the transformer of {name}", remedy):
+        with (
+            quiet_transformers(),
+            translate_errors(f"Could not run the transformer of {name}", remedy),
+        ):
             outputs = self._encoder(**inputs, output_hidden_states=True, return_dict=True)
             hidden = dict(zip(self._taps, outputs.hidden_states, strict=True))
             top = self._mix(outputs.hidden_states[1:]) if self._mix else outputs.last_hidden_state
-            return torch.stack([state.float() for state in (top, *map(hidden.__getitem__, wanted))])
+            return torch.stack(
+                [state.float() for state in (top, *map(hidden.__getitem__, requested))]
+            )
 
     @cached_property
     def _encoder(self) -> Any:
@@ -149,3 +152,36 @@ class _Transformer:
                 weights["shared.weight"] = weights[key]
         encoder = build_encoder(site.archive.name, settings, weights, site.hardware.dtype)
         return encoder.to(site.hardware.device).eval()
+
+
+def _segments(
+    inputs: Sequence[Sequence[int]], frame: Tokenization, longest: int, folded: bool
+) -> tuple[list[Sequence[int]], list[int]]:
+    """The segments to run, and the position of each of the inputs' pieces among theirs.
+
+    `folded` segments follow one another, as AllenNLP's `max_length` has them. Without that setting
+    AllenNLP fails, and here they overlap by half, so that each piece is near the middle of one.
+    """
+    before, after = len(frame.before), len(frame.after)
+    size = max(1, longest - before - after)
+    margin = 0 if folded else size // 4
+    step = size - 2 * margin
+    parts: list[Sequence[int]] = []
+    places: list[int] = []
+    total = 0
+    for ids in inputs:
+        if len(ids) <= before + size + after:
+            parts.append(ids)
+            places += range(total, total + len(ids))
+            total += len(ids)
+            continue
+        inner = ids[before : len(ids) - after]
+        places += range(total, total + before)
+        for first in range(0, len(inner), step):
+            start = max(0, first - margin)
+            parts.append([*ids[:before], *inner[start : start + size], *ids[len(ids) - after :]])
+            kept = total + before + first - start
+            places += range(kept, kept + min(step, len(inner) - first))
+            total += len(parts[-1])
+        places += range(total - after, total)
+    return parts, places

@@ -6,7 +6,7 @@ from probing.hub_policy import allows_hub, hub_patterns
 from probing.sources import model2vec, onnx, transformer
 from probing.sources.base import Source
 from probing.sources.hub.names import NAME, Revision, looks_like_path
-from probing.sources.neural.extras import require_extra
+from probing.sources.neural.failures import require_extra
 from probing.spec import Options
 from probing_data.errors import InputError, not_found
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from probing.sources.hub import visitors
 from probing.sources.hub.names import REVISION, Revision, looks_like_path
 from probing.sources.hub.rate_limit import patiently, rate_limit_in
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.folder import Folder, existing_path
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
@@ -125,7 +125,7 @@ def _download(model: str, name: str, revision: str, progress: Progress) -> Path:
             progress(step, min(1.0, self.done / max(self.size, 1)))
 
     remedy = "Check the connection; a gated model needs HF_TOKEN."
-    with refusing(f"Could not download {name} of {model}", remedy):
+    with translate_errors(f"Could not download {name} of {model}", remedy):
         try:  # it waits and repeats by itself, as the Hub asks
             return Path(hf_hub_download(model, name, revision=revision, tqdm_class=Bar))
         except Exception as error:

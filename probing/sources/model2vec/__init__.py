@@ -8,12 +8,11 @@ from pathlib import Path
 
 from probing.sources.base import Source
 from probing.sources.io.files import File
-from probing.sources.neural.extras import require_extra
-from probing.sources.neural.folder import Folder
+from probing.sources.neural.failures import require_extra
+from probing.sources.neural.folder import CONFIG, SAFETENSORS, TOKENIZER, Folder
 from probing.spec import Options
 from probing_data.errors import InputError
 
-WEIGHTS, TOKENIZER, CONFIG = "model.safetensors", "tokenizer.json", "config.json"
 PREFIXES = ("", "0_StaticEmbedding/")
 TABLE = re.compile(rb'"(embeddings|embedding\.weight)"\s*:')
 
@@ -24,8 +23,8 @@ def open_folder(folder: Path, name: str, options: Options) -> Source | None:
 
 def open_files(folder: Folder, options: Options) -> Source | None:
     for prefix in PREFIXES:
-        chosen = options.member in (None, prefix + WEIGHTS, prefix.rstrip("/"))
-        if chosen and prefix + WEIGHTS in folder.names and _is_ours(folder, prefix):
+        chosen = options.member in (None, prefix + SAFETENSORS, prefix.rstrip("/"))
+        if chosen and prefix + SAFETENSORS in folder.names and _is_ours(folder, prefix):
             require_extra("model2vec", folder.name)
             from probing.sources.model2vec.source import Model2Vec
 
@@ -41,5 +40,5 @@ def _is_ours(folder: Folder, prefix: str) -> bool:
         kind = None
     if kind or prefix + TOKENIZER not in folder.names:
         return kind == "model2vec"
-    head = File(folder.path(prefix + WEIGHTS)).head
+    head = File(folder.path(prefix + SAFETENSORS)).head
     return bool(TABLE.search(head[8 : 8 + int.from_bytes(head[:8], "little")]))

@@ -4,19 +4,19 @@ import hashlib
 import json
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from itertools import chain
 
 import numpy as np
 from safetensors import safe_open
-from scipy.sparse import csr_array
 from tokenizers import Tokenizer
 
 from probing.arrays import Flags, Floats
 from probing.sources.base import Extraction, Layer, Source
 from probing.sources.io.files import File
-from probing.sources.model2vec import CONFIG, TOKENIZER, WEIGHTS
-from probing.sources.neural.failures import refusing
-from probing.sources.neural.folder import Folder, file_fingerprint
+from probing.sources.neural.failures import translate_errors
+from probing.sources.neural.folder import CONFIG, SAFETENSORS, TOKENIZER, Folder, file_fingerprint
 from probing.sources.neural.pieces import unknown_id
+from probing.sources.pooling import Pool, pooled_positions
 from probing.sources.static.array_headers import safetensors_matrix
 from probing.sources.static.source import LAYER, MAX_DIMENSIONS
 from probing.spec import Options
@@ -25,7 +25,6 @@ from probing_data.progress import Progress
 from probing_data.task import Target, word_of
 
 MODULES = "modules.json"  # sentence-transformers' list of steps
-KEPT = {"mean": slice(None), "first": slice(1), "last": slice(-1, None)}
 
 
 class Model2Vec(Source):
@@ -38,8 +37,8 @@ class Model2Vec(Source):
         if prefix + TOKENIZER not in folder.names:
             raise InputError(f"{self.name} has no {TOKENIZER}. Copy or download the whole model.")
         self._tokenizer = prefix + TOKENIZER
-        self._weights = folder.path(prefix + WEIGHTS)
-        with self._refusing():
+        self._weights = folder.path(prefix + SAFETENSORS)
+        with self._translate_errors():
             table = safetensors_matrix(File(self._weights, f"{self.name}/{prefix}"))
             if table is None or not 0 < table.dimensions <= MAX_DIMENSIONS:
                 raise ValueError(f"it holds no dense table of 1 to {MAX_DIMENSIONS:,} dimensions")
@@ -50,7 +49,7 @@ class Model2Vec(Source):
     def extract(
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
     ) -> Extraction:
-        with self._refusing():
+        with self._translate_errors():
             pieces, found = self._split([word_of(target) for target in targets])
             vectors = self._means(pieces, progress)
         if not np.isfinite(vectors).all():
@@ -83,7 +82,7 @@ class Model2Vec(Source):
         config = self.folder.json(CONFIG) if CONFIG in self.folder.names else {}
         return bool(config.get("normalize", "Normalize" in steps))
 
-    def _split(self, words: list[str]) -> tuple[list[list[int]], Flags]:
+    def _split(self, words: list[str]) -> tuple[list[Sequence[int]], Flags]:
         """Each word's known pieces, and whether it has some and no unknown one."""
         text = json.dumps(self.folder.json(self._tokenizer))
         tokenizer, unknown = Tokenizer.from_str(text), unknown_id(text)
@@ -91,26 +90,21 @@ class Model2Vec(Source):
         tokenizer.no_truncation()
         split = [each.ids for each in tokenizer.encode_batch_fast(words, add_special_tokens=False)]
         found = np.array([bool(ids) and unknown not in ids for ids in split], dtype=np.bool_)
-        kept = KEPT[self.options.pooling]
-        return [[piece for piece in ids if piece != unknown][kept] for ids in split], found
+        known = ([piece for piece in ids if piece != unknown] for ids in split)
+        return [pooled_positions(ids, self.options.pooling) for ids in known], found
 
-    def _means(self, pieces: list[list[int]], progress: Progress) -> Floats:
-        counts = np.array([len(ids) for ids in pieces], dtype=np.intp)
-        rows = np.array([piece for ids in pieces for piece in ids], dtype=np.intp)
-        shares = 1 / np.repeat(counts, counts)
+    def _means(self, pieces: list[Sequence[int]], progress: Progress) -> Floats:
+        ids = np.fromiter(chain.from_iterable(pieces), np.intp)
         with safe_open(self._weights, "numpy") as tensors:
             names = tensors.keys()
-            if "weights" in names:
-                shares *= tensors.get_tensor("weights")[rows]
+            weights = tensors.get_tensor("weights")[ids] if "weights" in names else None
+            pool = Pool(pieces, weights=None if weights is None else weights.astype(np.float32))
+            rows = pool.positions
             if "mapping" in names:  # a quantised vocabulary, in which pieces share rows
                 rows = tensors.get_tensor("mapping")[rows].astype(np.intp)
-        needed, columns = np.unique(rows, return_inverse=True)
-        if len(needed) and not 0 <= needed[0] <= needed[-1] < self._table.rows:
+        if len(rows) and not 0 <= rows.min() <= rows.max() < self._table.rows:
             raise ValueError(f"its tokenizer has pieces beyond its {self._table.rows:,} rows")
-        starts = np.concatenate([[0], np.cumsum(counts)])
-        mixing = csr_array((shares.astype(np.float32), columns, starts), (len(pieces), len(needed)))
-        vectors: Floats = mixing @ self._table.take(needed, progress)
-        return vectors
+        return pool(self._table.take(rows, progress))
 
-    def _refusing(self) -> AbstractContextManager[None]:
-        return refusing(f"Could not read {self.name}", "Save or download the model again.")
+    def _translate_errors(self) -> AbstractContextManager[None]:
+        return translate_errors(f"Could not read {self.name}", "Save or download the model again.")

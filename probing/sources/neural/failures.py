@@ -1,18 +1,25 @@
-"""Turning what a model's library says about a user's files into one clear refusal."""
+"""Clear messages for a model's library that is missing, or that fails on a user's files."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Literal
 
 from probing_data.errors import InputError
 
 FOLDERS = re.compile(r"(?<![\w:/])(?:[A-Z]:)?(?:[/\\][^\s/\\'\"]+)+[/\\]")
 OUT_OF_MEMORY = re.compile("out of memory|allocate memory|bad_alloc")
 MAX_CAUSE = 300
+MODULES = {
+    "models": ("torch", "transformers", "safetensors"),
+    "model2vec": ("tokenizers",),
+    "onnx": ("onnxruntime", "onnx", "tokenizers"),
+}
 
 
 @contextmanager
-def refusing(what: str, remedy: str) -> Iterator[None]:
+def translate_errors(what: str, remedy: str) -> Iterator[None]:
     """These libraries meet damaged files with every kind of error, Rust's panics included."""
     try:
         yield
@@ -25,3 +32,12 @@ def refusing(what: str, remedy: str) -> Iterator[None]:
         if OUT_OF_MEMORY.search(cause):
             remedy = "Free some memory, or choose another device or a smaller model."
         raise InputError(f"{what}: {cause or type(error).__name__}. {remedy}") from error
+
+
+def require_extra(extra: Literal["models", "model2vec", "onnx"], name: str) -> None:
+    """Refuse the model `name` unless the extra is installed. Imports nothing."""
+    if missing := [module for module in MODULES[extra] if find_spec(module) is None]:
+        raise InputError(
+            f"{name} needs {missing[0]}, which is not installed. Install Linspector with the extra "
+            f'[{extra}]: run pip install ".[{extra}]" in its source folder.'
+        )

@@ -12,6 +12,7 @@ from probing.sources.io.files import File
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
 
+CONFIG, SAFETENSORS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
 MAX_JSON_MB = 100
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,48 +14,46 @@ from probing.schema import Notice
 from probing.sources.neural.alignment import align
 from probing.sources.neural.batching import equal_length_batches
 from probing.sources.neural.pieces import Ids, Tokenization
+from probing.sources.pooling import Pool, pooled_positions
 from probing.spec import Options
 from probing_data.task import Target
 
 MAX_LENGTH = 2048  # of an input, even if the model takes more: attention's cost is quadratic
-POOLED = {"mean": slice(None), "first": slice(1), "last": slice(-1, None)}
 
 
-class Reading(NamedTuple):
+class TargetSpan(NamedTuple):
     """A target's vector is the mean of the states at these positions."""
 
     row: int
     positions: Sequence[int]
 
 
-Inputs: TypeAlias = dict[Ids, list[Reading]]
-"""Each distinct input, special tokens included, and what is read from it."""
+Inputs: TypeAlias = dict[Ids, list[TargetSpan]]
+"""Each distinct input, special tokens included, and the targets in it."""
 
 
 @dataclass(frozen=True)
 class Batch:
     ids: NDArray[np.int64]  # inputs × length
     rows: Indices  # of the targets that are read
-    pieces: Indices  # the positions in the flattened `ids` to read, target after target
-    offsets: Indices  # where each target's positions start in `pieces`
+    pool: Pool  # their spans in the flattened `ids`
     sees: Flags | None = None  # inputs × length × length, for inputs that are trees
 
     @classmethod
     def of(
-        cls, inputs: Sequence[tuple[Ids, Iterable[Reading]]], sees: Flags | None = None
+        cls, inputs: Sequence[tuple[Ids, Iterable[TargetSpan]]], sees: Flags | None = None
     ) -> "Batch":
-        rows, pieces, offsets = [], list[int](), []
-        for number, (ids, readings) in enumerate(inputs):
-            for row, positions in readings:
+        rows, flat_spans = [], []
+        for number, (ids, spans) in enumerate(inputs):
+            for row, positions in spans:
                 rows.append(row)
-                offsets.append(len(pieces))
-                pieces += [number * len(ids) + position for position in positions]
+                flat_spans.append([number * len(ids) + position for position in positions])
         matrix = np.array([ids for ids, _ in inputs], dtype=np.int64)
-        return cls(matrix, np.array(rows), np.array(pieces), np.array(offsets), sees)
+        return cls(matrix, np.array(rows), Pool(flat_spans), sees)
 
 
 @dataclass(frozen=True)
-class Plan:
+class InputPlan:
     inputs: Inputs
     found: Flags  # the targets that are known: those with pieces, none of them unknown
     notices: tuple[Notice, ...]
@@ -67,17 +66,17 @@ def plan_inputs(
     max_length: int,
     *,
     causal: bool = False,
-) -> Plan:
+) -> InputPlan:
     before, after = tokenization.before, () if causal else tokenization.after
     max_length = min(max_length, MAX_LENGTH)
     room = max(1, max_length - len(before) - len(after))
-    pooled = POOLED[options.pooling]
+    pooled = partial(pooled_positions, pooling=options.pooling)
     words = list(align(targets, tokenization, options.language))
     # A decoder's states do not depend on what follows, so a text is run only up to its last word.
     needed: dict[Ids, int] = defaultdict(int)
     for _, ids, own in words:
         if own:
-            needed[ids] = max(needed[ids], own[pooled][-1] + 1) if causal else len(ids)
+            needed[ids] = max(needed[ids], pooled(own)[-1] + 1) if causal else len(ids)
     inputs: Inputs = defaultdict(list)
     found = np.zeros(len(targets), dtype=np.bool_)
     cut = 0
@@ -90,10 +89,10 @@ def plan_inputs(
         spare = room - (own[-1] + 1 - own[0])
         left = max(0, min(own[0] - (spare if causal else spare // 2), len(ids) - room))
         window = ids[left : min(left + room, needed[ids])]
-        positions = [len(before) + place - left for place in own[pooled]]
-        inputs[before + window + after].append(Reading(row, positions))
+        positions = [len(before) + place - left for place in pooled(own)]
+        inputs[before + window + after].append(TargetSpan(row, positions))
     notices = (_too_long(cut, len(targets), max_length),) if cut else ()
-    return Plan(dict(inputs), found, notices)
+    return InputPlan(dict(inputs), found, notices)
 
 
 def _too_long(count: int, total: int, max_length: int) -> Notice:

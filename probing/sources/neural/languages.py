@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Any
 
 from probing.schema import Notice
 from probing.sources.neural.pieces import Ids, Tokenization
@@ -28,10 +29,10 @@ def with_language_token(
         return tokenization, ()
     code, notices = choose_code(name, codes, language, saved)
 
-    def told(ids: Ids) -> Ids:
+    def with_code(ids: Ids) -> Ids:
         return tuple(codes[code] if id == place else id for id in ids)
 
-    before, after = told(tokenization.before), told(tokenization.after)
+    before, after = with_code(tokenization.before), with_code(tokenization.after)
     return replace(tokenization, before=before, after=after), notices
 
 
@@ -68,8 +69,8 @@ def choose_code(
 def _matching(codes: Collection[str], language: str) -> list[str]:
     if exact := [code for code in codes if code.strip("_").lower() == language.lower()]:
         return exact
-    wanted = _standard(language)
-    return sorted(code for code in codes if _standard(code) == wanted)
+    standard = _standard(language)
+    return sorted(code for code in codes if _standard(code) == standard)
 
 
 def _standard(code: str) -> str:
@@ -81,3 +82,19 @@ def _standard(code: str) -> str:
         return code
     standard = Language.get(bare).prefer_macrolanguage().language or bare
     return MACROLANGUAGES.get(standard, standard)
+
+
+def language_inputs(
+    name: str, settings: Any, language: str | None
+) -> tuple[dict[str, int], tuple[Notice, ...]]:
+    """The number of the language, under the name of the argument that takes it."""
+    if settings.model_type == "xmod":
+        argument, default = "lang_ids", settings.default_language
+        numbers = {code: number for number, code in enumerate(settings.languages)}
+    elif getattr(settings, "use_lang_emb", False) and settings.n_langs > 1:  # XLM
+        argument, numbers = "langs", getattr(settings, "lang2id", None) or {}
+        default = next((code for code in numbers if numbers[code] == settings.lang_id), None)
+    else:
+        return {}, ()
+    code, notices = choose_code(name, numbers, language, default)
+    return {argument: numbers[code]}, notices

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from probing.schema import Notice
-from probing.sources.neural.inputs import Plan
+from probing.sources.neural.inputs import InputPlan
 from probing.sources.neural.pieces import Ids
 from probing.spec import Pooling
 from probing_data.task import Target, word_of
@@ -15,7 +15,7 @@ EMBEDDINGS = "hidden.0"
 
 
 def shared_vectors(
-    plan: Plan,
+    plan: InputPlan,
     targets: Sequence[Target],
     layers: Sequence[str],
     pooling: Pooling,
@@ -51,12 +51,12 @@ def shared_vectors(
 
 
 def _groups(
-    plan: Plan, targets: Sequence[Target], key: Callable[[Ids, Sequence[int]], Hashable]
+    plan: InputPlan, targets: Sequence[Target], key: Callable[[Ids, Sequence[int]], Hashable]
 ) -> list[list[int]]:
     """The rows with an equal `key`, where they are not all the same word."""
     groups = defaultdict(list)
-    for ids, readings in plan.inputs.items():
-        for row, positions in readings:
+    for ids, spans in plan.inputs.items():
+        for row, positions in spans:
             if plan.found[row]:
                 groups[key(ids, positions)].append(row)
     several = (rows for rows in groups.values() if len(rows) > 1)

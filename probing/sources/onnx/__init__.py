@@ -4,7 +4,7 @@ from pathlib import Path
 
 from probing.sources.base import Source
 from probing.sources.io.choice import choose
-from probing.sources.neural.extras import require_extra
+from probing.sources.neural.failures import require_extra
 from probing.sources.neural.folder import Folder
 from probing.sources.transformer.layout import WEIGHTS
 from probing.spec import Options

@@ -10,14 +10,14 @@ import numpy as np
 
 from probing.arrays import Floats
 from probing.sources.base import Extraction, Layer, Source
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.folder import Folder, file_fingerprint
 from probing.sources.neural.inputs import batches_of, plan_inputs
 from probing.sources.neural.pieces import Tokenization
 from probing.sources.neural.sharing import shared_vectors
 from probing.sources.neural.store import LayerStore
 from probing.sources.onnx.graph import Graph
-from probing.sources.onnx.session import INPUTS, Session
+from probing.sources.onnx.runtime import INPUTS, Runtime
 from probing.sources.onnx.tokenizer import find_tokenizer, load_tokenization, max_length
 from probing.spec import Options
 from probing_data.progress import Progress, silent
@@ -38,7 +38,7 @@ class OnnxEncoder(Source):
         beside = file.removesuffix(Path(file).name)
         self._tokenizer = find_tokenizer(folder, beside)
         path = folder.path(file)
-        with self._refusing("read"):
+        with self._translate_errors("read"):
             graph = Graph(path)
             if "input_ids" not in graph.inputs or not set(graph.inputs) <= set(INPUTS):
                 taken = ", ".join(list(graph.inputs)[:5]) or "no input"
@@ -70,7 +70,7 @@ class OnnxEncoder(Source):
         session = self._start(layers, tokenization, progress)
         widths = {layer.name: layer.width for layer in self.layers}
         length = session.fixed_length or max_length(self.folder, self._tokenizer)
-        with self._refusing("run"):
+        with self._translate_errors("run"):
             output = self._try(session, tokenization)[-1]
             if layers[-1] != "hidden.0" and tokenization.is_causal(output):
                 raise ValueError("it is a decoder, which is probed from its PyTorch weights")
@@ -79,13 +79,10 @@ class OnnxEncoder(Source):
         batches = batches_of(plan.inputs, BATCH_TOKENS)
         for number, batch in enumerate(batches):
             progress(f"Running {self.name}", number / len(batches))
-            counts = np.diff(batch.offsets, append=len(batch.pieces))
-            with self._refusing("run"):
+            with self._translate_errors("run"):
                 for layer, state in zip(layers, session.states(batch.ids), strict=True):
-                    pieces = state.reshape(batch.ids.size, widths[layer])[batch.pieces]
-                    means = np.add.reduceat(pieces, batch.offsets)
-                    means /= counts[:, None]
-                    store.write(layer, batch.rows, means)
+                    pieces = state.reshape(batch.ids.size, widths[layer])[batch.pool.positions]
+                    store.write(layer, batch.rows, batch.pool(pieces))
         fingerprint = file_fingerprint(map(self.folder.path, [self.file, *self._data]))
         notices += plan.notices + shared_vectors(plan, targets, layers, self.options.pooling)
         return Extraction(
@@ -98,17 +95,17 @@ class OnnxEncoder(Source):
 
     def _start(
         self, layers: Sequence[str], tokenization: Tokenization, progress: Progress
-    ) -> Session:
+    ) -> Runtime:
         for name in self._data:
             self.folder.path(name, progress)
         tensors = [self._tensors[layer] for layer in layers]
-        with self._refusing("load"):
+        with self._translate_errors("load"):
             path = self.folder.path(self.file)
-            return Session(path, tensors, tokenization, self.options.device)
+            return Runtime(path, tensors, tokenization, self.options.device)
 
-    def _try(self, session: Session, tokenization: Tokenization) -> list[Floats]:
-        with self._refusing("run"):
+    def _try(self, session: Runtime, tokenization: Tokenization) -> list[Floats]:
+        with self._translate_errors("run"):
             return session.states(np.array(tokenization.samples()))
 
-    def _refusing(self, verb: str) -> AbstractContextManager[None]:
-        return refusing(f"Could not {verb} {self.file} of {self.name}", REMEDY)
+    def _translate_errors(self, verb: str) -> AbstractContextManager[None]:
+        return translate_errors(f"Could not {verb} {self.file} of {self.name}", REMEDY)

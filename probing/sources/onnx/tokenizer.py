@@ -5,7 +5,7 @@ import json
 from tokenizers import Tokenizer
 
 from probing.schema import Notice
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.folder import Folder
 from probing.sources.neural.languages import with_language_token
 from probing.sources.neural.pieces import (
@@ -36,7 +36,7 @@ def load_tokenization(
     folder: Folder, prefix: str, language: str | None
 ) -> tuple[Tokenization, tuple[Notice, ...]]:
     text = json.dumps(folder.json(f"{prefix}tokenizer.json"))
-    with refusing(f"Could not load the tokenizer of {folder.name}", "Save it again."):
+    with translate_errors(f"Could not load the tokenizer of {folder.name}", "Save it again."):
         tokenizer = Tokenizer.from_str(text)
         tokenizer.no_padding()
         tokenizer.no_truncation()

@@ -65,7 +65,7 @@ class Keys:
         positions, _ = self.resolve(keys)
         return [word for word, at in zip(self._lookup.words, positions, strict=True) if at < 0]
 
-    def verdict(self) -> list[Notice]:
+    def notices(self) -> list[Notice]:
         """What the user must know about the keys, once all are seen."""
         notices = []
         if self._wrapping and self._wrapping.notice:

@@ -32,14 +32,14 @@ class Lookup:
             bare = self._folded(without_vowel_marks(self._text, language).split("\n"))
             folds += [one for one, other in zip(bare, folds, strict=False) if one != other]
         # How many words each folded key may serve.
-        self._wanted = Counter(folds + [each.split(" ")[0] for each in folds if " " in each])
+        self._needed = Counter(folds + [each.split(" ")[0] for each in folds if " " in each])
 
     def select(self, keys: Sequence[str]) -> list[int]:
         """The positions of the keys that may matter.
 
         A key with spaces may be given by its first word alone.
         """
-        return self._among_wanted(self._folded(keys))
+        return self._among_needed(self._folded(keys))
 
     def offer(self, keys: Sequence[str], take: Callable[[int], bool]) -> None:
         """As `select`, for rows that are costly to read: a word's own row spares its variants.
@@ -48,13 +48,13 @@ class Lookup:
         """
         folded = self._folded(keys)
         variants = []
-        for at in self._among_wanted(folded):
-            if self._wanted[folded[at]] != 1 or _nfc(keys[at]) not in self._written:
+        for at in self._among_needed(folded):
+            if self._needed[folded[at]] != 1 or _nfc(keys[at]) not in self._written:
                 variants.append(at)
             elif take(at):
-                del self._wanted[folded[at]]
+                del self._needed[folded[at]]
         for at in variants:
-            if folded[at] in self._wanted:
+            if folded[at] in self._needed:
                 take(at)
 
     def resolve(
@@ -99,8 +99,8 @@ class Lookup:
     def _written(self) -> set[str]:
         return set(self._text.split("\n"))
 
-    def _among_wanted(self, folded: Sequence[str]) -> list[int]:
-        return list(compress(count(), map(self._wanted.__contains__, folded)))
+    def _among_needed(self, folded: Sequence[str]) -> list[int]:
+        return list(compress(count(), map(self._needed.__contains__, folded)))
 
     def _folded(self, keys: Sequence[str]) -> list[str]:
         text = fold(lower(_nfc_text(keys), self.language))

@@ -64,11 +64,11 @@ class Projector(StaticSource):
 
     def read(self, keys: Keys, progress: Progress) -> Rows:
         kept = KeptRows(self.dimensions)
-        wanted = list(self.words.select(keys).items())[::-1]
+        selected = list(self.words.select(keys).items())[::-1]
         seen = 0
         for lines in self._rows(progress):
-            while wanted and wanted[-1][0] < seen + len(lines):
-                row, word = wanted.pop()
+            while selected and selected[-1][0] < seen + len(lines):
+                row, word = selected.pop()
                 key, values = self.layout.parse(_keyed(lines[row - seen]))
                 kept.add(word, values if key == _STAND_IN_KEY else None, row + 1)
             seen += len(lines)

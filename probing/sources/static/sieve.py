@@ -64,7 +64,7 @@ class Sieve:
 def make_sieve(words: Iterable[str], head_bytes: int) -> Sieve:
     letters = skeletons()
     table = str.maketrans(letters)
-    wanted = {re.split("[ \t]", word)[0].translate(table) for word in words}
-    alphabet = set("".join(wanted))
+    needed = {re.split("[ \t]", word)[0].translate(table) for word in words}
+    alphabet = set("".join(needed))
     useful = {letter: bare for letter, bare in letters.items() if alphabet.issuperset(bare)}
-    return Sieve(useful, sorted(wanted), head_bytes)
+    return Sieve(useful, sorted(needed), head_bytes)

@@ -56,7 +56,7 @@ class StaticSource(Source):
         keys = Keys(self.name, Lookup(list(numbers), self.options.language))
         rows = self.read(keys, progress)
         finite = self._finite(rows)
-        notices = (*rows.notices, *keys.verdict(), *self._damage(rows, finite, keys))
+        notices = (*rows.notices, *keys.notices(), *self._damage(rows, finite, keys))
 
         usable = np.flatnonzero(finite)
         known = None if rows.known is None else rows.known[usable]

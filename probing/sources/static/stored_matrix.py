@@ -25,9 +25,9 @@ class StoredMatrix:
     by_column: bool = False
     bytes_after: int = 0  # that are not read, but that a whole file has
 
-    def take(self, wanted: Indices, progress: Progress) -> Floats:
-        """The rows `wanted`, in any order."""
-        rows, positions = np.unique(wanted, return_inverse=True)
+    def take(self, numbers: Indices, progress: Progress) -> Floats:
+        """The rows with these `numbers`, which may be in any order."""
+        rows, positions = np.unique(numbers, return_inverse=True)
         vectors = np.empty((len(rows), self.dimensions), dtype=np.float32)
         if self.by_column:
             with self.file.open(progress) as content:
@@ -38,7 +38,7 @@ class StoredMatrix:
         else:
             for part, values in self.parts(rows, progress):
                 vectors[part] = values
-        return vectors if np.array_equal(rows, wanted) else vectors[positions]
+        return vectors if np.array_equal(rows, numbers) else vectors[positions]
 
     def parts(self, rows: Indices, progress: Progress) -> Iterator[tuple[slice, Floats]]:
         """The ascending `rows`, a slice of them at a time. A row may be asked for many times."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from probing.arrays import Flags, Floats
 from probing.sources.neural.batching import group_by_sentence
+from probing.sources.pooling import Pool
 from probing.textcnn.batch import batches
 from probing.textcnn.layout import EMBEDDING
 from probing.textcnn.network import TextCnn
@@ -38,6 +39,7 @@ def word_vectors(
             wanted += [earlier + position for position in sentence.positions]
             earlier += len(sentence.words)
         found[rows] = np.logical_and.reduceat(batch.ids != UNKNOWN, starts)[wanted]
+        pool = Pool(map(range, starts[wanted], (starts + lengths)[wanted]))
         for name, layer in vectors.items():
-            layer[rows] = np.add.reduceat(outputs[name], starts)[wanted] / lengths[wanted, None]
+            layer[rows] = pool(outputs[name][pool.positions])
     return vectors, found

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from probing.sources.base import Source
-from probing.sources.neural.extras import require_extra
+from probing.sources.neural.failures import require_extra
 from probing.sources.neural.folder import Folder
 from probing.sources.transformer.adapter import (
     AdapterAlone,
@@ -50,7 +50,7 @@ def open_object(model: Any, options: Options) -> Source | None:
             f"A {type(models[0]).__name__} needs its tokenizer. Give the pair (model, tokenizer)."
         )
     if hasattr(models[0], "peft_config"):
-        from probing.sources.transformer.loaded_adapter import LoadedWithAdapter
+        from probing.sources.transformer.loaded import LoadedWithAdapter
 
         return LoadedWithAdapter(models[0], tokenizers[0], options)
     from probing.sources.transformer.loaded import Loaded

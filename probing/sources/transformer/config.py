@@ -11,10 +11,11 @@ from transformers import CONFIG_MAPPING, AutoConfig
 
 from probing.schema import Notice
 from probing.sources.base import Layer
-from probing.sources.neural.failures import refusing
-from probing.sources.transformer.containment import contained
+from probing.sources.neural.failures import translate_errors
+from probing.sources.neural.folder import CONFIG
 from probing.sources.transformer.families import UNLISTED, is_text_model, text_part
-from probing.sources.transformer.layout import CONFIG, Layout
+from probing.sources.transformer.layout import Layout
+from probing.sources.transformer.quiet import quiet_transformers
 from probing_data.errors import InputError
 
 MAX_LAYERS = 256
@@ -59,7 +60,10 @@ class Config:
 def read_config(layout: Layout) -> Config:
     name = layout.folder.name
     saved = layout.folder.json(layout.prefix + CONFIG)
-    with contained(), refusing(f"Could not use {CONFIG} of {name}", "Save the model again."):
+    with (
+        quiet_transformers(),
+        translate_errors(f"Could not use {CONFIG} of {name}", "Save the model again."),
+    ):
         if saved.get("quantization_config"):
             raise InputError(f"{name} is quantised. Probe the model that it was made from.")
         settings = _harmless(text_part(saved), name)

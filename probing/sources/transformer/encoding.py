@@ -10,16 +10,15 @@ from typing import Any
 import torch
 
 from probing.sources.base import Layer
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.inputs import MAX_LENGTH, Batch, Inputs, batches_of, plan_inputs
-from probing.sources.neural.languages import with_language_token
+from probing.sources.neural.languages import language_inputs, with_language_token
 from probing.sources.neural.pieces import Ids
 from probing.sources.neural.sharing import shared_vectors
 from probing.sources.neural.store import LayerStore
-from probing.sources.transformer.containment import contained
-from probing.sources.transformer.language import language_inputs
 from probing.sources.transformer.network import Network
 from probing.sources.transformer.prefixes import decoder_batches
+from probing.sources.transformer.quiet import quiet_transformers
 from probing.sources.transformer.tokenizer import language_tokens, study
 from probing.sources.transformer.trials import (
     at_every_position,
@@ -94,7 +93,7 @@ class Encoding:
         store = LayerStore(self._name, widths, self._rows)
 
         def work(batch: Batch) -> int:
-            with refusing(f"Could not run {self._name}", REMEDY):
+            with translate_errors(f"Could not run {self._name}", REMEDY):
                 vectors = network.vectors(batch)
             for layer, matrix in vectors.items():
                 store.write(layer, batch.rows, matrix)
@@ -104,7 +103,10 @@ class Encoding:
         at_once = min(
             len(batches), WORKERS_BYTES // (tokens * network.bytes_per_piece), MAX_WORKERS
         )
-        with contained(), _workers(int(at_once) if network.device.type == "cpu" else 1) as pool:
+        with (
+            quiet_transformers(),
+            _workers(int(at_once) if network.device.type == "cpu" else 1) as pool,
+        ):
             for size in pool.map(work, batches):
                 done += size
                 progress(f"Running {self._name}", done / total)
@@ -112,7 +114,7 @@ class Encoding:
 
     @contextmanager
     def _running(self) -> Iterator[None]:
-        with contained(), refusing(f"Could not run {self._name}", REMEDY):
+        with quiet_transformers(), translate_errors(f"Could not run {self._name}", REMEDY):
             yield
 
 

@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from probing.sources.neural.folder import Folder
+from probing.sources.neural.folder import CONFIG, SAFETENSORS, Folder
 from probing_data.errors import InputError
 from probing_data.progress import Progress, portion
 
-CONFIG = "config.json"
 INDEX = ".index.json"
 WEIGHTS = (
-    "model.safetensors",
-    "model.safetensors" + INDEX,
+    SAFETENSORS,
+    SAFETENSORS + INDEX,
     "pytorch_model.bin",
     "pytorch_model.bin" + INDEX,
 )

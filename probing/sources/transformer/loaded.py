@@ -1,25 +1,32 @@
 """A transformer that the caller has loaded. It is left as it is: mode, device and precision."""
 
 import copy
+import hashlib
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.hardware import Hardware
 from probing.sources.neural.weights import fingerprint
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.families import encoder_of
 from probing.sources.transformer.source import Parts, Transformer
 from probing.spec import Options
+from probing_data.errors import InputError
 from probing_data.progress import Progress
+
+# These do their work around the model's forward pass, and the encoder is run by itself.
+AROUND_THE_MODEL = ("num_virtual_tokens", "alora_invocation_tokens", "xlora_depth", "n_skills")
+# What decides the output of one of peft's layers, besides its weights.
+STATE = ("scaling", "active_adapters", "disable_adapters")
 
 
 class Loaded(Transformer):
     def __init__(self, model: Any, tokenizer: Any, options: Options) -> None:
         name = Path(model.name_or_path).name or type(model).__name__
-        with refusing(f"Could not use {name}", "Give an encoder or decoder of text."):
+        with translate_errors(f"Could not use {name}", "Give an encoder or decoder of text."):
             self.encoder = encoder_of(model)
             super().__init__(name, Config(self.encoder.config), options)
         self.tokenizer = tokenizer
@@ -40,3 +47,23 @@ class Loaded(Transformer):
         }
         encoder = copy.deepcopy(self.encoder, weights).to(hardware.device).eval()
         return Parts(encoder, self.tokenizer, fingerprint(self.encoder.state_dict()))
+
+
+class LoadedWithAdapter(Loaded):
+    def __init__(self, model: Any, tokenizer: Any, options: Options) -> None:
+        for settings in model.peft_config.values():
+            if any(getattr(settings, name, None) for name in AROUND_THE_MODEL):
+                raise InputError(
+                    f"The model has an adapter with a {type(settings).__name__} that acts on its "
+                    "input, which Linspector cannot apply. Probe the model without it."
+                )
+        if hasattr(model, "get_base_model"):
+            model = model.get_base_model()
+        super().__init__(model, tokenizer, options)
+
+    def load(self, hardware: Hardware, progress: Progress) -> Parts:
+        parts = super().load(hardware, progress)
+        layers = (part for part in self.encoder.modules() if hasattr(part, "adapter_layer_names"))
+        states = [[getattr(layer, name, None) for name in STATE] for layer in layers]
+        fingerprint = hashlib.sha256(f"{parts.fingerprint} {states}".encode()).hexdigest()
+        return parts._replace(fingerprint=fingerprint)

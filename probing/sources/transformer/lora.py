@@ -11,7 +11,7 @@ from torch import Tensor
 from transformers.pytorch_utils import Conv1D
 
 from probing.schema import Notice
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
 from probing.sources.transformer.adapter import BY_YOURSELF, Adapter
 from probing.sources.transformer.families import OTHER_PART, encoder_of
 from probing.sources.transformer.wrapping import WRAPPERS, Weights, split_at_known
@@ -51,7 +51,7 @@ class Lora:
     def merge_into(self, model: Any, on_notice: Callable[[Notice], None]) -> None:
         """Each module gets a new weight, so neither a file nor a tied weight is changed."""
         name, modules = self.adapter.name, dict(model.named_modules(remove_duplicate=False))
-        with refusing(f"Could not apply the adapter {name}", BY_YOURSELF), torch.no_grad():
+        with translate_errors(f"Could not apply the adapter {name}", BY_YOURSELF), torch.no_grad():
             changes = self._by_module(modules)
             for (known, path), tensors in changes.items():
                 self._change(modules[known], path, tensors)

@@ -1,22 +1,23 @@
 """Running an encoder up to a layer, with the results of its `hidden_states`."""
 
+import copy
 import threading
 from contextlib import suppress
-from copy import copy
 from functools import cached_property
 from inspect import signature
+from itertools import chain
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding_bag
+from torch.nn.utils.parametrize import register_parametrization
 
 from probing.arrays import Floats
 from probing.sources.base import Layer
+from probing.sources.neural.hardware import pool_states
 from probing.sources.neural.inputs import Batch
 from probing.sources.neural.pieces import Tokenization
 from probing.sources.transformer.blocks import blocks_of, entering, is_state, watching
-from probing.sources.transformer.widening import widened
 
 _pass = threading.local()  # what has entered the blocks in this thread's forward pass
 
@@ -69,9 +70,9 @@ class Network:
     def in_float32(self) -> "Network":
         """The same network with little rounding, for trials."""
         if self._dtype == torch.float32:
-            return copy(self)  # itself would be a reference cycle, and keep the weights alive
-        twin = copy(self)
-        twin._encoder, twin._dtype = widened(self._encoder), torch.float32
+            return copy.copy(self)  # itself would be a reference cycle, and keep the weights alive
+        twin = copy.copy(self)
+        twin._encoder, twin._dtype = _widened(self._encoder), torch.float32
         return twin
 
     def takes(self, argument: str) -> bool:
@@ -85,14 +86,10 @@ class Network:
             mask = torch.where(sees, 0, torch.finfo(self._dtype).min).to(self._dtype)
             inputs |= {"attention_mask": mask[:, None], "position_ids": sees.sum(2) - 1}
         states = self._low_states(inputs) if self._stops_early else self._all_states(inputs)
-        pieces, offsets = (
-            torch.tensor(x, device=self.device) for x in (batch.pieces, batch.offsets)
-        )
-        means = {
-            layer.name: embedding_bag(pieces, states[number].flatten(0, 1).float(), offsets)
+        return {
+            layer.name: pool_states(batch.pool, states[number])
             for number, layer in self._layers.items()
         }
-        return {name: mean.cpu().numpy() for name, mean in means.items()}
 
     def _all_states(self, inputs: dict[str, Tensor]) -> list[Tensor]:
         entered: list[Tensor] = []
@@ -146,3 +143,24 @@ def _enter(block: Any, arguments: Any, keywords: Any) -> None:
     _pass.states.append(entering(arguments, keywords))
     if len(_pass.states) == _pass.enough:
         raise _HighEnough
+
+
+def _widened(encoder: Any) -> Any:
+    """A twin that computes in float32. It widens each weight as it uses it, to spare memory."""
+    twin = copy.deepcopy(encoder, {id(weight): weight for weight in encoder.parameters()})
+    for part in list(twin.modules()):
+        if isinstance(part, torch.nn.Embedding):  # too large to widen for a few rows
+            part.register_forward_hook(lambda part, arguments, rows: rows.float())
+            continue
+        tensors = chain(part.named_parameters(recurse=False), part.named_buffers(recurse=False))
+        for name, tensor in list(tensors):
+            if tensor.dtype == torch.bfloat16:
+                register_parametrization(part, name, _Widen(), unsafe=True)
+    # A model takes the type of its first weight for its own, and XLNet makes tensors of that type.
+    twin.register_parameter("type_marker", torch.nn.Parameter(torch.empty(0)))
+    return twin
+
+
+class _Widen(torch.nn.Module):
+    def forward(self, weight: Tensor) -> Tensor:
+        return weight.float()

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.linalg import norm
 
-from probing.sources.neural.inputs import Batch, Inputs, Reading, batches_of
+from probing.sources.neural.inputs import Batch, Inputs, TargetSpan, batches_of
 from probing.sources.neural.pieces import Ids
 from probing.sources.transformer.network import Network
 from probing.sources.transformer.trials import at_every_position, sample_of, states_of
@@ -23,23 +23,23 @@ ROUNDING = 1e-4  # how far two ways to compute a vector may be apart, as a share
 @dataclass
 class _Tree:
     paths: dict[Ids, int] = field(default_factory=dict)  # each prefix, and its place
-    readings: list[Reading] = field(default_factory=list)
+    spans: list[TargetSpan] = field(default_factory=list)
 
-    def add(self, ids: Ids, readings: list[Reading]) -> bool:
+    def add(self, ids: Ids, spans: list[TargetSpan]) -> bool:
         """False if it does not fit."""
         prefixes = [ids[:end] for end in range(1, len(ids) + 1)]
         if len(self.paths) + sum(prefix not in self.paths for prefix in prefixes) > NODES:
             return False
         places = [self.paths.setdefault(prefix, len(self.paths)) for prefix in prefixes]
-        self.readings += [Reading(row, [places[i] for i in own]) for row, own in readings]
+        self.spans += [TargetSpan(row, [places[i] for i in own]) for row, own in spans]
         return True
 
 
 def decoder_batches(network: Network, inputs: Inputs, tokens: int) -> list[Batch]:
-    short = {ids: readings for ids, readings in inputs.items() if len(ids) <= MAX_LENGTH}
+    short = {ids: spans for ids, spans in inputs.items() if len(ids) <= MAX_LENGTH}
     if not short or not _takes_trees(network.in_float32, short, tokens):
         return batches_of(inputs, tokens)
-    long = {ids: readings for ids, readings in inputs.items() if ids not in short}
+    long = {ids: spans for ids, spans in inputs.items() if ids not in short}
     return _tree_batches(short, tokens) + batches_of(long, tokens)
 
 
@@ -62,8 +62,8 @@ def _takes_trees(network: Network, inputs: Inputs, tokens: int) -> bool:
 
 def _tree_batches(inputs: Inputs, tokens: int) -> list[Batch]:
     trees: list[_Tree] = []
-    for ids, readings in sorted(inputs.items()):
-        while not (trees and trees[-1].add(ids, readings)):
+    for ids, spans in sorted(inputs.items()):
+        while not (trees and trees[-1].add(ids, spans)):
             trees.append(_Tree())
     size = max(1, tokens // NODES)
     return [_batch(trees[start : start + size]) for start in range(0, len(trees), size)]
@@ -79,5 +79,5 @@ def _batch(trees: list[_Tree]) -> Batch:
             if len(path) > 1:
                 mask[place] |= mask[tree.paths[path[:-1]]]
         ids = tuple(path[-1] for path in tree.paths)
-        sequences.append((ids + ids[:1] * (length - len(ids)), tree.readings))
+        sequences.append((ids + ids[:1] * (length - len(ids)), tree.spans))
     return Batch.of(sequences, sees)

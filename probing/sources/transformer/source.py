@@ -1,12 +1,16 @@
 """What a transformer on disk and one in memory have in common."""
 
+import copy
 from abc import abstractmethod
 from collections.abc import Sequence
 from math import isnan
 from typing import Any, NamedTuple
 
+import torch
+
 from probing.schema import Notice
 from probing.sources.base import Extraction, Source
+from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.hardware import Hardware, choose_hardware
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.encoding import Encoding
@@ -80,11 +84,14 @@ class Transformer(Source):
     ) -> tuple[Encoding, str]:
         progress(f"Loading {self.name}", 0)
         encoder, tokenizer, fingerprint = self.load(hardware, progress)
-        wanted = {number: layer for number, layer in enumerate(self.layers) if layer.name in layers}
-        return Encoding(self.name, encoder, tokenizer, targets, wanted, self.options), fingerprint
+        requested = {
+            number: layer for number, layer in enumerate(self.layers) if layer.name in layers
+        }
+        return Encoding(
+            self.name, encoder, tokenizer, targets, requested, self.options
+        ), fingerprint
 
     def with_random_weights(self, seed: int) -> Source:
-        from probing.sources.transformer.untrained import Untrained
 
         return Untrained(self, seed)
 
@@ -100,3 +107,20 @@ def _rounded(name: str, cosine: float) -> Notice:
         f"bfloat16 changes the vectors of {name}: on a sample, their cosine with those of float32 "
         f"is as low as {cosine:.2f}. Choose the precision auto or float32.",
     )
+
+
+class Untrained(Transformer):
+    def __init__(self, trained: Transformer, seed: int) -> None:
+        super().__init__(f"{trained.name} with random weights", trained.config, trained.options)
+        self.trained, self.seed = trained, seed
+
+    def load(self, hardware: Hardware, progress: Progress) -> Parts:
+        trained, tokenizer, _ = self.trained.load(hardware, progress)
+        remedy = "Leave out the random-weights analysis."
+        with torch.random.fork_rng([]), translate_errors(f"Could not build {self.name}", remedy):
+            torch.default_generator.manual_seed(self.seed)
+            encoder = type(trained)(copy.deepcopy(trained.config))
+        # Not `to(dtype)`, which would round buffers such as rotary frequencies too.
+        for weight in encoder.parameters():
+            weight.data = weight.data.to(hardware.dtype)
+        return Parts(encoder.to(hardware.device).eval(), tokenizer, f"seed {self.seed}")

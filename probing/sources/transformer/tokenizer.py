@@ -10,7 +10,7 @@ from typing import Any
 
 from transformers import AutoTokenizer
 
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.folder import file_fingerprint
 from probing.sources.neural.pieces import (
     WORD_START,
@@ -19,8 +19,8 @@ from probing.sources.neural.pieces import (
     study_tokenizer,
     unknown_id,
 )
-from probing.sources.transformer.containment import contained
 from probing.sources.transformer.layout import Layout
+from probing.sources.transformer.quiet import quiet_transformers
 from probing_data.errors import InputError
 
 VOCABULARY = re.compile(
@@ -51,8 +51,8 @@ def load_tokenizer(layout: Layout, settings: Any) -> Any:
         )
     with (
         tempfile.TemporaryDirectory() as clean,
-        contained(),
-        refusing(f"Could not load the tokenizer of {folder.name}", "Save it again."),
+        quiet_transformers(),
+        translate_errors(f"Could not load the tokenizer of {folder.name}", "Save it again."),
     ):
         for name in [*_vocabulary_files(layout), ADDED_TOKENS]:
             if prefix + name in folder.names:

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from probing.arrays import Floats
-from probing.sources.neural.inputs import Batch, Inputs, Reading
+from probing.sources.neural.inputs import Batch, Inputs, TargetSpan
 from probing.sources.neural.pieces import Ids
 from probing.sources.transformer.network import Network
 
@@ -24,8 +24,8 @@ def sample_of(inputs: Inputs) -> list[Ids]:
     lengths = sorted(min(len(ids), MAX_LENGTH) for ids in inputs)
     sample = []
     for length in sorted({lengths[0], lengths[len(lengths) // 2], lengths[-1]}):
-        alike, wanted = by_length[length], max(1, PIECES_OF_A_LENGTH // length)
-        sample += alike[:: max(1, len(alike) // wanted)][:wanted]
+        alike, size = by_length[length], max(1, PIECES_OF_A_LENGTH // length)
+        sample += alike[:: max(1, len(alike) // size)][:size]
     return sample
 
 
@@ -34,7 +34,7 @@ def at_every_position(sample: Sequence[Ids], margins: tuple[int, int] = (0, 0)) 
     before, after = margins
     rows = count()
     return {
-        ids: [Reading(next(rows), [position]) for position in range(before, len(ids) - after)]
+        ids: [TargetSpan(next(rows), [position]) for position in range(before, len(ids) - after)]
         for ids in dict.fromkeys(sample)
     }
 

@@ -10,11 +10,11 @@ import psutil
 import torch
 
 from probing.schema import Notice
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
 from probing.sources.transformer.adapter import BY_YOURSELF
-from probing.sources.transformer.containment import contained
 from probing.sources.transformer.families import encoder_of, model_class
 from probing.sources.transformer.lora import Lora
+from probing.sources.transformer.quiet import quiet_transformers
 from probing.sources.transformer.wrapping import unwrap
 from probing_data.errors import InputError
 
@@ -69,7 +69,7 @@ def build_encoder(
 
 @contextmanager
 def _building(name: str) -> Iterator[None]:
-    with contained(), refusing(f"Could not build {name}", "Save the model again."):
+    with quiet_transformers(), translate_errors(f"Could not build {name}", "Save the model again."):
         yield
 
 

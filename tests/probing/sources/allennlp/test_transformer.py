@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from probing.sources.allennlp import pieces
-from probing.sources.allennlp.segments import segments
+from probing.sources.allennlp.transformer import segments
 from probing.sources.neural.folder import Folder
 from probing.sources.neural.pieces import Tokenization
 from probing_data.errors import InputError

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from safetensors.torch import save_file
 
 from probing.sources.neural.batching import equal_length_batches, group_by_sentence
-from probing.sources.neural.failures import refusing
+from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.hardware import choose_hardware
 from probing.sources.neural.inputs import plan_inputs
 from probing.sources.neural.pieces import Splitter, Tokenization
@@ -21,6 +21,7 @@ from probing.sources.neural.weights import fingerprint, load_weights
 from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.task import InSentence
+from tests.probing.sources.neural import tiny
 
 WEIGHTS = {"a": torch.arange(6.0).view(2, 3), "b": torch.tensor(1.5, dtype=torch.bfloat16)}
 
@@ -163,8 +164,14 @@ def test_the_store_refuses_what_the_disk_cannot_hold():
 
 
 def test_a_refusal_names_no_folder():
-    with pytest.raises(InputError) as caught, refusing("Could not load it", "Try again."):
+    with pytest.raises(InputError) as caught, translate_errors("Could not load it", "Try again."):
         raise OSError("no file '/srv/uploads/a1/vocab.txt' or C:\\Users\\x\\y.json and/or more")
     assert str(caught.value) == (
         "Could not load it: no file 'vocab.txt' or y.json and/or more. Try again."
     )
+
+
+@pytest.mark.parametrize("kind", sorted({kind for _, kind, _ in tiny.KINDS.values()}))
+def test_the_tiny_tokenizers_do_not_depend_on_the_order_of_a_hash_table(kind):
+    trained = (tiny.tokenizer_of.__wrapped__(kind).backend_tokenizer.to_str() for _ in range(5))
+    assert len(set(trained)) == 1

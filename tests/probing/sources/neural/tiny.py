@@ -92,6 +92,13 @@ DECODERS = (
 )
 
 
+def without_added(tokenizer, tokens):
+    """A copy in which `tokens` are ordinary pieces."""
+    saved = json.loads(tokenizer.to_str())
+    added = [token for token in saved["added_tokens"] if token["content"] not in tokens]
+    return Tokenizer.from_str(json.dumps({**saved, "added_tokens": added}))
+
+
 @cache
 def tokenizer_of(kind, text=tuple(TEXT)):
     special = {"special_tokens": ["<s>", "<pad>", "</s>", "<unk>"], "show_progress": False}
@@ -100,13 +107,16 @@ def tokenizer_of(kind, text=tuple(TEXT)):
         tokenizer = Tokenizer(models.WordPiece(unk_token="<unk>"))
         tokenizer.normalizer = normalizers.BertNormalizer(lowercase=False)
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-        trainer = trainers.WordPieceTrainer(vocab_size=90, **special)
+        # The trainer numbers these in a random order, and breaks its ties by the numbers.
+        inner = sorted({f"##{letter}" for word in " ".join(text).split() for letter in word[1:]})
+        tokens = special["special_tokens"] + inner
+        trainer = trainers.WordPieceTrainer(vocab_size=90, **{**special, "special_tokens": tokens})
         template = "$A:0 </s>:0 <s>:2" if kind == "typed" else template
     elif kind == "unigram":
-        tokenizer = Tokenizer(models.Unigram())
+        tokenizer = Tokenizer(models.BPE())
         tokenizer.normalizer = normalizers.Replace("\u200b", "")
         tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
-        trainer = trainers.UnigramTrainer(vocab_size=60, unk_token="<unk>", **special)
+        trainer = trainers.BpeTrainer(vocab_size=60, **special)
     elif kind == "prepending":  # Llama's: a space before a word would be a second one
         tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
         steps = [normalizers.Prepend("▁"), normalizers.Replace(" ", "▁")]
@@ -120,6 +130,13 @@ def tokenizer_of(kind, text=tuple(TEXT)):
         trainer = trainers.BpeTrainer(vocab_size=300, initial_alphabet=alphabet, **special)
         template = "$A" if kind == "bytes" else template
     tokenizer.train_from_iterator(text, trainer)
+    if kind in ("wordpiece", "typed"):
+        tokenizer = without_added(tokenizer, inner)
+    elif kind == "unigram":
+        # Unigram's own trainer gives other pieces in each process, so these are BPE's.
+        pieces = sorted(tokenizer.get_vocab(), key=tokenizer.token_to_id)
+        scores = [(piece, -5 - number / 100) for number, piece in enumerate(pieces)]
+        tokenizer.model = models.Unigram(scores, unk_id=pieces.index("<unk>"))
     tokenizer.post_processor = processors.TemplateProcessing(
         single=template, special_tokens=[("<s>", 0), ("</s>", 2)]
     )

@@ -21,7 +21,7 @@ FATAL_ONLY = 4
 DATA_FOLDER = "session.model_external_initializers_file_folder_path"
 
 
-class Session:
+class Runtime:
     def __init__(
         self, path: Path, tensors: Sequence[str], tokenization: Tokenization, device: Device
     ) -> None:
