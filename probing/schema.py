@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from probing_data.suites import SUITES
 from probing_data.task import InputType, LabelType
@@ -12,6 +12,9 @@ from probing_data.task import InputType, LabelType
 FORMAT = 2
 FINAL = "final"  # the checkpoint that is the model itself
 _VALUE = re.compile("value(?<!p_value)")  # a p-value is one in any metric
+
+# What a model's fingerprint is a hash of. Only the last depends on the tasks.
+Fingerprinted: TypeAlias = Literal["weights", "files", "table", "used-vectors"]
 
 # What a score is held against, and its name in a sentence. Of equal ones, the first is named.
 BASELINE_NAMES = {
@@ -118,9 +121,17 @@ class CheckpointRecord:
     lookup: LookupSummary | None = None
     # In place of `covered`, for the layers that know fewer words than the model as a whole.
     covered_by_layer: dict[str, dict[str, str]] = field(default_factory=dict, repr=False)
+    revision: str | None = None  # the Hub's commit
+    vectors_checksum: str | None = None  # of the static vectors that the tasks used
 
     def covered_at(self, layer: str) -> dict[str, str]:
         return self.covered_by_layer.get(layer, self.covered)
+
+    def has_weights_of(self, other: "CheckpointRecord") -> bool:
+        """Static vectors go by their numbers, which two files may hold in different formats."""
+        if self.vectors_checksum:
+            return self.vectors_checksum == other.vectors_checksum
+        return self.fingerprint == other.fingerprint
 
 
 @dataclass(frozen=True)
@@ -131,6 +142,8 @@ class ModelRecord:
     layers: dict[str, int]  # the width of each probed layer, from the lowest up
     pooling: str | None = None
     sees_spelling: tuple[str, ...] = ()  # the layers that are given a word's letters or pieces
+    fingerprint_of: Fingerprinted | None = None  # earlier reports do not say
+    revision: str | None = None  # the Hub's commit
 
 
 @dataclass(frozen=True)
@@ -227,7 +240,7 @@ class RunRecord:
     def final_epoch(self) -> str | None:
         """The checkpoint that has the model's own weights, which need not be the last."""
         *earlier, final = self.checkpoints
-        same = [each.name for each in earlier if each.fingerprint == final.fingerprint]
+        same = [each.name for each in earlier if each.has_weights_of(final)]
         return same[-1] if same else None
 
     def task(self, task: str) -> TaskRecord:

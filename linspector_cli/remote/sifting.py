@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from linspector_cli.remote.server import Server
-from probing.sources.static.sieve import Sieve, UnsureError
+from probing.sources.io.checksum import Checksum
+from probing.sources.static.sieve import Sieve, UnsureError, trailer
 from probing_data.progress import Progress, silent
 
 WORTHWHILE_BYTES = 8 << 20
@@ -27,10 +28,18 @@ def sift(path: Path, out: Path, choice: dict[str, Any], server: Server, progress
             if not (sieve := _ask_for_sieve(out, choice, server)):
                 return False
             content.seek(0)
-            with gzip.open(out, "wb", LEVEL) as packed:
-                for piece in sieve.sift(content.read):
-                    packed.write(piece)
-                    progress(step, stored.tell() / size)
+            whole = Checksum()
+
+            def read(count: int) -> bytes:
+                whole.add(block := content.read(count))
+                return block
+
+            with out.open("wb") as sifted:
+                with gzip.open(sifted, "wb", LEVEL) as packed:
+                    for piece in sieve.sift(read):
+                        packed.write(piece)
+                        progress(step, stored.tell() / size)
+                sifted.write(trailer(whole))
     except (UnsureError, OSError, EOFError, zlib.error):
         return False  # the whole file gives the same result, or the reason why it gives none
     return True

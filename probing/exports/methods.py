@@ -1,6 +1,6 @@
 """The methods paragraph of a paper, saying only what was used."""
 
-from probing.schema import RunRecord
+from probing.schema import ModelRecord, RunRecord
 
 PROTOCOLS = {
     "converged": "multinomial logistic regression on standardised features, solved to convergence, "
@@ -40,8 +40,8 @@ def probing_methods(report: RunRecord) -> str:
     recurring = any(task.new_words < 1 for task in report.tasks)
     pooled = f"A word's pieces were pooled ({report.model.pooling}), in {report.precision}."
     sentences = [
-        f"We probed {report.model.name} in {report.language_name} on {' and '.join(suites)}, "
-        f"with Linspector {report.version}, which builds on LINSPECTOR WEB "
+        f"We probed {_identified(report.model)} in {report.language_name} on "
+        f"{' and '.join(suites)}, with Linspector {report.version}, which builds on LINSPECTOR WEB "
         "[@eichler2019linspector].",
         report.model.pooling and pooled,
         f"The probe is {PROTOCOLS.get(report.protocol, report.protocol)}.",
@@ -62,3 +62,12 @@ def probing_methods(report: RunRecord) -> str:
         *map(ANALYSES.get, report.analyses),
     ]
     return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _identified(model: ModelRecord) -> str:
+    """A fingerprint that depends on the tasks would not let a reader check the model."""
+    if model.revision:
+        return f"{model.name} (revision {model.revision[:12]})"
+    if model.fingerprint_of in (None, "used-vectors"):
+        return model.name
+    return f"{model.name} (fingerprint {model.fingerprint[:12]})"

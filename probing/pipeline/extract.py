@@ -4,9 +4,8 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from textwrap import shorten
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -15,13 +14,15 @@ from numpy.typing import NDArray
 from probing.pipeline.checkpoints import open_checkpoint
 from probing.schema import Notice
 from probing.sources import open_source
-from probing.sources.base import Extraction, Layer, Source
+from probing.sources.base import Extraction, Identity, Layer, Source
 from probing.spec import Device, Options, Pooling, Precision
 from probing_data.catalogue import any_language, find_language
 from probing_data.errors import InputError, suggestion
 from probing_data.options import names_in
-from probing_data.progress import Progress, silent
+from probing_data.progress import Progress, portion, silent
 from probing_data.task import InSentence, Target, tokens_of
+
+LOADING = 0.1  # of the progress
 
 
 def layers(model: Any, *, member: str | None = None) -> list[Layer]:
@@ -69,7 +70,9 @@ def embed(
         if checkpoint is not None:
             source = open_checkpoint(source, checkpoint, options, cleanup)
         names = choose_layers(source, layers)
-        extraction = extract(source, list(row_of), names, progress)
+        with source.session(portion(progress, 0, LOADING)) as session:
+            extraction = session.embed(list(row_of), names, portion(progress, LOADING, 1))
+        _check_some_are_known(source, extraction)
         for notice in extraction.notices:
             on_notice(notice)
         arrays: dict[str, NDArray[Any]] = {name: extraction.vectors[name][rows] for name in names}
@@ -108,41 +111,40 @@ def choose_layers(source: Source, typed: str | Iterable[str] | None) -> list[str
     return [name for name in offered if name in chosen]
 
 
-@runtime_checkable
-class ChoosesPrecision(Protocol):
-    """A source that finds out by trial what the precision `auto` is."""
-
-    options: Options
-
-    def needs_float32(
-        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
-    ) -> bool: ...
-
-
 def agree_on_precision(
     sources: Sequence[Source], targets: Sequence[Target], names: Sequence[str], progress: Progress
-) -> None:
-    """Let `auto` be bfloat16 for all the `sources` of one run, or for none of them."""
-    undecided = [
-        source
-        for source in sources
-        if isinstance(source, ChoosesPrecision) and source.options.precision == "auto"
-    ]
+) -> Precision | None:
+    """What `auto` is for all the `sources` of one run. None if a single one can try for itself."""
+    undecided = [source for source in sources if source.tries_bfloat16()]
+    if len(undecided) < 2:
+        return None
     # The model itself comes last, and the longest training is the likeliest to fail the trial.
-    trials = (source.needs_float32(targets, names, progress) for source in reversed(undecided))
-    if len(undecided) > 1 and any(trials):
-        for source in undecided:
-            source.options = replace(source.options, precision="float32")
+    for source in reversed(undecided):
+        with source.session(progress) as session:
+            if not session.passes_bfloat16_trial(targets, names):
+                return "float32"
+    return "bfloat16"
 
 
 def extract(
-    source: Source, targets: Sequence[Target], names: Sequence[str], progress: Progress
-) -> Extraction:
-    extraction = source.extract(targets, names, progress)
+    source: Source,
+    targets: Sequence[Target],
+    names: Sequence[str],
+    progress: Progress,
+    precision: Precision | None = None,
+) -> tuple[Extraction, Identity]:
+    """The vectors and whose they are. The weights are freed before this returns."""
+    with source.session(portion(progress, 0, LOADING), precision) as session:
+        extraction = session.embed(targets, names, portion(progress, LOADING, 1))
+        _check_some_are_known(source, extraction)
+        identity = session.identity
+    return extraction, identity or Identity(extraction.vectors_checksum or "", "used-vectors")
+
+
+def _check_some_are_known(source: Source, extraction: Extraction) -> None:
     from_subwords = any(notice.kind == "subwords" for notice in extraction.notices)
     if not (extraction.found.any() or from_subwords):
         raise InputError(
-            f"{source.name} knows none of the {len(targets):,} words that were asked for. "
+            f"{source.name} knows none of the {len(extraction.found):,} words that were asked for. "
             "Check that it is a model of the language that you chose."
         )
-    return extraction

@@ -14,7 +14,7 @@ from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe
 from probing.probes.trainer import Trainer, cost, is_constant
 from probing.schema import FINAL, CheckpointRecord, Details, Erasure, ModelRecord, Notice, Score
-from probing.sources.base import Extraction, Source
+from probing.sources.base import Extraction, Identity, Source
 from probing_data import task_kind
 from probing_data.progress import Progress, portion
 
@@ -44,18 +44,40 @@ class Fitter:
         for done, _ in enumerate(self.trainer.each(work, pairs), 1):
             progress(f"Probing random weights: {done} of {len(pairs)}", done / len(pairs))
 
-    def add(self, name: str, source: Source, extraction: Extraction, progress: Progress) -> None:
+    def add(
+        self,
+        name: str,
+        source: Source,
+        identity: Identity,
+        extraction: Extraction,
+        progress: Progress,
+    ) -> None:
         """The model itself comes last."""
         widths = {layer: vectors.shape[1] for layer, vectors in extraction.vectors.items()}
         spelled = tuple(filter(source.sees_spelling, widths))
         self.model = ModelRecord(
-            source.name, source.format, extraction.fingerprint, widths, extraction.pooling, spelled
+            source.name,
+            source.format,
+            identity.fingerprint,
+            widths,
+            extraction.pooling,
+            spelled,
+            identity.fingerprint_of,
+            identity.revision,
         )
         self.precision = extraction.precision
         covered = self._covered(extraction.found)
         by_layer = {layer: self._covered(each) for layer, each in extraction.found_by_layer.items()}
         self.checkpoints.append(
-            CheckpointRecord(name, extraction.fingerprint, covered, extraction.lookup, by_layer)
+            CheckpointRecord(
+                name,
+                identity.fingerprint,
+                covered,
+                extraction.lookup,
+                by_layer,
+                identity.revision,
+                extraction.vectors_checksum,
+            )
         )
         self.notices += extraction.notices
 

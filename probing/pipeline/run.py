@@ -31,18 +31,20 @@ def run(
     with ExitStack() as cleanup:
         plan = plan_run(spec, cleanup, portion(progress, 0, PLANNING))
         sources = [*filter(None, [plan.untrained]), *plan.sources.values()]
-        agree_on_precision(
+        precision = agree_on_precision(
             sources, plan.targets, plan.layers, portion(progress, PLANNING, PLANNING)
         )
         fitter, share = Fitter(plan, on_score), (1 - PLANNING) / len(sources)
         names = iter(plan.sources)
         for number, source in enumerate(sources):
             part = portion(progress, PLANNING + number * share, PLANNING + (number + 1) * share)
-            extraction = extract(source, plan.targets, plan.layers, portion(part, 0, EXTRACTING))
+            extraction, identity = extract(
+                source, plan.targets, plan.layers, portion(part, 0, EXTRACTING), precision
+            )
             if source is plan.untrained:
                 fitter.add_untrained(extraction, portion(part, EXTRACTING, 1))
             else:
-                fitter.add(next(names), source, extraction, portion(part, EXTRACTING, 1))
+                fitter.add(next(names), source, identity, extraction, portion(part, EXTRACTING, 1))
             del extraction  # so that it is freed before the next one is made
     report = make_report(plan, fitter)
     return replace(report, command=repeat_command(spec, report))

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from probing.arrays import Flags, Floats
-from probing.schema import LookupSummary, Notice
-from probing_data.progress import Progress
+from probing.schema import Fingerprinted, LookupSummary, Notice
+from probing.spec import Precision
+from probing_data.progress import Progress, silent
 from probing_data.task import Target
 
 
@@ -25,19 +27,59 @@ class Extraction:
 
     vectors: Mapping[str, Floats]  # by layer; read from several threads, and may load on demand
     found: Flags
-    fingerprint: str
     precision: str = "float32"
     pooling: str | None = None
     lookup: LookupSummary | None = None
     notices: tuple[Notice, ...] = ()
     found_by_layer: Mapping[str, Flags] = field(default_factory=dict)  # where it is not `found`
+    vectors_checksum: str | None = None  # of static vectors: equal for equal numbers in any format
 
     def found_at(self, layer: str) -> Flags:
         return self.found_by_layer.get(layer, self.found)
 
 
+@dataclass(frozen=True)
+class Identity:
+    """Which model this is, whatever it is asked to embed."""
+
+    fingerprint: str
+    fingerprint_of: Fingerprinted
+    revision: str | None = None  # the commit, for a model from the Hub
+
+
+class Session(ABC):
+    """A loaded model. It holds the weights until its `with` block ends."""
+
+    abilities: ClassVar[tuple[str, ...]] = ("embed",)  # the methods that this kind of model has
+
+    @abstractmethod
+    def embed(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress = silent
+    ) -> Extraction:
+        """Vectors that outlast the session, from one pass over the distinct `targets`."""
+
+    @abstractmethod
+    def identify(self) -> Identity | None:
+        """None for a model that has no content to hash, such as a function."""
+
+    @cached_property
+    def identity(self) -> Identity | None:
+        """Computed on first use, so that a caller who needs only vectors does not pay for it."""
+        return self.identify()
+
+    def passes_bfloat16_trial(self, targets: Sequence[Target], layers: Sequence[str]) -> bool:
+        """Whether bfloat16 changes these vectors little. See `Source.tries_bfloat16`."""
+        return False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        vars(self).clear()  # the name that `with` bound would keep the weights alive
+
+
 class Source(ABC):
-    """A model. Making one is cheap: weights and rows are read by `extract`, which keeps none."""
+    """A model. Making one is cheap: only a `session` holds its weights."""
 
     format: ClassVar[str]  # as a result names it, such as "word vectors (text)"
     name: str  # as a result names it, so never a path
@@ -46,10 +88,12 @@ class Source(ABC):
     saved_checkpoints: Mapping[str, "Path | Source"] = {}  # those in it, by their paths from there
 
     @abstractmethod
-    def extract(
-        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
-    ) -> Extraction:
-        """One pass over the distinct `targets` for all `layers`."""
+    def session(self, progress: Progress = silent, precision: Precision | None = None) -> Session:
+        """Load the model. `precision` is the outcome of a trial, and stands in for `auto`."""
+
+    def tries_bfloat16(self) -> bool:
+        """Whether its precision is `auto`, and a trial decides what that means."""
+        return False
 
     def sees_spelling(self, layer: str) -> bool:
         """Whether the layer is given a word's letters or pieces, and not just its number."""
@@ -74,3 +118,33 @@ class Source(ABC):
             if ours.width != theirs.width:
                 return f"its layer {ours.name} has {theirs.width} dimensions, not {ours.width}"
         return None
+
+
+class UnloadedSource(Source):
+    """A model with no weights to hold, such as a table that is streamed for the words asked for."""
+
+    @abstractmethod
+    def embed(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
+    ) -> Extraction:
+        """As `Session.embed`."""
+
+    def identify(self) -> Identity | None:
+        """As `Session.identify`."""
+        return None
+
+    def session(self, progress: Progress = silent, precision: Precision | None = None) -> Session:
+        return _UnloadedSession(self)
+
+
+class _UnloadedSession(Session):
+    def __init__(self, source: UnloadedSource) -> None:
+        self._source = source
+
+    def embed(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress = silent
+    ) -> Extraction:
+        return self._source.embed(targets, layers, progress)
+
+    def identify(self) -> Identity | None:
+        return self._source.identify()

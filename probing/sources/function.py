@@ -9,9 +9,9 @@ import numpy as np
 
 from probing.arrays import Floats
 from probing.schema import Notice
-from probing.sources.base import Extraction, Layer, Source
+from probing.sources.base import Extraction, Layer, UnloadedSource
 from probing.sources.static.in_memory import as_vector
-from probing.sources.static.source import LAYER, fingerprint
+from probing.sources.static.source import LAYER, checksum_of
 from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
@@ -24,7 +24,7 @@ def open_object(model: Any, options: Options) -> "Function | None":
     return Function(model) if callable(model) else None
 
 
-class Function(Source):
+class Function(UnloadedSource):
     format = "Python function"
     layers = (Layer(LAYER, 0),)  # the width shows only when it is called
 
@@ -33,7 +33,7 @@ class Function(Source):
         self.name = getattr(function, "__name__", type(function).__name__)
         self._takes_context = _has_parameter(function, CONTEXT)
 
-    def extract(
+    def embed(
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
     ) -> Extraction:
         asked = targets if self._takes_context else [word_of(target) for target in targets]
@@ -44,7 +44,9 @@ class Function(Source):
         found = np.array([target in known for target in asked], dtype=np.bool_)
         loses_sentences = any(map(ne, asked, targets))
         notices = (_no_context(self.name),) if loses_sentences else ()
-        return Extraction({LAYER: vectors}, found, fingerprint(vectors), notices=notices)
+        return Extraction(
+            {LAYER: vectors}, found, notices=notices, vectors_checksum=checksum_of(vectors)
+        )
 
     def _call_for(self, targets: Sequence[Target], progress: Progress) -> dict[Target, Floats]:
         known, dimensions = {}, None

@@ -48,7 +48,7 @@ def read_pretrained(
     with ExitStack() as cleanup:
         source = open_source(model, options, cleanup)
         layer = choose_layers(source, None)[0]
-        extraction = extract(source, vocabulary.words, [layer], progress)
+        extraction, identity = extract(source, vocabulary.words, [layer], progress)
         vectors = np.array(extraction.vectors[layer])
     least, most = LIMITS["dimensions"]
     if not least <= vectors.shape[1] <= most:
@@ -64,5 +64,5 @@ def read_pretrained(
         )
         notices += (Notice("low-coverage", text),)
     return PretrainedVectors(
-        source.name, extraction.fingerprint, vectors, extraction.found, notices
+        source.name, identity.fingerprint, vectors, extraction.found, notices
     )

@@ -11,11 +11,11 @@ onmessage = async ({ data: { file, sieve, piece } }) => {
   try {
     if (piece) return postMessage(await gzip(piece.stream()));
     const content = await contentOf(file);
-    postMessage({
-      content: await (sieve
-        ? gzipOnAllCores(content.pipeThrough(sifter(sieve)))
-        : gzip(content.pipeThrough(sampler()))),
-    });
+    if (!sieve) return postMessage({ content: await gzip(content.pipeThrough(sampler())) });
+    const { checker, trailer } = await import("./checksum.js");
+    const crcs = [];
+    const rows = content.pipeThrough(checker(crcs)).pipeThrough(sifter(sieve));
+    postMessage({ content: new Blob([await gzipOnAllCores(rows), trailer(crcs)]) });
   } catch {
     postMessage(piece ? null : { content: null });
   }

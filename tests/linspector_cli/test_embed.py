@@ -22,4 +22,4 @@ def test_what_embed_wrote_scores_as_the_model_does_whatever_lies_beside_it(linsp
     )
     assert saved.scores == ours.scores
     assert saved.scores[0].coverage < 1
-    assert saved.checkpoints[0].fingerprint == ours.checkpoints[0].fingerprint
+    assert saved.checkpoints[0].vectors_checksum == ours.checkpoints[0].vectors_checksum

@@ -26,8 +26,8 @@ def noise(word, dimensions=20):
 
 
 def test_german_from_one_pass_over_the_file(german_vectors, monkeypatch):
-    passes, extract = [], StaticSource.extract
-    monkeypatch.setattr(StaticSource, "extract", lambda *given: passes.append(1) or extract(*given))
+    passes, extract = [], StaticSource.embed
+    monkeypatch.setattr(StaticSource, "embed", lambda *given: passes.append(1) or extract(*given))
     report = probing.probe(german_vectors, "de")
     assert {s.task: s.accuracy for s in report.scores} == pytest.approx(GERMAN, abs=0.012)
     assert len(passes) == 1

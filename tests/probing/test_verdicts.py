@@ -13,7 +13,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 import probing
 from probing.results.verdicts import Grade, grade, lead_over
 from probing.schema import Notice
-from probing.sources.base import Extraction, Layer, Source
+from probing.sources.base import Extraction, Layer, UnloadedSource
 from probing_data import load_tasks
 from probing_data.task import word_of
 from tests.probing.made_up import blobs, table_of, write_task
@@ -47,7 +47,7 @@ def made_up_task(folder, kind, seed=0):
     return words
 
 
-class Layers(Source):
+class Layers(UnloadedSource):
     format = "made up"
     name = "layers"
 
@@ -55,9 +55,9 @@ class Layers(Source):
         self.tables = {f"hidden.{number}": table for number, table in enumerate(tables)}
         self.layers = tuple(Layer(name, len(table["w0"])) for name, table in self.tables.items())
 
-    def extract(self, targets, layers, progress):
+    def embed(self, targets, layers, progress):
         vectors = {name: np.array([self.tables[name][w] for w in targets]) for name in layers}
-        return Extraction(vectors, np.ones(len(targets), bool), "")
+        return Extraction(vectors, np.ones(len(targets), bool))
 
 
 def says(report, start):

@@ -1,6 +1,6 @@
 """An AllenNLP model, with its own weights or those of an earlier epoch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from copy import copy
 from typing import Any
 
@@ -8,14 +8,14 @@ import torch
 
 from probing.sources.allennlp.architectures import build_network
 from probing.sources.allennlp.archive import Archive
-from probing.sources.allennlp.encoding import encode
 from probing.sources.allennlp.network import Network
 from probing.sources.allennlp.parts import Site
-from probing.sources.base import Extraction, Source
+from probing.sources.allennlp.session import AllenNlpSession
+from probing.sources.base import Session, Source
 from probing.sources.neural.hardware import Hardware, choose_hardware
 from probing.sources.neural.weights import load_weights, weights_file
-from probing_data.progress import Progress
-from probing_data.task import Target
+from probing.spec import Precision
+from probing_data.progress import Progress, silent
 
 CPU = Hardware(torch.device("cpu"), torch.float32)
 
@@ -47,11 +47,8 @@ class AllenNlp(Source):
             weights = _shuffled(weights, self.shuffle_seed)
         return build_network(Site(self.archive, weights, hardware, self.archive.config))
 
-    def extract(
-        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
-    ) -> Extraction:
-        network = self.network(choose_hardware(self.archive.options))
-        return encode(self.name, network, targets, layers, progress)
+    def session(self, progress: Progress = silent, precision: Precision | None = None) -> Session:
+        return AllenNlpSession(self.name, self.network(choose_hardware(self.archive.options)))
 
     def own_checkpoint(self, checkpoint: Any) -> "AllenNlp | None":
         if not (path := weights_file(checkpoint)):

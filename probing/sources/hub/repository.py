@@ -32,6 +32,7 @@ class Repository(Folder):
         super().__init__(snapshot, model if revision == MAIN else revision)
         self.model = model
         self.names = names
+        self.commit = snapshot.name
 
     def revision(self, checkpoint: Any) -> Folder | None:
         if isinstance(checkpoint, Revision):

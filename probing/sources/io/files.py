@@ -5,9 +5,11 @@ import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property, partial
+from math import ceil, inf
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from probing.sources.io.checksum import BLOCK_BYTES, Checksum
 from probing.sources.io.content import Content
 from probing.sources.io.encodings import decoded
 from probing_data.compression import DECODING_ERRORS
@@ -15,6 +17,7 @@ from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
 
 HEAD_BYTES = 1 << 20
+MAX_GAP_BYTES = 8 << 20  # a reader that skips less than this reads it for the checksum
 GET_IT_AGAIN = "Download or export it again, and use the new copy."
 Opener: TypeAlias = Callable[[], AbstractContextManager[Any]]
 
@@ -62,7 +65,50 @@ class File:
 
         with reading(self.name), ExitStack() as end:
             stored = end.enter_context(self.open_stored())
-            yield Content(self.name, decoded(stored, end), stored, on_read, end)
+            stream = decoded(stored, end)
+            yield _CheckedContent(self._checksum, self.name, stream, stored, on_read, end)
+
+    def crcs(self, size: int | None = None) -> bytes:
+        """The checksums of the unpacked content, or of the blocks that hold its first `size` bytes.
+
+        Only what no earlier pass has seen is read for this.
+        """
+        checksum = self._checksum
+        blocks = None if size is None else ceil(size / BLOCK_BYTES)
+        end = inf if blocks is None else blocks * BLOCK_BYTES
+        if not checksum.is_complete and checksum.size < end:
+            with self.open() as content:
+                content.seek(checksum.size)
+                while checksum.size < end and content.read(BLOCK_BYTES):
+                    pass
+        return checksum.crcs(blocks)
+
+    @cached_property
+    def _checksum(self) -> Checksum:
+        return Checksum()
+
+
+class _CheckedContent(Content):
+    """Adds what is read to the file's checksum, so that no second pass is needed."""
+
+    def __init__(self, checksum: Checksum, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._checksum = checksum
+
+    def seek(self, position: int) -> None:
+        checked = self._checksum.size
+        if self.tell() <= checked < position <= checked + MAX_GAP_BYTES:
+            super().seek(checked)
+            self.read(position - checked)
+        super().seek(position)
+
+    def _read(self, size: int) -> bytes:
+        start, checksum = self.tell(), self._checksum
+        block = super()._read(size)
+        if start <= checksum.size:
+            checksum.add(memoryview(block)[checksum.size - start :])
+            checksum.is_complete |= not block
+        return block
 
 
 class Member(File):

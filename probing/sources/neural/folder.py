@@ -3,12 +3,13 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from probing.sources.io.files import File
+from probing.sources.io.files import File, reading
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
 
@@ -18,6 +19,7 @@ MAX_JSON_MB = 100
 
 class Folder:
     is_local = True  # else a file is downloaded when its path is first asked for
+    commit: str | None = None  # on the Hub
 
     def __init__(self, root: Path, name: str) -> None:
         self.root = root
@@ -69,10 +71,21 @@ def existing_path(checkpoint: Any) -> Path | None:
 
 
 def file_fingerprint(paths: Iterable[Path]) -> str:
-    """The SHA-256 of the files' bytes: for one file, what `sha256sum` and the Hub show."""
-    digest = hashlib.sha256()
-    for path in paths:
-        with File(path).open() as stream:
-            while chunk := stream.read(1 << 20):
-                digest.update(chunk)
-    return digest.hexdigest()
+    """For one file its SHA-256, as `sha256sum` and the Hub show it. For several, that of theirs."""
+    digests = list(map(_sha256, paths))
+    if len(digests) == 1:
+        return digests[0]
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest()
+
+
+def _sha256(path: Path) -> str:
+    blob = path.resolve()
+    # The Hub's cache links to each large file under that file's SHA-256.
+    if (
+        path.is_symlink()
+        and blob.parent.name == "blobs"
+        and re.fullmatch("[0-9a-f]{64}", blob.name)
+    ):
+        return blob.name
+    with reading(path.name), path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -10,6 +10,7 @@ import numpy as np
 from probing.arrays import Floats, Indices
 from probing.sources.io.files import CutShortError, File, damaged
 from probing.sources.static.keys import Keys
+from probing.sources.static.lookup import Lookup
 from probing.sources.static.records import Records, decode_keys
 from probing.sources.static.rows import Rows
 from probing.sources.static.source import StaticSource
@@ -85,12 +86,23 @@ class FastText(StaticSource):
             settings = settings._replace(longest=0)
         self.file = file
         self.settings = settings
+        self._vocabulary_end: int | None = None  # known after a first pass
 
     def sees_spelling(self, layer: str) -> bool:
         return self.settings.longest > 0
 
+    def crcs(self) -> list[bytes]:
+        """Leaves out the output matrix, which may be gigabytes and is in no word's vector."""
+        end = (
+            self._vocabulary_end
+            or self._read_vocabulary(Keys(self.name, Lookup([], self.options.language)))[1]
+        )
+        rows = self.settings.words + self.settings.buckets
+        return [self.file.crcs(end + 1 + _SHAPE.size + 4 * rows * self.dimensions)]
+
     def read(self, keys: Keys, progress: Progress) -> Rows:
         kept, end = self._read_vocabulary(keys)
+        self._vocabulary_end = end
         known = [key.decode("utf-8", "replace") for key in kept]
         unknown = keys.unknown_words(known) if self.settings.longest > 0 else []
         spellings = [normalize("NFC", word).encode(errors="replace") for word in unknown]

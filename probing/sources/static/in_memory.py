@@ -7,12 +7,16 @@ from unicodedata import normalize
 import numpy as np
 
 from probing.arrays import Floats
+from probing.sources.base import Identity
+from probing.sources.io.checksum import Checksum, fingerprint_of
 from probing.sources.static.keys import Keys
 from probing.sources.static.rows import Rows
 from probing.sources.static.source import LAYER, StaticSource
 from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
+
+ROWS_AT_ONCE = 1024
 
 
 def open_object(model: Any, options: Options) -> StaticSource | None:
@@ -35,6 +39,27 @@ class MappedVectors(StaticSource):
 
     def sees_spelling(self, layer: str) -> bool:
         return bool(getattr(self.table, "bucket", 0))  # fastText
+
+    def identify(self) -> Identity | None:
+        """None for another kind of mapping, which may compute or fetch each vector when asked."""
+        if isinstance(self.table, dict):
+            matrices = [[self.table[key] for key in self.keys]]
+        elif hasattr(self.table, "vectors"):
+            matrices = [self.table.vectors, getattr(self.table, "vectors_ngrams", [])]
+        else:
+            return None
+        checksum = Checksum()
+        checksum.add("\n".join(self.keys).encode(errors="replace"))
+        parts = (
+            m[at : at + ROWS_AT_ONCE] for m in matrices for at in range(0, len(m), ROWS_AT_ONCE)
+        )
+        try:
+            with np.errstate(over="ignore"):
+                for rows in parts:
+                    checksum.add(np.asarray(rows, np.float32).tobytes())
+        except (ValueError, TypeError, OverflowError, RuntimeError):
+            return None  # they are on a GPU, or one that no task needs is malformed
+        return Identity(fingerprint_of([checksum.crcs()]), "table")
 
     def read(self, keys: Keys, progress: Progress) -> Rows:
         known = [self.keys[position] for position in keys.select(self.keys)]

@@ -76,6 +76,10 @@ class Matrix(StaticSource):
         self.words = words or find_word_list(matrix.file, matrix.rows)
         self.found = found
 
+    def crcs(self) -> list[bytes]:
+        found = [] if self.found is None else [self.found.tobytes()]
+        return [self.matrix.file.crcs(), self.words.file.crcs(), *found]
+
     def read(self, keys: Keys, progress: Progress) -> Rows:
         selected = self.words.select(keys)
         rows = np.array(list(selected), dtype=np.intp)

@@ -62,6 +62,9 @@ class Projector(StaticSource):
             raise CutShortError(f"{self.name}, row {rows:,}", sign)
         self.words = find_word_list(file, rows)
 
+    def crcs(self) -> list[bytes]:
+        return [self.file.crcs(), self.words.file.crcs()]
+
     def read(self, keys: Keys, progress: Progress) -> Rows:
         kept = KeptRows(self.dimensions)
         selected = list(self.words.select(keys).items())[::-1]

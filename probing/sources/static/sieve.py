@@ -4,6 +4,9 @@ The client knows nothing of the lookup. It respells each key with a table of let
 every difference that the lookup can overlook, and keeps the row if the result is in a list. A row
 that it drops leaves a stand-in of a few bytes, so that line numbers and counts stay as they were.
 static/js/sift-worker.js is the page's twin of `Sieve.sift`.
+
+The client sends the result as gzip, and ends it with an empty member whose comment holds the whole
+file's checksums. So the model keeps its fingerprint, and no reader sees a byte more.
 """
 
 import io
@@ -11,9 +14,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from probing.sources.io.checksum import Checksum
+from probing.sources.io.files import File, reading
 from probing_data.spelling import skeletons
 
 BLOCK_BYTES = 1 << 20
+MAX_TRAILER_BYTES = 1 << 20  # enough for 128 GB
+_TRAILER_START = b"\x1f\x8b\x08\x10\0\0\0\0\0\xffsifted from "
+_TRAILER_END = b"\0\x03" + bytes(9)
 _FIRST_WORD = re.compile(rb"[^\x00- ][^ \t\n]*(?=[ \t])")
 
 
@@ -68,3 +76,20 @@ def make_sieve(words: Iterable[str], head_bytes: int) -> Sieve:
     alphabet = set("".join(needed))
     useful = {letter: bare for letter, bare in letters.items() if alphabet.issuperset(bare)}
     return Sieve(useful, sorted(needed), head_bytes)
+
+
+def trailer(whole: Checksum) -> bytes:
+    """What follows the packed rows of a sifted file."""
+    return _TRAILER_START + whole.crcs().hex().encode() + _TRAILER_END
+
+
+def crcs_before_sifting(file: File) -> bytes | None:
+    """The checksums in the file's `trailer`, if it has one."""
+    if file.path is None:
+        return None
+    with reading(file.name), file.path.open("rb") as stored:
+        stored.seek(max(0, file.size - MAX_TRAILER_BYTES))
+        tail = stored.read()
+    pattern = rb"%b((?:[0-9a-f]{8})+)%b\Z" % (_TRAILER_START, _TRAILER_END)
+    match = re.search(pattern, tail)
+    return bytes.fromhex(match[1].decode()) if match else None

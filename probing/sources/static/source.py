@@ -9,7 +9,9 @@ import numpy as np
 
 from probing.arrays import Flags, Floats
 from probing.schema import Notice
-from probing.sources.base import Extraction, Layer, Source
+from probing.sources.base import Extraction, Identity, Layer, UnloadedSource
+from probing.sources.io.checksum import fingerprint_of
+from probing.sources.io.files import File
 from probing.sources.static.keys import Keys
 from probing.sources.static.lookup import Lookup
 from probing.sources.static.rows import Rows
@@ -24,8 +26,9 @@ MAX_ROWS = 1_000_000_000
 DAMAGED_EXAMPLES = 5
 
 
-class StaticSource(Source):
+class StaticSource(UnloadedSource):
     place: ClassVar[str] = "row"  # what `Rows.places` count
+    file: File  # a format with more files, or none, has its own `crcs` or `identify`
 
     def __init__(self, name: str, dimensions: int, options: Options, rows: int | None = 0) -> None:
         """`rows` is what the file's header claims."""
@@ -48,7 +51,7 @@ class StaticSource(Source):
     def read(self, keys: Keys, progress: Progress) -> Rows:
         """The rows that `keys` selects."""
 
-    def extract(
+    def embed(
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
     ) -> Extraction:
         words = [word_of(target) for target in targets]
@@ -72,8 +75,19 @@ class StaticSource(Source):
         if rows.from_subwords:
             notices += (self._fill_from_subwords(vectors, words, rows),)
         return Extraction(
-            {LAYER: vectors}, found, fingerprint(vectors), lookup=summary, notices=notices
+            {LAYER: vectors},
+            found,
+            lookup=summary,
+            notices=notices,
+            vectors_checksum=checksum_of(vectors),
         )
+
+    def crcs(self) -> list[bytes]:
+        """The checksums of each file that decides the vectors."""
+        return [self.file.crcs()]
+
+    def identify(self) -> Identity | None:
+        return Identity(fingerprint_of(self.crcs()), "files")
 
     def sees_spelling(self, layer: str) -> bool:
         return False
@@ -119,7 +133,7 @@ class StaticSource(Source):
         )
 
 
-def fingerprint(vectors: Floats) -> str:
+def checksum_of(vectors: Floats) -> str:
     """Equal for equal numbers. Text formats may lose the sign of a zero, so it is dropped here."""
     vectors += 0.0
     return hashlib.sha256(vectors.data).hexdigest()

@@ -55,6 +55,9 @@ class Spacy(StaticSource):
         self.matrix = matrix
         self.beside = beside
 
+    def crcs(self) -> list[bytes]:
+        return [self.matrix.file.crcs(), self.beside[ROWS].crcs(), self.beside[STRINGS].crcs()]
+
     def read(self, keys: Keys, progress: Progress) -> Rows:
         words = self._select(keys)
         word_of = dict(zip(string_hashes(words), words, strict=True)) | _SYMBOLS

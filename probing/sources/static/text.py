@@ -9,6 +9,7 @@ from probing.sources.io.files import CutShortError, File
 from probing.sources.static.keys import Keys
 from probing.sources.static.lines import first_lines, line_batches
 from probing.sources.static.rows import KeptRows, Rows, row_count_notice
+from probing.sources.static.sieve import crcs_before_sifting
 from probing.sources.static.source import StaticSource
 from probing.sources.static.text_layout import SAMPLE_LINES, Layout, find_layout
 from probing.spec import Options
@@ -30,6 +31,9 @@ class TextVectors(StaticSource):
         super().__init__(file.name, layout.dimensions, options, layout.header and layout.header[0])
         self.file = file
         self.layout = layout
+
+    def crcs(self) -> list[bytes]:
+        return [crcs_before_sifting(self.file) or self.file.crcs()]
 
     def read(self, keys: Keys, progress: Progress) -> Rows:
         kept = KeptRows(self.dimensions)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from probing.sources.base import Extraction, Layer, Source
+from probing.sources.base import Extraction, Identity, Layer, Session, Source
 from probing.sources.io.files import File
-from probing.spec import Options
+from probing.spec import Options, Precision
 from probing.textcnn.layout import EMBEDDING, KERNEL_SETS, MARK
-from probing_data.progress import Progress
+from probing_data.progress import Progress, silent
 from probing_data.task import Target
 
 if TYPE_CHECKING:
@@ -45,12 +45,23 @@ class SavedTextCnn(Source):
 
         return load(self.file)
 
-    def extract(
-        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
+    def session(self, progress: Progress = silent, precision: Precision | None = None) -> Session:
+        return _TextCnnSession(self.load(), self.layers)
+
+
+class _TextCnnSession(Session):
+    def __init__(self, model: "TextCnn", layers: Sequence[Layer]) -> None:
+        self._model = model
+        self._layers = layers
+
+    def embed(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress = silent
     ) -> Extraction:
         from probing.sources.textcnn.vectors import word_vectors
 
-        model = self.load()
-        widths = {layer.name: layer.width for layer in self.layers if layer.name in layers}
-        vectors, found = word_vectors(model, targets, widths, progress)
-        return Extraction(vectors, found, model.fingerprint, pooling="mean")
+        widths = {layer.name: layer.width for layer in self._layers if layer.name in layers}
+        vectors, found = word_vectors(self._model, targets, widths, progress)
+        return Extraction(vectors, found, pooling="mean")
+
+    def identify(self) -> Identity:
+        return Identity(self._model.fingerprint, "weights")

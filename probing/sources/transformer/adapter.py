@@ -61,7 +61,7 @@ class AdapterAlone(Source):
     def layers(self) -> NoReturn:  # type: ignore[override]
         raise self.refusal
 
-    def extract(self, *arguments: Any, **keywords: Any) -> NoReturn:
+    def session(self, *arguments: Any, **keywords: Any) -> NoReturn:
         raise self.refusal
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from math import ceil, nan
 from typing import Any
@@ -50,24 +50,30 @@ class Encoding:
         options: Options,
     ) -> None:
         self._name, self._layers, self._rows = name, layers, len(targets)
-        with self._running():
+        with self._running(), ExitStack() as on_error:
             tokenization, of_token = with_language_token(
                 name, study(tokenizer), language_tokens(tokenizer), options.language
             )
             language, of_input = language_inputs(name, encoder.config, options.language)
             self._network = Network(encoder, tokenization, layers, language)
+            on_error.callback(self.close)
             self._causal = causal = tokenization.is_causal(self._network.sample_output)
             if causal and not tokenization.before:
                 tokenization = replace(tokenization, before=_start_token(tokenizer, encoder.config))
             length = max_length_of(tokenizer, encoder)
             plan = plan_inputs(targets, tokenization, options, length, causal=causal)
             _check_vocabulary(name, plan.inputs, encoder.config.vocab_size)
+            on_error.pop_all()
         names = [layer.name for layer in layers.values()]
         shared = shared_vectors(plan, targets, names, options.pooling, causal=causal)
         self._special_tokens = len(tokenization.before), 0 if causal else len(tokenization.after)
         self._inputs, self.found = plan.inputs, plan.found
         self.notices = of_token + of_input + plan.notices + shared
         self._tokens = BATCH_TOKENS.get(self._network.device.type, BATCH_TOKENS["cpu"])
+
+    def close(self) -> None:
+        """Leave the encoder as it was, for the next targets."""
+        self._network.remove_hooks()
 
     def cosine_with_float32(self) -> float:
         """The lowest for any piece of a sample, in any layer. NaN if it cannot be told."""

@@ -7,12 +7,13 @@ from typing import Any
 
 import torch
 
+from probing.sources.base import Identity
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.hardware import Hardware
 from probing.sources.neural.weights import fingerprint
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.families import encoder_of
-from probing.sources.transformer.source import Parts, Transformer
+from probing.sources.transformer.source import LoadedModel, Transformer
 from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
@@ -31,7 +32,7 @@ class Loaded(Transformer):
             super().__init__(name, Config(self.encoder.config), options)
         self.tokenizer = tokenizer
 
-    def load(self, hardware: Hardware, progress: Progress) -> Parts:
+    def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
         # A copy of the modules, which shares every weight that needs no conversion.
         rescales = hasattr(self.encoder, "layers_are_rescaled")  # RWKV does, in place
         weights = {
@@ -46,7 +47,10 @@ class Loaded(Transformer):
             for weight in self.encoder.parameters()
         }
         encoder = copy.deepcopy(self.encoder, weights).to(hardware.device).eval()
-        return Parts(encoder, self.tokenizer, fingerprint(self.encoder.state_dict()))
+        return LoadedModel(encoder, self.tokenizer)
+
+    def identify(self) -> Identity:
+        return Identity(fingerprint(self.encoder.state_dict()), "weights")
 
 
 class LoadedWithAdapter(Loaded):
@@ -61,9 +65,8 @@ class LoadedWithAdapter(Loaded):
             model = model.get_base_model()
         super().__init__(model, tokenizer, options)
 
-    def load(self, hardware: Hardware, progress: Progress) -> Parts:
-        parts = super().load(hardware, progress)
+    def identify(self) -> Identity:
         layers = (part for part in self.encoder.modules() if hasattr(part, "adapter_layer_names"))
         states = [[getattr(layer, name, None) for name in STATE] for layer in layers]
-        fingerprint = hashlib.sha256(f"{parts.fingerprint} {states}".encode()).hexdigest()
-        return parts._replace(fingerprint=fingerprint)
+        weights = super().identify().fingerprint
+        return Identity(hashlib.sha256(f"{weights} {states}".encode()).hexdigest(), "weights")

@@ -62,9 +62,15 @@ class Network:
         self.sample_output: Floats = states[-1].float().cpu().numpy()
         self.bytes_per_piece = sum(state[0, 0].nbytes for state in states)
         below_top = max(layers) < len(states) - 1
-        for block in blocks if below_top or self._starts_high else []:
+        self._hooks = [
             block.register_forward_pre_hook(_enter, with_kwargs=True)
+            for block in (blocks if below_top or self._starts_high else [])
+        ]
         self._stops_early = below_top and self._blocks_take(samples, states)
+
+    def remove_hooks(self) -> None:
+        for hook in self._hooks:
+            hook.remove()
 
     @cached_property
     def in_float32(self) -> "Network":

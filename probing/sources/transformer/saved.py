@@ -2,14 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from probing.schema import Notice
-from probing.sources.base import Extraction, Source
+from probing.sources.base import Identity, Source
 from probing.sources.neural.folder import Folder, existing_path, file_fingerprint
 from probing.sources.neural.hardware import Hardware
 from probing.sources.neural.weights import load_weights, weights_file
@@ -28,14 +27,13 @@ from probing.sources.transformer.adapter import (
 from probing.sources.transformer.config import Config, read_config
 from probing.sources.transformer.layout import WEIGHTS, Layout, find_layout
 from probing.sources.transformer.lora import Lora, is_adapter_alone, separate
-from probing.sources.transformer.source import Parts, Transformer
+from probing.sources.transformer.source import LoadedModel, Transformer
 from probing.sources.transformer.tokenizer import has_tokenizer, load_tokenizer, same_vocabulary
 from probing.sources.transformer.weights import build_encoder, check_memory
 from probing.sources.transformer.wrapping import sharded_by_deepspeed
 from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
-from probing_data.task import Target
 
 DEEPSPEED_WEIGHTS = "mp_rank_00_model_states.pt"
 
@@ -53,28 +51,31 @@ class Saved(Transformer):
         self.layout = layout
         self.tokenizer = tokenizer  # a checkpoint uses its model's
         self.adapter = adapter
-        self._notices: list[Notice] = []  # what the last build found
+        self._identity: Identity | None = None
 
     @classmethod
     def of(cls, layout: Layout, options: Options, adapter: Adapter | None = None) -> "Saved":
         tokenizer = adapter.files if adapter and has_tokenizer(adapter.files) else layout
         return cls(layout, read_config(layout), tokenizer, options, adapter)
 
-    def load(self, hardware: Hardware, progress: Progress) -> Parts:
+    def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
         check_memory(self.name, self.config.settings, hardware.dtype)
         tokenizer = load_tokenizer(self.tokenizer, self.config.settings)
         files = self.layout.weight_files(progress)
         adapter_files = self._adapter_files(progress)
         with ThreadPoolExecutor(1) as spare_core:
-            fingerprint = spare_core.submit(self._fingerprint, files + adapter_files)
-            encoder = self._build(files, adapter_files, hardware.dtype)
-        return Parts(encoder.to(hardware.device), tokenizer, fingerprint.result())
+            hashing = spare_core.submit(self.identify)
+            encoder, notices = self._build(files, adapter_files, hardware.dtype)
+        hashing.result()
+        return LoadedModel(encoder.to(hardware.device), tokenizer, notices)
 
-    def extract(
-        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
-    ) -> Extraction:
-        extraction = super().extract(targets, layers, progress)
-        return replace(extraction, notices=(*extraction.notices, *self._notices))
+    def identify(self) -> Identity:
+        """Kept, because a trial and the random weights each load the model too."""
+        if self._identity is None:
+            files = self.layout.weight_files(silent) + self._adapter_files(silent)
+            commit = (self.adapter.files if self.adapter else self.layout).folder.commit
+            self._identity = Identity(self._fingerprint(files), "weights", commit)
+        return self._identity
 
     def own_checkpoint(self, checkpoint: Any) -> Source | None:
         """A Hub revision, a folder, a file of weights, or a transformer that was opened already."""
@@ -144,7 +145,9 @@ class Saved(Transformer):
             return self.adapter.files.weight_files(progress)
         return []
 
-    def _build(self, files: list[Path], adapter_files: list[Path], dtype: Any) -> Any:
+    def _build(
+        self, files: list[Path], adapter_files: list[Path], dtype: Any
+    ) -> tuple[Any, tuple[Notice, ...]]:
         weights, inside = separate(_joined(files))
         tensors = _joined(adapter_files) or inside
         if tensors and not self.adapter:
@@ -155,9 +158,10 @@ class Saved(Transformer):
                 "or remove the config if the adapter was merged into the weights."
             )
         lora = Lora(self.adapter, tensors) if self.adapter else None
-        self._notices = self._adapter_notices()
+        notices = self._adapter_notices()
         name, settings = self.layout.folder.name, self.config.settings
-        return build_encoder(name, settings, weights, dtype, lora, self._notices.append)
+        encoder = build_encoder(name, settings, weights, dtype, lora, notices.append)
+        return encoder, tuple(notices)
 
     def _adapter_notices(self) -> list[Notice]:
         """Nothing in the files tells whether weights have an adapter merged into them already."""

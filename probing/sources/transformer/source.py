@@ -3,28 +3,29 @@
 import copy
 from abc import abstractmethod
 from collections.abc import Sequence
-from math import isnan
+from contextlib import closing
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import torch
 
 from probing.schema import Notice
-from probing.sources.base import Extraction, Source
+from probing.sources.base import Extraction, Identity, Session, Source
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.hardware import Hardware, choose_hardware
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.encoding import Encoding
-from probing.spec import Options
-from probing_data.progress import Progress, portion
+from probing.spec import Options, Precision
+from probing_data.progress import Progress, portion, silent
 from probing_data.task import Target
 
 MIN_COSINE = 0.99  # between a piece's state in bfloat16 and in float32
 
 
-class Parts(NamedTuple):
+class LoadedModel(NamedTuple):
     encoder: Any
     tokenizer: Any
-    fingerprint: str
+    notices: tuple[Notice, ...] = ()
 
 
 class Transformer(Source):
@@ -37,68 +38,83 @@ class Transformer(Source):
         self.layers = config.layers
 
     @abstractmethod
-    def load(self, hardware: Hardware, progress: Progress) -> Parts:
-        """With an encoder of our own, which is ready to run on the `hardware`."""
+    def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
+        """Give an encoder that is not the caller's own object, ready to run on the `hardware`."""
 
-    def extract(
-        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
-    ) -> Extraction:
+    @abstractmethod
+    def identify(self) -> Identity | None:
+        """As `Session.identify`."""
+
+    def session(self, progress: Progress = silent, precision: Precision | None = None) -> Session:
+        return TransformerSession(self, precision, progress)
+
+    def tries_bfloat16(self) -> bool:
         hardware = choose_hardware(self.options, on_trial=True)
-        encoding, fingerprint = self._prepare(hardware, targets, layers, portion(progress, 0, 0.1))
-        notices = self.config.notices
-        if (
-            hardware.precision == "bfloat16"
-            and not (cosine := encoding.cosine_with_float32()) >= MIN_COSINE
-        ):
-            if self.options.precision == "auto":
-                del encoding  # so that only one copy of the weights is in memory
-                hardware = choose_hardware(self.options)
-                encoding, _ = self._prepare(hardware, targets, layers, portion(progress, 0.1, 0.1))
-            elif not isnan(cosine):
-                notices += (_rounded(self.name, cosine),)
-        return Extraction(
-            encoding.run(portion(progress, 0.1, 1)),
-            encoding.found,
-            fingerprint,
-            hardware.precision,
-            self.options.pooling,
-            notices=notices + encoding.notices,
-        )
-
-    def needs_float32(
-        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
-    ) -> bool:
-        """Whether `auto` would come to float32 for these targets and layers."""
-        hardware = choose_hardware(self.options, on_trial=True)
-        if hardware.precision == "float32":
-            return True
-        encoding, _ = self._prepare(hardware, targets, layers, progress)
-        return not encoding.cosine_with_float32() >= MIN_COSINE
-
-    def _prepare(
-        self,
-        hardware: Hardware,
-        targets: Sequence[Target],
-        layers: Sequence[str],
-        progress: Progress,
-    ) -> tuple[Encoding, str]:
-        progress(f"Loading {self.name}", 0)
-        encoder, tokenizer, fingerprint = self.load(hardware, progress)
-        requested = {
-            number: layer for number, layer in enumerate(self.layers) if layer.name in layers
-        }
-        return Encoding(
-            self.name, encoder, tokenizer, targets, requested, self.options
-        ), fingerprint
+        return self.options.precision == "auto" and hardware.precision == "bfloat16"
 
     def with_random_weights(self, seed: int) -> Source:
-
         return Untrained(self, seed)
 
     def differs_from(self, other: Source) -> str | None:
         if not isinstance(other, Transformer):
             return f"it is no {self.format}"
         return self.config.differs_from(other.config)
+
+
+class TransformerSession(Session):
+    """Under `auto` it starts in bfloat16, and loads float32 if the targets fail the trial."""
+
+    def __init__(self, source: Transformer, agreed: Precision | None, progress: Progress) -> None:
+        self._source = source
+        options = source.options
+        self._is_settled = bool(agreed) and options.precision == "auto"
+        if agreed and self._is_settled:
+            options = replace(options, precision=agreed)
+        self._load(choose_hardware(options, on_trial=True), progress)
+
+    def embed(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress = silent
+    ) -> Extraction:
+        source = self._source
+        notices = source.config.notices
+        if self._hardware.precision == "bfloat16" and not self._is_settled:
+            with self._encoding(targets, layers) as encoding:
+                cosine = encoding.cosine_with_float32()
+                if cosine >= MIN_COSINE or source.options.precision != "auto":
+                    if cosine < MIN_COSINE:
+                        notices += (_rounded(source.name, cosine),)
+                    return self._run(encoding, notices, progress)
+            del encoding, self._model  # so that only one copy of the weights is in memory
+            self._load(choose_hardware(source.options), portion(progress, 0, 0))
+        with self._encoding(targets, layers) as encoding:
+            return self._run(encoding, notices, progress)
+
+    def identify(self) -> Identity | None:
+        return self._source.identify()
+
+    def passes_bfloat16_trial(self, targets: Sequence[Target], layers: Sequence[str]) -> bool:
+        with self._encoding(targets, layers) as encoding:
+            return encoding.cosine_with_float32() >= MIN_COSINE
+
+    def _load(self, hardware: Hardware, progress: Progress) -> None:
+        progress(f"Loading {self._source.name}", 0)
+        self._hardware, self._model = hardware, self._source.load(hardware, progress)
+
+    def _encoding(self, targets: Sequence[Target], layers: Sequence[str]) -> "closing[Encoding]":
+        source, (encoder, tokenizer, _) = self._source, self._model
+        numbered = {n: layer for n, layer in enumerate(source.layers) if layer.name in layers}
+        return closing(Encoding(source.name, encoder, tokenizer, targets, numbered, source.options))
+
+    def _run(
+        self, encoding: Encoding, notices: tuple[Notice, ...], progress: Progress
+    ) -> Extraction:
+        return Extraction(
+            encoding.run(progress),
+            encoding.found,
+            self._hardware.precision,
+            self._source.options.pooling,
+            notices=notices + encoding.notices + self._model.notices,
+        )
 
 
 def _rounded(name: str, cosine: float) -> Notice:
@@ -110,11 +126,13 @@ def _rounded(name: str, cosine: float) -> Notice:
 
 
 class Untrained(Transformer):
+    """A model's architecture and tokenizer, with the weights that training would start from."""
+
     def __init__(self, trained: Transformer, seed: int) -> None:
         super().__init__(f"{trained.name} with random weights", trained.config, trained.options)
         self.trained, self.seed = trained, seed
 
-    def load(self, hardware: Hardware, progress: Progress) -> Parts:
+    def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
         trained, tokenizer, _ = self.trained.load(hardware, progress)
         remedy = "Leave out the random-weights analysis."
         with torch.random.fork_rng([]), translate_errors(f"Could not build {self.name}", remedy):
@@ -123,4 +141,7 @@ class Untrained(Transformer):
         # Not `to(dtype)`, which would round buffers such as rotary frequencies too.
         for weight in encoder.parameters():
             weight.data = weight.data.to(hardware.dtype)
-        return Parts(encoder.to(hardware.device).eval(), tokenizer, f"seed {self.seed}")
+        return LoadedModel(encoder.to(hardware.device).eval(), tokenizer)
+
+    def identify(self) -> None:
+        """No report names it."""

@@ -43,7 +43,8 @@ class LayersOnTask(ActivationSource):
             row for split in task.splits for row in zip(split.columns[0], split.labels, strict=True)
         ]
         numbers = {target: n for n, target in enumerate(dict.fromkeys(row[0] for row in rows))}
-        self.extraction = extraction = extract(source, list(numbers), layers, progress)
+        extraction, identity = extract(source, list(numbers), layers, progress)
+        self.extraction = extraction
         known = [row for row in rows if extraction.found[numbers[row[0]]]]
         targets = [
             cast(InSentence, t) if task.in_context else InSentence(word_of(t), 0) for t, _ in known
@@ -55,7 +56,7 @@ class LayersOnTask(ActivationSource):
         self.text = Corpus(name, texts, [label for _, label in known])
         self.token = BETWEEN_SPACES if task.in_context else WHOLE
         self.sets = [UnitSet(each, each, extraction.vectors[each].shape[1]) for each in layers]
-        self.fingerprint = extraction.fingerprint
+        self.fingerprint = identity.fingerprint
         self.record = {
             "language": language.code,
             "language_name": language.name,

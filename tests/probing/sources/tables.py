@@ -18,7 +18,6 @@ from probing.sources import open_source
 from probing.sources.static.spacy import string_hashes
 from probing.spec import Options
 from probing_data.compression import zstd
-from probing_data.progress import silent
 
 WORDS = ["Haus", "Häuser", "gehen", "ging", "Straße", "schön", "über", "Öfen"]
 VECTORS = np.random.default_rng(0).normal(size=(len(WORDS), 5)).round(4).astype(np.float32)
@@ -27,7 +26,8 @@ VECTORS = np.random.default_rng(0).normal(size=(len(WORDS), 5)).round(4).astype(
 def extract(model, words=WORDS, language="de", member=None):
     with ExitStack() as cleanup:
         source = open_source(model, Options(language=language, member=member), cleanup)
-        return source.extract(words, ["vectors"], silent)
+        with source.session() as session:
+            return session.embed(words, ["vectors"])
 
 
 def assert_same(extraction, missing=()):

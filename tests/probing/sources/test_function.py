@@ -13,7 +13,7 @@ def test_none_and_key_error_both_mean_unknown(method):
     table = {word: vector for word, vector in TABLE.items() if word != "Haus"}
     extraction = extract(getattr(table, method))
     assert_same(extraction, missing=["Haus"])
-    assert extraction.fingerprint == extract(table).fingerprint
+    assert extraction.vectors_checksum == extract(table).vectors_checksum
 
 
 @pytest.mark.parametrize("buffer", [[0.0] * 5, np.zeros(5, dtype=np.float32)])

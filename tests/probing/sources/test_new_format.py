@@ -83,7 +83,7 @@ def expected(plain, task):
 
 def assert_same(report, expected):
     assert report["model"]["format"] == FORMAT
-    assert report["model"]["fingerprint"] == expected.model.fingerprint
+    assert report["checkpoints"][0]["vectors_checksum"] == expected.checkpoints[0].vectors_checksum
     assert report["scores"][0]["accuracy"] == expected.scores[0].accuracy
 
 

@@ -23,7 +23,7 @@ def read(shared):
 
 @pytest.mark.parametrize("name", SAME.split())
 def test_an_odd_file_gives_the_vectors_of_the_clean_one(read, name):
-    assert read(name).fingerprint == read("clean.vec").fingerprint
+    assert read(name).vectors_checksum == read("clean.vec").vectors_checksum
 
 
 @pytest.mark.parametrize("name", ["nan-row.vec", "short-row.vec"])

@@ -48,11 +48,14 @@ def faults(extraction):
 
 @pytest.mark.parametrize("packing", PACKINGS)
 @pytest.mark.parametrize("form", FORMATS)
-def test_every_format_in_every_packing_has_one_fingerprint(tmp_path, form, packing):
+def test_every_format_in_every_packing_gives_the_same_vectors(tmp_path, form, packing):
     extraction = extract(save(tmp_path, PACKINGS[packing](FORMATS[form](WORDS, VECTORS))))
     assert_same(extraction)
     assert not faults(extraction)
-    assert extraction.fingerprint == extract(dict(zip(WORDS, VECTORS, strict=True))).fingerprint
+    assert (
+        extraction.vectors_checksum
+        == extract(dict(zip(WORDS, VECTORS, strict=True))).vectors_checksum
+    )
 
 
 @pytest.mark.parametrize("form", FORMATS)

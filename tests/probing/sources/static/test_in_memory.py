@@ -32,8 +32,8 @@ def test_a_row_that_is_not_finite_is_left_out():
     assert extraction.notices[0].examples == ("ging",)
 
 
-def test_the_sign_of_a_zero_is_no_part_of_the_fingerprint():
-    prints = [extract({"Haus": [value, 1]}).fingerprint for value in (0.0, -0.0, 1e-9)]
+def test_the_sign_of_a_zero_is_no_part_of_the_checksum():
+    prints = [extract({"Haus": [value, 1]}).vectors_checksum for value in (0.0, -0.0, 1e-9)]
     assert prints[0] == prints[1] != prints[2]
 
 

@@ -13,7 +13,6 @@ import probing
 from probing.sources import SeveralModelsError, open_source
 from probing.spec import Options
 from probing_data.errors import InputError
-from probing_data.progress import silent
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import WORDS, assert_layers_equal, edit_json
 
@@ -47,7 +46,8 @@ def embed(model, **options):
 def fingerprint(model):
     with ExitStack() as cleanup:
         source = open_source(model, Options(), cleanup)
-        return source.extract(["Hund"], ["hidden.1"], silent).fingerprint
+        with source.session() as session:
+            return session.identity.fingerprint
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,6 @@ from safetensors.torch import load_file, save_file
 import probing
 from probing.sources import open_source
 from probing.spec import Options
-from probing_data.progress import silent
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import WORDS, assert_layers_equal, edit_json
 
@@ -97,7 +96,7 @@ def test_a_low_layer_alone_and_random_weights(tmp_path, family):
     with ExitStack() as cleanup:
         source = open_source(tmp_path, Options(), cleanup)
         trained, untrained = (
-            each.extract(WORDS, ["hidden.1"], silent).vectors["hidden.1"]
+            each.session().embed(WORDS, ["hidden.1"]).vectors["hidden.1"]
             for each in (source, source.with_random_weights(1))
         )
     np.testing.assert_allclose(trained, expected, atol=1e-4 * np.abs(expected).max())

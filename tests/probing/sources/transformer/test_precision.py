@@ -40,18 +40,18 @@ def opened(pair):
 
 @pytest.mark.parametrize("kind", tiny.KINDS)
 def test_auto_is_bfloat16_where_that_changes_little(kind):
-    assert opened(robust(kind)).extract(WORDS[:4], LAYERS, silent).precision == "bfloat16"
+    assert opened(robust(kind)).session().embed(WORDS[:4], LAYERS, silent).precision == "bfloat16"
 
 
 def test_auto_is_float32_where_bfloat16_changes_the_vectors():
-    extraction = opened(fragile()).extract(WORDS, LAYERS, silent)
+    extraction = opened(fragile()).session().embed(WORDS, LAYERS, silent)
     assert (extraction.precision, extraction.notices) == ("float32", ())
     exact = tiny.hidden_states(*fragile(), WORDS, start=True)[3]
     np.testing.assert_allclose(extraction.vectors["hidden.3"], exact, atol=0.05)
 
 
 def test_only_the_layers_that_are_probed_count():
-    assert opened(fragile()).extract(WORDS, LAYERS[:2], silent).precision == "bfloat16"
+    assert opened(fragile()).session().embed(WORDS, LAYERS[:2], silent).precision == "bfloat16"
 
 
 def test_bfloat16_that_was_asked_for_and_changes_the_vectors_is_pointed_out():
@@ -69,5 +69,8 @@ def test_bfloat16_that_was_asked_for_and_changes_the_vectors_is_pointed_out():
 )
 def test_the_checkpoints_of_a_run_have_one_precision(models, precision):
     sources = [opened(build()) for build in models]
-    agree_on_precision(sources, WORDS, LAYERS, silent)
-    assert [each.extract(WORDS, LAYERS, silent).precision for each in sources] == [precision] * 2
+    agreed = agree_on_precision(sources, WORDS, LAYERS, silent)
+    assert [each.session(precision=agreed).embed(WORDS, LAYERS).precision for each in sources] == [
+        precision
+    ] * 2
+    assert [each.options.precision for each in sources] == ["auto"] * 2

@@ -8,19 +8,34 @@ import torch
 from probing.arrays import Flags
 from probing.sources.allennlp.network import Network
 from probing.sources.allennlp.tokens import Tokens, tokenizer_config
-from probing.sources.base import Extraction
+from probing.sources.base import Extraction, Identity, Session
 from probing.sources.neural.batching import Sentence, equal_length_batches, group_by_sentence
 from probing.sources.neural.hardware import pool_states
 from probing.sources.neural.store import LayerStore
 from probing.sources.neural.weights import fingerprint
 from probing.sources.pooling import Pool
-from probing_data.progress import Progress
+from probing_data.progress import Progress, silent
 from probing_data.task import Target
 
 TOKENS_IN_A_BATCH = 2048
 
 
-def encode(
+class AllenNlpSession(Session):
+    def __init__(self, name: str, network: Network) -> None:
+        self._name = name
+        self._network = network
+
+    def embed(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress = silent
+    ) -> Extraction:
+        return _encode(self._name, self._network, targets, layers, progress)
+
+    def identify(self) -> Identity:
+        """By the tensors, so that an archive equals the epoch's file that it was made from."""
+        return Identity(fingerprint(self._network.root.weights), "weights")
+
+
+def _encode(
     name: str,
     network: Network,
     targets: Sequence[Target],
@@ -67,7 +82,6 @@ def encode(
     return Extraction(
         store,
         found,
-        fingerprint(network.root.weights),
         precision="bfloat16" if "bfloat16" in precisions else "float32",
         pooling=archive.options.pooling if in_pieces else None,
         notices=network.notices,
