@@ -63,6 +63,4 @@ def read_pretrained(
             "start from random vectors. Is it a model of the corpus's language?"
         )
         notices += (Notice("low-coverage", text),)
-    return PretrainedVectors(
-        source.name, identity.fingerprint, vectors, extraction.found, notices
-    )
+    return PretrainedVectors(source.name, identity.fingerprint, vectors, extraction.found, notices)

@@ -103,7 +103,7 @@ class _Transformer:
         requested = [name for name in self._taps if name in self._site.taps.requested]
         longest = max_length_of(self._pretrained.tokenizer, self._encoder)
         folded = self._site.config.get("max_length", 0)
-        parts, places = _segments(inputs, self.frame, min(folded or longest, longest), bool(folded))
+        parts, places = segments(inputs, self.frame, min(folded or longest, longest), bool(folded))
         starts = torch.tensor([0, *accumulate(map(len, parts))])
         device = self._site.hardware.device
         states = torch.zeros(1 + len(requested), int(starts[-1]), self.width, device=device)
@@ -154,7 +154,7 @@ class _Transformer:
         return encoder.to(site.hardware.device).eval()
 
 
-def _segments(
+def segments(
     inputs: Sequence[Sequence[int]], frame: Tokenization, longest: int, folded: bool
 ) -> tuple[list[Sequence[int]], list[int]]:
     """The segments to run, and the position of each of the inputs' pieces among theirs.

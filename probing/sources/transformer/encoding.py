@@ -21,6 +21,7 @@ from probing.sources.transformer.prefixes import decoder_batches
 from probing.sources.transformer.quiet import quiet_transformers
 from probing.sources.transformer.tokenizer import language_tokens, study
 from probing.sources.transformer.trials import (
+    ExactStates,
     at_every_position,
     lowest_cosine,
     sample_of,
@@ -70,6 +71,7 @@ class Encoding:
         self._inputs, self.found = plan.inputs, plan.found
         self.notices = of_token + of_input + plan.notices + shared
         self._tokens = BATCH_TOKENS.get(self._network.device.type, BATCH_TOKENS["cpu"])
+        self._exact = ExactStates(self._network, self._tokens)
 
     def close(self) -> None:
         """Leave the encoder as it was, for the next targets."""
@@ -83,7 +85,7 @@ class Encoding:
         trial = at_every_position(sample_of(self._inputs), self._special_tokens)
         batches = batches_of(trial, self._tokens)
         with self._running(), suppress(RuntimeError):  # some models mix the two types of number
-            exact = states_of(self._network.in_float32, batches)
+            exact = self._exact.of(trial)
             return lowest_cosine(states_of(self._network, batches), exact)
         return nan
 
@@ -91,7 +93,7 @@ class Encoding:
         network, inputs, tokens = self._network, self._inputs, self._tokens
         with self._running():
             batches = (
-                decoder_batches(network, inputs, tokens)
+                decoder_batches(network, inputs, tokens, self._exact)
                 if self._causal
                 else batches_of(inputs, tokens)
             )

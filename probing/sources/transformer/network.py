@@ -3,14 +3,13 @@
 import copy
 import threading
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from inspect import signature
 from itertools import chain
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.utils.parametrize import register_parametrization
 
 from probing.arrays import Floats
 from probing.sources.base import Layer
@@ -158,15 +157,26 @@ def _widened(encoder: Any) -> Any:
         if isinstance(part, torch.nn.Embedding):  # too large to widen for a few rows
             part.register_forward_hook(lambda part, arguments, rows: rows.float())
             continue
-        tensors = chain(part.named_parameters(recurse=False), part.named_buffers(recurse=False))
-        for name, tensor in list(tensors):
-            if tensor.dtype == torch.bfloat16:
-                register_parametrization(part, name, _Widen(), unsafe=True)
+        tensors = chain(part.parameters(recurse=False), part.buffers(recurse=False))
+        if any(tensor.dtype == torch.bfloat16 for tensor in tensors):
+            kind: Any = type(part)
+            part.__class__ = _widening(kind)
     # A model takes the type of its first weight for its own, and XLNet makes tensors of that type.
-    twin.register_parameter("type_marker", torch.nn.Parameter(torch.empty(0)))
+    own = dict(twin.named_parameters(recurse=False))
+    for name in own:
+        delattr(twin, name)
+    for name, weight in {"type_marker": torch.nn.Parameter(torch.empty(0)), **own}.items():
+        twin.register_parameter(name, weight)
     return twin
 
 
-class _Widen(torch.nn.Module):
-    def forward(self, weight: Tensor) -> Tensor:
-        return weight.float()
+@cache
+def _widening(kind: type[torch.nn.Module]) -> type:
+    """torch's parametrizations could do this, but keep the weights alive in reference cycles."""
+
+    def attribute(module: torch.nn.Module, name: str) -> Any:
+        value = kind.__getattr__(module, name)
+        is_narrow = isinstance(value, Tensor) and value.dtype == torch.bfloat16
+        return value.float() if is_narrow else value
+
+    return type(kind.__name__, (kind,), {"__getattr__": attribute})

@@ -13,7 +13,7 @@ from numpy.linalg import norm
 from probing.sources.neural.inputs import Batch, Inputs, TargetSpan, batches_of
 from probing.sources.neural.pieces import Ids
 from probing.sources.transformer.network import Network
-from probing.sources.transformer.trials import at_every_position, sample_of, states_of
+from probing.sources.transformer.trials import ExactStates, at_every_position, sample_of, states_of
 
 NODES = 128  # in a tree: more would share more, but attention's cost is quadratic
 MAX_LENGTH = 32  # of an input that goes into a tree; longer ones have little in common
@@ -35,15 +35,17 @@ class _Tree:
         return True
 
 
-def decoder_batches(network: Network, inputs: Inputs, tokens: int) -> list[Batch]:
+def decoder_batches(
+    network: Network, inputs: Inputs, tokens: int, exact: ExactStates
+) -> list[Batch]:
     short = {ids: spans for ids, spans in inputs.items() if len(ids) <= MAX_LENGTH}
-    if not short or not _takes_trees(network.in_float32, short, tokens):
+    if not short or not _takes_trees(network.in_float32, short, tokens, exact):
         return batches_of(inputs, tokens)
     long = {ids: spans for ids, spans in inputs.items() if ids not in short}
     return _tree_batches(short, tokens) + batches_of(long, tokens)
 
 
-def _takes_trees(network: Network, inputs: Inputs, tokens: int) -> bool:
+def _takes_trees(network: Network, inputs: Inputs, tokens: int, exact: ExactStates) -> bool:
     """Not every decoder obeys a mask and positions: recurrence, convolutions and ALiBi do not."""
     if not network.takes("position_ids"):
         return False
@@ -51,7 +53,7 @@ def _takes_trees(network: Network, inputs: Inputs, tokens: int) -> bool:
     # A fork at the root, which the sample would lack if its inputs were prefixes of each other.
     trial = at_every_position([*sample, sample[0][:1] * len(sample[0])])
     with suppress(RuntimeError, ValueError, IndexError, TypeError, AssertionError):
-        expected = states_of(network, batches_of(trial, tokens))
+        expected = exact.of(trial)
         layers = zip(states_of(network, _tree_batches(trial, tokens)), expected, strict=True)
         return all(
             (norm(shared - plain, axis=1) <= ROUNDING * norm(plain, axis=1)).all()

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from probing.arrays import Floats
-from probing.sources.neural.inputs import Batch, Inputs, TargetSpan
+from probing.sources.neural.inputs import Batch, Inputs, TargetSpan, batches_of
 from probing.sources.neural.pieces import Ids
 from probing.sources.transformer.network import Network
 
@@ -44,6 +44,27 @@ def states_of(network: Network, batches: Sequence[Batch]) -> list[Floats]:
     order = np.concatenate([batch.rows for batch in batches]).argsort()
     layers = zip(*(network.vectors(batch).values() for batch in batches), strict=True)
     return [np.concatenate(parts)[order] for parts in layers]
+
+
+class ExactStates:
+    """The plain way's states in float32. The trials have inputs in common, and each is run once."""
+
+    def __init__(self, network: Network, tokens: int) -> None:
+        self._network = network
+        self._tokens = tokens
+        self._known: dict[Ids, list[Floats]] = {}  # for each layer, length × width
+
+    def of(self, trial: Inputs) -> list[Floats]:
+        """As `states_of`, for inputs from `at_every_position`."""
+        if new := at_every_position([ids for ids in trial if ids not in self._known]):
+            states = states_of(self._network.in_float32, batches_of(new, self._tokens))
+            for ids, spans in new.items():
+                self._known[ids] = [layer[[span.row for span in spans]] for layer in states]
+        parts = [
+            [layer[[span.positions[0] for span in spans]] for layer in self._known[ids]]
+            for ids, spans in trial.items()
+        ]
+        return [np.concatenate(layer) for layer in zip(*parts, strict=True)]
 
 
 def lowest_cosine(layers: Sequence[Floats], others: Sequence[Floats]) -> float:

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from probing import InputError
-from probing.sources.base import Extraction, Layer, Source
+from probing.sources.base import Extraction, Layer, UnloadedSource
 from probing.units.explain import explain_units
 from probing_data import load_tasks
 from probing_data.corpus import Corpus
@@ -123,16 +123,16 @@ def test_what_cannot_be_explained_is_refused(options, message):
 
 
 def test_each_layer_is_read_on_the_words_that_it_knows():
-    class TwoVocabularies(Source):
+    class TwoVocabularies(UnloadedSource):
         format = name = "two vocabularies"
         layers = (Layer("words", 4), Layer("letters", 4))
 
-        def extract(self, targets, layers, progress):
+        def embed(self, targets, layers, progress):
             short = np.array([len(word) < 8 for word in targets])
             letters = np.float32([np.random.default_rng([*w.encode()]).random(4) for w in targets])
             vectors = {"words": letters * short[:, None], "letters": letters}
             found = np.ones_like(short) if "letters" in layers else short
-            return Extraction(vectors, found, "0", found_by_layer={"words": short})
+            return Extraction(vectors, found, found_by_layer={"words": short})
 
     task = {"language": "de", "task": "case", "suite": "bundled"}
     both = explain_units(TwoVocabularies(), **task)

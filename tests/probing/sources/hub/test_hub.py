@@ -1,5 +1,6 @@
 """Against a Hub of our own on this machine."""
 
+import hashlib
 import time
 from contextlib import ExitStack
 from email.utils import formatdate
@@ -63,6 +64,19 @@ def test_listing_layers_downloads_only_the_config(server):
 @pytest.mark.parametrize("checkpoint", ["step1000", hub.Revision("step1000")])
 def test_a_revision_as_a_checkpoint(server, checkpoint):
     assert_layers_equal(probing.embed(MODEL, WORDS, checkpoint=checkpoint), states(1))
+
+
+def test_the_report_has_each_commit_and_no_weights_are_hashed(server, tmp_path, monkeypatch):
+    words = [f"{one}{other}" for one in WORDS[:12] for other in WORDS[:12]]
+    task = tmp_path / "task.tsv"
+    task.write_text("".join(f"{word}\t{'ab'[row % 2]}\n" for row, word in enumerate(words)))
+    weights = (server.revisions["main"] / "model.safetensors").read_bytes()
+    monkeypatch.delattr(hashlib, "file_digest")
+    report = probing.probe(MODEL, "de", task_dirs=[task], checkpoints="step1000", layers="hidden.1")
+    assert [each.revision for each in report.checkpoints] == [commit("step1000"), commit("main")]
+    assert report.model.revision == commit("main")
+    assert report.model.fingerprint == hashlib.sha256(weights).hexdigest()
+    assert f"{MODEL} (revision {commit('main')[:12]})" in report.to_methods()
 
 
 def test_an_onnx_encoder_and_its_revision(server, tmp_path):
