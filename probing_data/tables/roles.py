@@ -92,9 +92,11 @@ def _set_aside(layout: Layout, needed: int, is_alone: bool) -> None:
 
 
 def _by_layout(layout: Layout, is_corpus: bool, is_alone: bool) -> None:
-    """The likeliest roles are taken only if they leave no column unexplained."""
+    """The likeliest roles are taken only if no other column could be meant."""
     likely = _likeliest(layout, is_corpus)
     unclear = [at for at in layout.free if at not in likely.values()]
+    if is_corpus:  # its rows have no further part, so ids and addresses are no rivals
+        unclear = [at for at in unclear if _rivals_role(layout, at) in likely]
     if likely.keys() - {"text", "label"} and not _is_published_order(layout, likely, is_alone):
         unclear.insert(0, likely.get("index") or likely["second_word"])
     if unclear:
@@ -109,7 +111,8 @@ def _likeliest(layout: Layout, is_corpus: bool) -> dict[str, int]:
         likely["text"] = max(free, key=lambda at: sum(map(len, set(layout.samples[at]))))
         free.remove(likely["text"])
     if "label" not in layout.roles:
-        fitting = [at for at in free if layout.repeats(at) or layout.is_numeric(at)]
+        amounts = [] if is_corpus else [*filter(layout.is_numeric, free)]
+        fitting = [at for at in free if layout.repeats(at) or at in amounts]
         likely["label"] = (fitting or free)[-1]
         free.remove(likely["label"])
     if not is_corpus and "text" not in layout.roles:
@@ -120,6 +123,14 @@ def _likeliest(layout: Layout, is_corpus: bool) -> dict[str, int]:
             elif not layout.is_numeric(free[0]) and not are_sentences(layout.samples[text]):
                 likely["second_word"] = free[0]
     return likely
+
+
+def _rivals_role(layout: Layout, at: int) -> str | None:
+    if layout.repeats(at):
+        return "label"
+    return (
+        "text" if most(layout.samples[at], lambda cell: " " in cell or not cell.isascii()) else None
+    )
 
 
 def _is_published_order(layout: Layout, likely: dict[str, int], is_alone: bool) -> bool:

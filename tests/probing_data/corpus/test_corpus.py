@@ -109,7 +109,7 @@ def test_columns_can_be_named(tmp_path):
     content = table([("q", "mood", "size"), *((t, y, len(t) % 2) for t, y in ROWS)])
     with pytest.raises(InputError, match="not clear what 'mood' is for"):
         read(tmp_path, content)
-    assert read(tmp_path, content, columns=Columns(text_column=1, label_column="Mood")) == ROWS
+    assert read(tmp_path, content, columns=Columns(label_column="Mood")) == ROWS
     with pytest.raises(InputError, match="no column 'tone'"):
         read(tmp_path, content, columns=Columns(text_column="q", label_column="tone"))
 
@@ -150,8 +150,7 @@ def test_commas_without_spaces_make_a_table(tmp_path):
     content = table(
         [("head line", "desk", "link"), *((*row, f"x.org/{row[0][-2:].strip()}") for row in rows)]
     )
-    with pytest.raises(ColumnQuestion, match="--text-column 1 --label-column 2"):
-        read(tmp_path, content)
+    assert read(tmp_path, content) == rows
     assert read(tmp_path, content, columns=Columns(text_column="head line", label_column=2)) == rows
 
 
