@@ -1,3 +1,5 @@
+"""Gives the admin a name for the app."""
+
 from django.apps import AppConfig
 
 

@@ -15,28 +15,32 @@ def public(*names: str, **parts: Filter) -> Filter:
     """Declares what anyone may read of a record, or of each record in a list.
 
     The fields in `names` pass whole, and those in `parts` through filters of their own. Of the
-    others only numbers pass: text is emptied, and so is a mapping, since its keys are text.
+    others only numbers pass. A list with text in it is emptied. Text is left out, and so is a
+    mapping, whose keys are text: such a field needs a default.
     """
 
     def keep(record: Any) -> Any:
         if isinstance(record, list | tuple):
             return list(map(keep, record))
-        return record and {
-            name: value if name in names else parts.get(name, _without_text)(value)
-            for name, value in record.items()
-        }
+        if record is None:
+            return None
+        kept = {}
+        for name, value in record.items():
+            if name in parts:
+                kept[name] = parts[name](value)
+            elif name in names or not _holds_text(value):
+                kept[name] = value
+            elif isinstance(value, list | tuple):
+                kept[name] = []
+        return kept
 
     return keep
-
-
-def _without_text(value: Any) -> Any:
-    return type(value)() if _holds_text(value) else value
 
 
 def _holds_text(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return any(map(_holds_text, value))
-    return isinstance(value, str | dict)
+    return isinstance(value, str | dict) and bool(value)
 
 
 def public_notices(*, own_text: bool) -> Filter:
@@ -50,7 +54,7 @@ class ResultPage(ABC, Generic[Result]):
 
     @abstractmethod
     def load(self, report: Json) -> Result:
-        """The job's result, from its JSON, in which private fields may be empty."""
+        """The job's result, from its JSON, which may lack the private fields."""
 
     @abstractmethod
     def context(self, result: Result) -> dict[str, Any]:

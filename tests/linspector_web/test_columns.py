@@ -1,7 +1,9 @@
 """The owner's say in how a table is read, through the API and through `--server`."""
 
 import gzip
+import itertools
 import json
+import re
 
 import pytest
 
@@ -9,6 +11,7 @@ from tests.repeating import assert_repeats, run_in
 from tests.samples import LABELS, probe_request, write_task, write_vectors
 
 COLUMNS = {"text_column": "Wortform", "label_column": 3}
+ENDINGS = ("a", "en", "ila", "osta", "arium", "ilitas", "abamus", "issimorum")
 
 
 @pytest.fixture
@@ -62,6 +65,18 @@ def test_a_server_reads_tables_as_this_machine_does(site, vectors, tmp_path):
     command += " --text-column 2 --label-column 1"
     here, there = (run_in(tmp_path, command + more) for more in ("", f" --server {site.url}"))
     assert len(here["how_read"]) == 4
+    for part in ("how_read", "command", "tasks", "scores"):
+        assert there[part] == here[part]
+
+
+def test_a_server_gives_a_lexicons_tasks_as_this_machine_does(site, vectors, tmp_path):
+    tags = ("N;NOM;SG", "V;PRS;SG", "ADJ;NOM;SG")
+    stems = list(map("".join, itertools.product("bdfgkmnpst", "aeiou", "lmnrstbdfg", ENDINGS)))
+    rows = (f"{stem}\t{stem}\t{tags[n % 3]}\n" for n, stem in enumerate(stems))
+    (tmp_path / "toy.unimorph").write_text("".join(rows))
+    vectors.write_text(re.sub(r"word(\d+)", lambda n: stems[int(n[1])], vectors.read_text()))
+    command = "linspector probe toy.vec --language Toy --task-dir toy.unimorph"
+    here, there = (run_in(tmp_path, command + more) for more in ("", f" --server {site.url}"))
     for part in ("how_read", "command", "tasks", "scores"):
         assert there[part] == here[part]
 

@@ -33,7 +33,7 @@ class CountRequest(RunRequest):
 class Count:
     words: int
     file: str
-    first_word: str
+    first_word: str = ""
 
 
 REQUEST = CountRequest
@@ -101,7 +101,7 @@ def test_a_new_type_of_run_works_through_the_api_and_its_page(site, owner, task)
     assert owner.call("POST", "/runs", json={"kind": "count"}).status_code == 422
     run = owner.start(kind="count", text=owner.upload(task, "data"))
     assert owner.report(run) == {"words": 1200, "file": "colour.tsv", "first_word": "word0"}
-    assert site.client().report(run) == {"words": 1200, "file": "colour.tsv", "first_word": ""}
+    assert site.client().report(run) == {"words": 1200, "file": "colour.tsv"}
     for headers in (owner.headers, {}):
         page = requests.get(f"{site.url}/runs/{run}/", headers=headers).text
         assert "colour.tsv has 1200 words" in page

@@ -105,7 +105,7 @@ def test_a_run_on_a_suite_hides_nothing_and_shows_its_scores_as_they_come(tmp_pa
     (piece,) = (message["partial"] for message in sent if "partial" in message)
     assert piece["value"] == piece["accuracy"] == report["scores"][0]["value"]
     shown = page_of("probe").partial_for_link_holder([piece | {"quote": "secret"}])
-    assert shown == [piece | {"quote": ""}]
+    assert shown == [piece]
 
     report, _ = perform("units", tmp_path, **choice, task="case")
     assert report["sets"][0]["units"][0]["top"][0]["text"]
