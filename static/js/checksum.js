@@ -2,6 +2,7 @@
 // fingerprint. The twin of probing/sources/io/checksum.py, and of `trailer` in static/sieve.py.
 
 const BLOCK_BYTES = 1 << 20;
+const COMMENT_DIGITS = 8192;
 
 // CRC-32, eight bytes at a time: entry 256 × k + b is the effect of the byte b before k others.
 const TABLE = new Int32Array(8 * 256);
@@ -58,11 +59,16 @@ export function checker(crcs) {
 }
 
 /**
- * An empty gzip member with the checksums as its comment.
+ * Empty gzip members with the checksums as their comments.
  * @param {number[]} crcs
  */
 export function trailer(crcs) {
   const hex = crcs.map((crc) => (crc >>> 0).toString(16).padStart(8, "0")).join("");
   const header = Uint8Array.of(0x1f, 0x8b, 8, 0x10, 0, 0, 0, 0, 0, 0xff);
-  return new Blob([header, `sifted from ${hex}`, Uint8Array.of(0, 3), new Uint8Array(9)]);
+  const parts = [];
+  for (let at = 0; at < hex.length; at += COMMENT_DIGITS) {
+    const comment = `sifted from ${hex.slice(at, at + COMMENT_DIGITS)}`;
+    parts.push(header, comment, Uint8Array.of(0, 3), new Uint8Array(9));
+  }
+  return new Blob(parts);
 }

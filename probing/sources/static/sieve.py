@@ -5,7 +5,7 @@ every difference that the lookup can overlook, and keeps the row if the result i
 that it drops leaves a stand-in of a few bytes, so that line numbers and counts stay as they were.
 static/js/sift-worker.js is the page's twin of `Sieve.sift`.
 
-The client sends the result as gzip, and ends it with an empty member whose comment holds the whole
+The client sends the result as gzip, and ends it with empty members whose comments hold the whole
 file's checksums. So the model keeps its fingerprint, and no reader sees a byte more.
 """
 
@@ -19,7 +19,8 @@ from probing.sources.io.files import File, reading
 from probing_data.spelling import skeletons
 
 BLOCK_BYTES = 1 << 20
-MAX_TRAILER_BYTES = 1 << 20  # enough for 128 GB
+MAX_TRAILER_BYTES = 8 << 20  # enough for a file of 1 TB
+COMMENT_DIGITS = 8192  # a decompressor needs a member's whole header in its buffer
 _TRAILER_START = b"\x1f\x8b\x08\x10\0\0\0\0\0\xffsifted from "
 _TRAILER_END = b"\0\x03" + bytes(9)
 _FIRST_WORD = re.compile(rb"[^\x00- ][^ \t\n]*(?=[ \t])")
@@ -80,7 +81,9 @@ def make_sieve(words: Iterable[str], head_bytes: int) -> Sieve:
 
 def trailer(whole: Checksum) -> bytes:
     """What follows the packed rows of a sifted file."""
-    return _TRAILER_START + whole.crcs().hex().encode() + _TRAILER_END
+    digits = whole.crcs().hex().encode()
+    comments = (digits[at : at + COMMENT_DIGITS] for at in range(0, len(digits), COMMENT_DIGITS))
+    return b"".join(_TRAILER_START + comment + _TRAILER_END for comment in comments)
 
 
 def crcs_before_sifting(file: File) -> bytes | None:
@@ -90,6 +93,7 @@ def crcs_before_sifting(file: File) -> bytes | None:
     with reading(file.name), file.path.open("rb") as stored:
         stored.seek(max(0, file.size - MAX_TRAILER_BYTES))
         tail = stored.read()
-    pattern = rb"%b((?:[0-9a-f]{8})+)%b\Z" % (_TRAILER_START, _TRAILER_END)
-    match = re.search(pattern, tail)
-    return bytes.fromhex(match[1].decode()) if match else None
+    if not tail.endswith(_TRAILER_END):
+        return None
+    comments = re.findall(rb"%b((?:[0-9a-f]{8})+)%b" % (_TRAILER_START, _TRAILER_END), tail)
+    return bytes.fromhex(b"".join(comments).decode()) or None

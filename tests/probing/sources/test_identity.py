@@ -6,6 +6,7 @@ import io
 import lzma
 import zlib
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,8 +18,8 @@ from linspector_cli.remote import sifting
 from probing.pipeline.extract import extract
 from probing.sources import open_source
 from probing.sources.io.content import Content
-from probing.sources.io.files import HEAD_BYTES
-from probing.sources.static.sieve import make_sieve
+from probing.sources.io.files import HEAD_BYTES, File
+from probing.sources.static.sieve import crcs_before_sifting, make_sieve, trailer
 from probing.spec import Options
 from probing_data.progress import silent
 from tests.probing.sources.tables import VECTORS, WORDS, binary, save, spacy, text, zipped
@@ -114,6 +115,13 @@ def test_a_sifted_file_keeps_the_identity_of_the_whole(large, tmp_path, monkeypa
     assert sifting.sift(large, sifted := tmp_path / "sifted", {}, None, silent)
     assert len(gzip.decompress(sifted.read_bytes())) < large.stat().st_size / 4
     assert identity(sifted, ["word1"]) == identity(large, ["word2"])
+
+
+def test_the_checksums_of_100_gb_fit_after_the_sifted_rows(tmp_path):
+    crcs = np.arange(100_000, dtype=">u4").tobytes()
+    packed = gzip.compress(text()) + trailer(SimpleNamespace(crcs=lambda: crcs))
+    file = File(save(tmp_path, {"sifted": packed}))
+    assert (file.head, crcs_before_sifting(file)) == (text(), crcs)
 
 
 def test_the_methods_name_a_fingerprint_only_if_it_is_the_models_own(tmp_path):
