@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from probing.baselines.precomputed import RANDOM_WIDTH, precomputed
 from probing.schema import FORMAT
-from probing_data.task import InputType, LabelType, word_input_type
+from probing_data.task import OWN, InputType, LabelType, word_input_type
 
 Json: TypeAlias = dict[str, Any]
 
@@ -60,7 +60,8 @@ def _report_from_1(report: Json) -> Json:
 def _types(task: Json) -> Json:
     """Format 1 does not say that an own task has pairs, so such a task is taken for words."""
     in_context = task.get("sentences") is not None
-    input_type = InputType.WORD_IN_SENTENCE if in_context else word_input_type(task["id"])
+    on_words = InputType.WORD if task["suite"] == OWN else word_input_type(task["id"])
+    input_type = InputType.WORD_IN_SENTENCE if in_context else on_words
     return {"input_type": input_type, "label_type": LabelType.CLASS}
 
 
