@@ -19,7 +19,14 @@ else:
 Decoders: TypeAlias = Mapping[bytes, Callable[[Any], Any]]
 
 MAX_WRAPPINGS = 3  # some servers compress a compressed file again
-DECODING_ERRORS: tuple[Any, ...] = (zlib.error, isal_zlib.error, lzma.LZMAError, zstd.ZstdError)
+# ISA-L overflows on a gzip header of over 512 KiB.
+DECODING_ERRORS: tuple[Any, ...] = (
+    zlib.error,
+    isal_zlib.error,
+    OverflowError,
+    lzma.LZMAError,
+    zstd.ZstdError,
+)
 DECOMPRESSORS: Decoders = {
     rb"\x1f\x8b\x08": igzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.BZ2File,

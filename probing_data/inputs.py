@@ -26,7 +26,7 @@ class Inputs:
 
 def read_inputs(paths: Iterable[Path]) -> Inputs:
     inputs = Inputs()
-    for path, file in chain.from_iterable(starmap(read_files, _files(paths).items())):
+    for path, file in chain.from_iterable(starmap(read_files, data_files(paths).items())):
         if isinstance(file, Text) and is_conllu(file.content):
             inputs.sentences.extend(read_conllu(file.name, file.content))
         elif (isinstance(file, Text) and (entries := read_plain_unimorph(file.content))) or (
@@ -38,7 +38,7 @@ def read_inputs(paths: Iterable[Path]) -> Inputs:
     return inputs
 
 
-def _files(paths: Iterable[Path]) -> dict[Path, str]:
+def data_files(paths: Iterable[Path]) -> dict[Path, str]:
     """Each file, and its name from the given folder down."""
     files: dict[Path, str] = {}
     for given in paths:

@@ -23,7 +23,7 @@ from probing.spec import RunSpec
 from probing_data import BuiltTasks, Columns, InputError, read_own_tasks, require_tasks, write_tasks
 from probing_data.errors import not_found
 from probing_data.example import EXAMPLE_VECTORS
-from probing_data.inputs import _files
+from probing_data.inputs import data_files
 from probing_data.progress import Progress
 
 COLUMNS = Columns.options()
@@ -69,12 +69,12 @@ def _tasks_request(
     tasks = require_tasks(own)
     if _all_built(own) and not columns:
         write_tasks(tasks, folder := sender.scratch / "tasks")
-        files = {name: path for path, name in _files([folder]).items()}
+        files = {name: path for path, name in data_files([folder]).items()}
     else:
         files = {
             f"{top}/{name}" if place.is_dir() else top: path
             for top, place in given.items()
-            for path, name in _files([place]).items()
+            for path, name in data_files([place]).items()
         }
     uploads = [sender.send(path, filename=name, role="data") for name, path in files.items()]
     return {"task_uploads": uploads, "task_names": list(given), **columns}

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from linspector_web.jobs.job import Content, Job
 from probing.sources import check_start
-from probing.sources.io.archive import Archive
+from probing.sources.io.archive import Archive, is_stored_zip
 from probing.sources.io.files import File
 from probing.sources.sample import vectors_in
 from probing_data.errors import InputError
@@ -26,9 +26,8 @@ def run(upload: UUID, job: Job) -> Seen:
 def _content(file: File, size: int) -> Content:
     if vectors_in(file):
         return Content.VECTORS
-    with file.open_stored() as stored:
-        if stored.read(2) != b"PK":  # a tar has no list of files, and is too slow to read here
-            return Content.OTHER
+    if not is_stored_zip(file):  # a tar has no list of files, and is too slow to read here
+        return Content.OTHER
     if file.size < size:
         return Content.ZIP
     with suppress(InputError), ExitStack() as cleanup:  # the run will name the fault

@@ -27,6 +27,12 @@ _SLOW_TO_UNPACK = re.compile(rb"BZh|\xfd7zXZ")
 TORCH_ZIP = rb"PK\x03\x04.{26}[^\0]{0,300}/data\.pkl"
 
 
+def is_stored_zip(file: File) -> bool:
+    """Whether the file is a zip as it lies, and not one inside gzip."""
+    with file.open_stored() as stored:
+        return bool(_ZIP.match(stored.read(4)))
+
+
 def is_archive(file: File) -> bool:
     if _ZIP.match(file.head):
         return not re.match(TORCH_ZIP, file.head, re.DOTALL)
@@ -106,9 +112,8 @@ class Archive:
 
     def _seekable(self) -> Path:
         """A zip is read from its end, so one inside gzip has to be written out first."""
-        with self.file.open_stored() as stored:
-            if self.file.path and _ZIP.match(stored.read(4)):
-                return self.file.path
+        if self.file.path and is_stored_zip(self.file):
+            return self.file.path
         return self._written_out()
 
     def _written_out(self) -> Path:
