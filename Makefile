@@ -5,6 +5,8 @@ PORT ?= 8000
 EXTRAS ?= models,onnx
 
 BIN := .venv/bin
+# The tests of one file share their servers, so they stay in one process.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 comma := ,
 INSTALLED := .venv/installed-$(subst $(comma),-,$(EXTRAS))
 DEVELOPER := .venv/installed-everything
@@ -20,7 +22,7 @@ example: $(INSTALLED)
 	@$(BIN)/linspector example
 
 test: lint $(ASSETS)
-	$(BIN)/pytest
+	$(PYTEST)
 
 # No server, browser, PyTorch or real data: see `--quick` in tests/conftest.py.
 test-quick: $(DEVELOPER)
@@ -36,7 +38,7 @@ lint: $(DEVELOPER) $(JS_TOOLS)
 	npm run --silent types
 
 test-slow: $(DEVELOPER) $(ASSETS)
-	$(BIN)/pytest -m slow
+	$(PYTEST) -m slow
 
 benchmarks: $(DEVELOPER) $(ASSETS)
 	$(BIN)/python -m benchmarks

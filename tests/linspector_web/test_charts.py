@@ -50,7 +50,8 @@ def test_the_model_stands_at_its_epoch_or_apart(browser, stopped_early, tmp_path
         band,
     ]
     *epochs, model = stopped_early.checkpoints
-    unknown = replace(stopped_early, checkpoints=(*epochs, replace(model, fingerprint="other")))
+    other = replace(model, fingerprint="other", vectors_checksum="other")
+    unknown = replace(stopped_early, checkpoints=(*epochs, other))
     assert series_of(browser, unknown, "epoch-chart", tmp_path) == [
         ["line", "t", [first.value, second.value, None, final.value]],
         band,
