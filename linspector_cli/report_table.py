@@ -53,7 +53,12 @@ def print_details(report: "Report") -> None:
         print(printable(f"\n{task}, at the layer {details.layer}"))
         _print(TextTable("", ["label", "rows", "precision", "recall", "F1"], classes, 1))
         _print(TextTable("", ["label", "answer", "rows"], confusions, 2))
-        _print(TextTable("", ["surest errors", "label", "answer", "confidence"], errors, 3))
+        if details.labels:
+            _print(TextTable("", ["surest errors", "label", "answer", "confidence"], errors, 3))
+        else:
+            _print(
+                TextTable("", ["largest errors", "true", "predicted"], [e[:3] for e in errors], 1)
+            )
 
 
 def print_comparison(comparison: "Comparison") -> None:

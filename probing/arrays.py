@@ -1,13 +1,14 @@
 """The kinds of array that the engine passes around, and how a report keeps flags."""
 
 from base64 import b64decode, b64encode
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float32]
 Indices: TypeAlias = NDArray[np.intp]
+Labels: TypeAlias = NDArray[Any]  # the positions of classes, or numbers
 Flags: TypeAlias = NDArray[np.bool_]
 
 

@@ -188,7 +188,7 @@ class Mistake:
     text: str
     label: str
     answer: str
-    confidence: float
+    confidence: float | None  # none for numbers
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ _LIMITS = {
         "random_weights",
         "it needs a transformer or an AllenNLP model. For word vectors, see random vectors",
     ),
+    "mdl": ("mdl", "it needs a task on classes"),
     "control": (
         "control_value",
         "it needs a contextual or contrastive task. In the others the test words are unseen, so "
@@ -29,5 +30,5 @@ def not_applicable(asked: Sequence[str], scores: Sequence[Score]) -> dict[str, N
     return {
         name: Notice("analysis-skipped", f"The {name} analysis was left out: {why}.")
         for name, (figure, why) in _LIMITS.items()
-        if name in asked and all(score.figures[figure] is None for score in scores)
+        if name in asked and all(getattr(score, figure) is None for score in scores)
     }

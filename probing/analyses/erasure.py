@@ -46,7 +46,7 @@ def erasure_map(
 
 
 def eraser(vectors: Floats, task: EncodedTask) -> Floats:
-    """The matrix that makes the class means of the training rows equal, with the least change.
+    """The least change that makes the training rows uncorrelated with their labels, as a matrix.
 
     For a pair it does so in both places. LEACE's shift is left out: a probe has a bias anyway.
     """
@@ -60,7 +60,9 @@ def eraser(vectors: Floats, task: EncodedTask) -> Floats:
     variances, directions = np.linalg.eigh(covariance)
     kept = variances > NEGLIGIBLE * variances[-1]
     roots, directions = np.sqrt(variances[kept]), directions[:, kept]
-    concept = np.eye(len(task.classes))[task.train.labels]
+    concept = task.perfect_outputs.T
+    if not task.has_classes:  # so that the numbers' unit and origin play no part
+        concept = (concept - concept.mean()) / concept.std()
     cross = np.hstack([column.T @ concept for column in columns]) / len(rows)
     basis, sizes, _ = np.linalg.svd((directions / roots).T @ cross, full_matrices=False)
     basis = basis[:, sizes**2 > NEGLIGIBLE]

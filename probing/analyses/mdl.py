@@ -16,6 +16,8 @@ SHARES = (0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.0625, 0.125, 0.25, 0.5, 1)
 
 
 def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) -> Score:
+    if not task.has_classes:
+        return score
     order = np.random.default_rng(trainer.seed).permutation(len(task.train))
     ends = sorted({max(1, int(share * len(order))) for share in SHARES})
     uniform = math.log2(len(task.classes))

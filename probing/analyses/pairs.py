@@ -9,11 +9,10 @@ from probing.metrics import value_on_test
 from probing.probes.examples import EncodedTask
 from probing.probes.trainer import Trainer
 from probing.schema import Score
-from probing_data.task import InputType
 
 
 def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) -> Score:
-    if task.task.input_type != InputType.TWO_WORDS:
+    if task.task.input_type.spans != 2:
         return score
     a, b = vectors[np.hstack([split.targets for split in task.splits])]
     features = np.vstack([a, b, np.abs(a - b), a * b])

@@ -1,4 +1,4 @@
-"""Baselines that only count training labels. Each gives classes × test rows, as a probe does."""
+"""Baselines that only average training labels. Each gives its outputs as a probe does."""
 
 import numpy as np
 
@@ -7,30 +7,33 @@ from probing.probes.examples import EncodedTask
 
 
 def majority(task: EncodedTask) -> Floats:
-    return np.repeat(_prior(task), len(task.test), axis=1)
+    """For numbers, their mean."""
+    return _by_key(
+        task, np.zeros((1, len(task.train)), np.intp), np.zeros((1, len(task.test)), np.intp)
+    )
 
 
 def vocabulary(task: EncodedTask, found: Flags) -> Floats:
     """The labels of the training rows whose words are known and unknown as the test row's are."""
     places = 2 ** np.arange(len(task.train.targets))
     train, test = (places @ found[split.targets] for split in (task.train, task.test))
-    shares = _label_shares(task, train[None], 2 * places[-1])[:, test]
-    return np.where(shares.any(axis=0), shares, _prior(task))
+    return _by_key(task, train[None], test[None])
 
 
-def word_lookup(task: EncodedTask, words: int) -> Floats:
+def word_lookup(task: EncodedTask) -> Floats:
     """The labels that a word has in training, in either place of a pair. `task` is over words."""
-    shares = _label_shares(task, task.train.targets, words)[:, task.test.targets].sum(axis=1)
-    # The commoner label settles a tie, and answers for a new word.
-    return np.asarray(shares + 1e-5 * _prior(task))
+    outputs = _by_key(task, task.train.targets, task.test.targets)
+    return np.asarray(outputs + 1e-5 * majority(task))  # the commoner label settles a tie
 
 
-def _prior(task: EncodedTask) -> Floats:
-    return _label_shares(task, np.zeros((1, len(task.train)), np.intp), 1)
+def _by_key(task: EncodedTask, train: Indices, test: Indices) -> Floats:
+    """The mean label of each of a test row's keys, averaged. With no known key, that of all rows.
 
-
-def _label_shares(task: EncodedTask, keys: Indices, count: int) -> Floats:
-    """Classes × keys. Each training row has a key in each row of `keys`."""
-    cells = (task.train.labels * count + keys).ravel()
-    counts = np.bincount(cells, minlength=len(task.classes) * count).reshape(-1, count)
-    return np.asarray(counts / np.maximum(counts.sum(axis=0), 1), np.float32)
+    `train` and `test` are keys × rows.
+    """
+    count, perfect = int(max(train.max(), test.max())) + 1, task.perfect_outputs
+    rows = np.bincount(train.ravel(), minlength=count)
+    sums = [np.bincount(train.ravel(), np.tile(each, len(train)), count) for each in perfect]
+    means, known = np.array(sums) / np.maximum(rows, 1), (rows[test] > 0).sum(axis=0)
+    averaged = means[:, test].sum(axis=1) / np.maximum(known, 1)
+    return np.where(known, averaged, perfect.mean(axis=1, keepdims=True))

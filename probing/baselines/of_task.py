@@ -9,9 +9,9 @@ from probing.arrays import Floats
 from probing.baselines.counting import word_lookup
 from probing.baselines.precomputed import RANDOM_WIDTH, precomputed
 from probing.metrics import metric_of
-from probing.probes import converged
 from probing.probes.examples import EncodedTask, encode_words
 from probing.probes.linear import features_of
+from probing.probes.trainer import Trainer
 from probing_data.task import Target, word_of
 
 
@@ -49,11 +49,11 @@ class TaskBaselines:
     def _outputs(self, name: str) -> Floats:
         words, task = self._over_words
         if name == "word_lookup":
-            return word_lookup(task, len(words))
+            return word_lookup(task)
         if name == "spelling":
             from probing.baselines.spelling import spelling_logits  # SciPy is slow to import
 
             return spelling_logits(list(map(word_of, words)), task)
         width = int(name.removeprefix("random_"))
         vectors = np.random.default_rng(0).standard_normal((len(words), width), np.float32)
-        return converged.fit(vectors, task, 0).logits(features_of(vectors, task.test))
+        return Trainer("converged", 0).fit(vectors, task).logits(features_of(vectors, task.test))

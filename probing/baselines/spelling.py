@@ -1,9 +1,9 @@
-"""What a word's letters give away: logistic regression on its counts of character n-grams."""
+"""What a word's letters give away: a linear model of its counts of character n-grams."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from probing.arrays import Floats
 from probing.probes.converged import tune
@@ -14,6 +14,7 @@ from probing.probes.logistic import FeatureBlock, LogisticRegression
 LONGEST = 4
 MOST_NGRAMS = 5000
 L2_PATH = (1e-2, 1e-3, 1e-4)
+RIDGE_L2_PATH = (1.0, 0.1, 1e-2, 1e-3, 1e-4)
 TOLERANCE = 1e-4
 EDGE = "\n"  # no word holds one
 
@@ -21,6 +22,10 @@ EDGE = "\n"  # no word holds one
 def spelling_logits(words: Sequence[str], task: EncodedTask) -> Floats:
     """Of the test rows. `task` is over the `words`, of which those in training come first."""
     counts = ngram_counts(words, trained=int(task.train.targets.max()) + 1)
+    return (_classify if task.has_classes else _regress)(counts, task)
+
+
+def _classify(counts: csr_array, task: EncodedTask) -> Floats:
     distinct = (np.unique(targets, return_inverse=True) for targets in task.train.targets)
     columns = [FeatureBlock(counts[used], rows) for used, rows in distinct]
     solver = LogisticRegression(columns, task.train.labels, len(task.classes))
@@ -32,6 +37,29 @@ def spelling_logits(words: Sequence[str], task: EncodedTask) -> Floats:
 
     tune(solver, lambda: cross_entropy(logits(task.dev), task.dev.labels), L2_PATH, TOLERANCE)
     return logits(task.test)
+
+
+def _regress(counts: csr_array, task: EncodedTask) -> Floats:
+    """Ridge regression, by an iterative solver, since the counts are sparse."""
+    from scipy.sparse.linalg import LinearOperator, lsqr
+
+    train, dev, test = (
+        hstack([counts[targets] for targets in split.targets], "csr", float)
+        for split in task.splits
+    )
+    centre, mean = train.mean(axis=0), task.train.labels.mean()
+    centred = LinearOperator(
+        train.shape,
+        lambda x: train @ x - centre @ x,
+        lambda y: y @ train - y.sum() * centre,
+        dtype=float,
+    )
+    tried = [
+        lsqr(centred, task.train.labels - mean, damp=(l2 * len(task.train)) ** 0.5)[0]
+        for l2 in RIDGE_L2_PATH
+    ]
+    best = min(tried, key=lambda w: np.mean((dev @ w - centre @ w + mean - task.dev.labels) ** 2))
+    return np.asarray([test @ best - centre @ best + mean])
 
 
 def ngram_counts(words: Sequence[str], trained: int) -> csr_array:

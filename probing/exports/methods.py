@@ -1,6 +1,7 @@
 """The methods paragraph of a paper, saying only what was used."""
 
 from probing.schema import ModelRecord, RunRecord
+from probing_data.task import LabelType
 
 PROTOCOLS = {
     "converged": "multinomial logistic regression on standardised features, solved to convergence, "
@@ -8,6 +9,11 @@ PROTOCOLS = {
     "paper": "one linear layer on the raw vectors, trained with Adam in batches of 16 for at most "
     "20 epochs, with early stopping on the development split",
 }
+NUMBERS = (
+    "Numbers were predicted by ridge regression on standardised features, with its strength chosen "
+    "on the development split. For them we report Spearman's correlation on the test rows, with "
+    "95% bootstrap intervals, and the baselines give a mean in place of the commonest label."
+)
 SUITES = {
     "published": "the LINSPECTOR tasks [@sahin2020linspector]",
     "contextual": "the contextual LINSPECTOR tasks [@sahin2020linspector]",
@@ -22,6 +28,10 @@ ANALYSES = {
     "elementwise product of their two vectors.",
     "erasure": "Concepts were erased with LEACE [@belrose2023leace], fitted on the training split.",
 }
+COMPARISON_OF_NUMBERS = (
+    " Spearman correlations were compared by a paired bootstrap over the test rows, or over their "
+    "sentences, with the same correction."
+)
 COMPARISON_METHODS = (
     "We compared probing accuracies from Linspector, which builds on LINSPECTOR WEB "
     "[@eichler2019linspector], on the same test rows with the exact McNemar test "
@@ -33,9 +43,10 @@ COMPARISON_METHODS = (
 
 def probing_methods(report: RunRecord) -> str:
     suites = dict.fromkeys(SUITES.get(task.suite, "tasks of our own") for task in report.tasks)
+    on_classes = [task for task in report.tasks if task.label_type == LabelType.CLASS]
     intervals = dict.fromkeys(
         "a bootstrap over sentences" if task.sentences else "Wilson's method [@wilson1927probable]"
-        for task in report.tasks
+        for task in on_classes
     )
     recurring = any(task.new_words < 1 for task in report.tasks)
     pooled = f"A word's pieces were pooled ({report.model.pooling}), in {report.precision}."
@@ -44,10 +55,11 @@ def probing_methods(report: RunRecord) -> str:
         f"{' and '.join(suites)}, with Linspector {report.version}, which builds on LINSPECTOR WEB "
         "[@eichler2019linspector].",
         report.model.pooling and pooled,
-        f"The probe is {PROTOCOLS.get(report.protocol, report.protocol)}.",
+        on_classes and f"The probe is {PROTOCOLS.get(report.protocol, report.protocol)}.",
+        on_classes and f"We report test accuracy with 95% intervals by {' or '.join(intervals)}.",
+        len(on_classes) < len(report.tasks) and NUMBERS,
+        "Intervals cover the sampling of test rows, not the training of the model.",
         len(report.layers) > 1 and "Each task's layer was chosen on the development split.",
-        f"We report test {report.metric} with 95% intervals by {' or '.join(intervals)}; they "
-        "cover the sampling of test rows, not the training of the model.",
         any(score.coverage < 1 for score in report.scores)
         and "Test rows with unknown words are included; coverage is the share without any.",
         "The baselines are the majority class, whether each word is known, random vectors, and "
@@ -61,7 +73,7 @@ def probing_methods(report: RunRecord) -> str:
         "Holm's method [@holm1979simple].",
         *map(ANALYSES.get, report.analyses),
     ]
-    return " ".join(sentence for sentence in sentences if sentence)
+    return " ".join(sentence for sentence in sentences if isinstance(sentence, str) and sentence)
 
 
 def _identified(model: ModelRecord) -> str:

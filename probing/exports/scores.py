@@ -19,9 +19,10 @@ SCORES = (
         "95% interval", "interval", "covers the sampling of test rows, not the model's training"
     ),
     Column("Loss", "loss"),
+    Column("R²", "r2", "is the share of the true values' variance that the predictions explain"),
     Column("Coverage", "coverage", "is the share of test rows whose words the model knows"),
     Column("On known", "covered_value", "is the {metric} on those rows"),
-    Column("Majority", "majority", "always gives the commonest answer"),
+    Column("Majority", "majority", "always gives the commonest class, or the mean number"),
 )
 BASELINES = (
     Column("Vocabulary", "vocabulary", "sees only whether each word is known"),
@@ -99,7 +100,7 @@ def score_table(
     ]
     varies = {
         "layer": len(report.model.layers) > 1,
-        "checkpoint": len({record["checkpoint"] for record in records}) > 1,
+        **{name: len({each[name] for each in records}) > 1 for name in ("checkpoint", "metric")},
     }
     place = [name for name in varies if varies[name]]
     rows = [
@@ -129,7 +130,7 @@ def erasure_table(report: RunRecord) -> TextTable:
     names = {task.id: task.name for task in report.tasks if task.id in best}
     rows = [[names[erased], *(number(after[erased, task]) for task in best)] for erased in best]
     rows.append(["nothing", *(number(score.value) for score in best.values())])
-    caption = "The accuracy on each column's task after erasing the row's."
+    caption = f"The {report.metric} on each column's task after erasing the row's."
     return TextTable(caption, ["Erased", *names.values()], rows, 1)
 
 

@@ -7,8 +7,14 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from probing.arrays import Floats, Indices
-from probing.metrics.statistics import Interval, bootstrap_test, percentile_interval, resampled_rows
+from probing.arrays import Floats, Indices, Labels
+from probing.metrics.statistics import (
+    Interval,
+    bootstrap_test,
+    percentile_interval,
+    resamplings,
+    wilson_interval,
+)
 from probing.probes.examples import EncodedTask
 from probing_data.task import LabelType
 
@@ -26,30 +32,38 @@ class Metric(ABC):
     label_type: ClassVar[LabelType]  # of the tasks that it scores
 
     @abstractmethod
-    def outcomes(self, outputs: Floats, labels: Indices) -> Outcomes:
+    def outcomes(self, outputs: Floats, labels: Labels) -> Outcomes:
         """`outputs` are a probe's, with a column for each row."""
 
     def value(self, outcomes: Outcomes) -> float:
         return float(outcomes.mean())
 
-    def of(self, outputs: Floats, labels: Indices) -> float:
+    def of(self, outputs: Floats, labels: Labels) -> float:
         return self.value(self.outcomes(outputs, labels))
 
     def figures(self, outputs: Floats, task: EncodedTask) -> dict[str, float]:
         """What else is reported of a probe's `outputs` for the test rows."""
         return {}
 
+    def resampled(self, outcomes: Outcomes, times: Indices) -> NDArray[np.float64]:
+        """The value in each bootstrap draw, which has each row as many `times` as it says."""
+        return np.array([self.value(outcomes.repeat(each, axis=0)) for each in times])
+
     def interval(self, outcomes: Outcomes, groups: Indices | None, seed: int) -> Interval:
-        draws = resampled_rows(len(outcomes), groups, seed)
-        return percentile_interval([self.value(outcomes[rows]) for rows in draws])
+        draws = resamplings(len(outcomes), groups, seed)
+        return percentile_interval(np.hstack([self.resampled(outcomes, each) for each in draws]))
+
+    def interval_around(self, value: float, rows: int) -> Interval:
+        """For a baseline, of which only the value is kept."""
+        return wilson_interval(value * rows, rows)
 
     def paired_test(
         self, a: Outcomes, b: Outcomes, groups: Indices | None
     ) -> tuple[Interval, float]:
         """The 95% interval of b's value minus a's on the same rows, and the p-value of none."""
-        draws = resampled_rows(len(a), groups, seed=0)
-        differences = [self.value(b[rows]) - self.value(a[rows]) for rows in draws]
-        return bootstrap_test(np.array(differences), self.value(b) - self.value(a))
+        draws = resamplings(len(a), groups, seed=0)
+        differences = [self.resampled(b, each) - self.resampled(a, each) for each in draws]
+        return bootstrap_test(np.hstack(differences), self.value(b) - self.value(a))
 
     def pack(self, outcomes: Outcomes) -> str:
         return b64encode(outcomes.astype("<f4").tobytes()).decode()

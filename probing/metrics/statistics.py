@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +14,8 @@ from probing.arrays import Flags, Indices
 Z_95 = 1.959963984540054
 BOOTSTRAP_SAMPLES = 2000
 LEVEL = 0.05
-CACHED_SENTENCES = 2000  # their draws take 32 MB
+CACHED_GROUPS = 2000  # their draws take 32 MB
+CELLS_AT_A_TIME = 50_000  # so that they stay in the cache
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -64,12 +66,13 @@ def difference_interval(a: float, a_interval: Interval, b: float, b_interval: In
     return a - b - below, a - b + above
 
 
-def resampled_rows(rows: int, groups: Indices | None, seed: int) -> Iterator[Indices]:
-    """The rows of each bootstrap draw. Those of one group are drawn together."""
-    numbers = np.arange(rows)
-    _, group_of = np.unique(numbers if groups is None else groups, return_inverse=True)
-    for times in _times_drawn(int(group_of.max()) + 1, seed):
-        yield np.repeat(numbers, times[group_of])
+def resamplings(rows: int, groups: Indices | None, seed: int) -> Iterator[Indices]:
+    """How often each bootstrap draw has each row, a few draws at a time. Groups are drawn whole."""
+    _, group_of = np.unique(np.arange(rows) if groups is None else groups, return_inverse=True)
+    count = int(group_of.max()) + 1
+    draws = iter(_all_draws(count, seed)) if count <= CACHED_GROUPS else _times_drawn(count, seed)
+    while some := list(islice(draws, 1 + CELLS_AT_A_TIME // rows)):
+        yield np.array(some, np.intp)[:, group_of]
 
 
 def mcnemar(gains: int, losses: int) -> float:
@@ -103,7 +106,7 @@ def _bootstrap_means(values: NDArray[Any], sentences: Indices, seed: int) -> NDA
     """Means over draws of whole sentences, because rows of one sentence are not independent."""
     _, sentences = np.unique(sentences, return_inverse=True)
     totals = np.column_stack([np.bincount(sentences, weights=values), np.bincount(sentences)])
-    if len(totals) <= CACHED_SENTENCES:
+    if len(totals) <= CACHED_GROUPS:
         drawn = _all_draws(len(totals), seed) @ totals
     else:
         drawn = np.array([times @ totals for times in _times_drawn(len(totals), seed)])

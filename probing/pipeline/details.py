@@ -1,6 +1,7 @@
 """A closer look at one probe: its classes, its errors, and a map of its test words."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 
@@ -20,15 +21,58 @@ CONTEXT_WORDS = 6
 
 def look_closer(probe: Probe, extraction: Extraction, layer: str, task: EncodedTask) -> Details:
     features = features_of(extraction.vectors[layer], task.test)
-    logits = probe.logits(features)
+    covered = covered_rows(task, extraction.found_at(layer))
+    # Unknown words may all share one vector, which would be one meaningless point.
+    known = np.flatnonzero(covered)
+    shown = known[:: len(known) // (MAP_POINTS + 1) + 1].tolist()
+    targets = list(zip(*task.task.test.columns, strict=True))
+
+    def quote(row: int) -> str:
+        text = " / ".join(quoted(each, CONTEXT_WORDS) for each in targets[row])
+        return text if covered[row] else f"{text} (unknown)"
+
+    words = {row: " / ".join(map(word_of, targets[row])) for row in shown}
+    describe = _of_classes if task.has_classes else _of_numbers
+    return describe(layer, task, features, probe.logits(features), words, quote)
+
+
+def _of_numbers(
+    layer: str,
+    task: EncodedTask,
+    features: Floats,
+    outputs: Floats,
+    words: dict[int, str],
+    quote: Callable[[int], str],
+) -> Details:
+    """The map has the true value across and the prediction upwards."""
+    true, predicted = task.test.labels.tolist(), outputs[0].tolist()
+    worst = np.argsort(-np.abs(outputs[0] - task.test.labels), kind="stable")[:ERRORS]
+    return Details(
+        layer,
+        labels=(),
+        confusion=(),
+        classes=(),
+        errors=tuple(
+            Mistake(quote(row), task.task.test.labels[row], f"{predicted[row]:.6g}", None)
+            for row in worst.tolist()
+        ),
+        map=tuple((true[row], predicted[row], 0, word) for row, word in words.items()),
+    )
+
+
+def _of_classes(
+    layer: str,
+    task: EncodedTask,
+    features: Floats,
+    logits: Floats,
+    words: dict[int, str],
+    quote: Callable[[int], str],
+) -> Details:
+    shown = list(words)
     predictions, confidence = logits.argmax(axis=0), np.exp(log_probabilities(logits).max(axis=0))
     labels, gold = task.gold
-    targets = list(zip(*task.task.test.columns, strict=True))
     wrong = np.flatnonzero(predictions != gold)
     surest = wrong[np.argsort(-confidence[wrong], kind="stable")[:ERRORS]]
-    # Unknown words may all share one vector, which would be one meaningless point.
-    known = np.flatnonzero(covered := covered_rows(task, extraction.found_at(layer)))
-    shown = known[:: len(known) // (MAP_POINTS + 1) + 1]
     places = _places(logits[:, shown].T, features[shown]) if len(shown) > 1 else []
     cells = Counter(zip(gold.tolist(), predictions.tolist(), strict=True))
     return Details(
@@ -38,8 +82,7 @@ def look_closer(probe: Probe, extraction: Extraction, layer: str, task: EncodedT
         classes=tuple(class_scores(labels, gold, predictions)),
         errors=tuple(
             Mistake(
-                " / ".join(quoted(each, CONTEXT_WORDS) for each in targets[row])
-                + ("" if covered[row] else " (unknown)"),
+                quote(row),
                 labels[gold[row]],
                 labels[predictions[row]],
                 float(confidence[row]),
@@ -47,10 +90,7 @@ def look_closer(probe: Probe, extraction: Extraction, layer: str, task: EncodedT
             for row in surest
         ),
         map=tuple(
-            (x, y, label, " / ".join(map(word_of, targets[row])))
-            for (x, y), label, row in zip(
-                places, gold[shown].tolist(), shown.tolist(), strict=False
-            )
+            (x, y, int(gold[row]), words[row]) for (x, y), row in zip(places, shown, strict=False)
         ),
     )
 

@@ -7,15 +7,19 @@ from functools import cached_property
 from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
-from probing.arrays import Flags, Indices
-from probing_data.task import InputType, Split, Target, Task, word_of
+from probing.arrays import Flags, Indices, Labels
+from probing_data.tables.labels import as_number
+from probing_data.task import InputType, LabelType, Split, Target, Task, word_of
 
 
 @dataclass(frozen=True)
 class Examples:
     targets: Indices  # columns × rows: positions in the run's list of targets
-    labels: Indices  # positions in the task's classes; -1 for a label that training lacks
+    labels: (
+        Labels  # numbers, or positions in the task's classes with -1 for one that training lacks
+    )
     sentences: Indices | None  # in context: equal for rows of one sentence, across the splits
 
     def __len__(self) -> int:
@@ -25,7 +29,7 @@ class Examples:
 @dataclass(frozen=True)
 class EncodedTask:
     task: Task
-    classes: list[str]
+    classes: list[str]  # none for numbers
     train: Examples
     dev: Examples
     test: Examples
@@ -33,6 +37,16 @@ class EncodedTask:
     @property
     def splits(self) -> tuple[Examples, Examples, Examples]:
         return self.train, self.dev, self.test
+
+    @property
+    def has_classes(self) -> bool:
+        return self.task.label_type == LabelType.CLASS
+
+    @property
+    def perfect_outputs(self) -> NDArray[np.float64]:
+        """What a perfect probe gives for the training rows: classes × rows, or 1 × rows."""
+        labels = self.train.labels
+        return np.eye(len(self.classes))[:, labels] if self.has_classes else labels[None]
 
     @cached_property
     def gold(self) -> tuple[list[str], Indices]:
@@ -63,18 +77,22 @@ def encode_tasks(tasks: Sequence[Task]) -> tuple[list[Target], list[EncodedTask]
     targets: defaultdict[Target, int] = defaultdict(count().__next__)
     sentences: defaultdict[str, int] = defaultdict(count().__next__)
 
-    def examples(split: Split, classes: dict[str, int], in_context: bool) -> Examples:
+    def examples(split: Split, task: Task, classes: dict[str, int]) -> Examples:
+        is_class, first = task.label_type == LabelType.CLASS, split.columns[0]
         return Examples(
             np.array([list(map(targets.__getitem__, column)) for column in split.columns]),
-            np.array([classes.get(label, -1) for label in split.labels]),
-            np.array([sentences[target[0]] for target in split.columns[0]]) if in_context else None,
+            np.array(
+                [classes.get(each, -1) if is_class else as_number(each) for each in split.labels]
+            ),
+            np.array([sentences[target[0]] for target in first]) if task.in_context else None,
         )
 
     encoded = []
     for task in tasks:
-        classes = {label: number for number, label in enumerate(sorted(set(task.train.labels)))}
-        train, dev, test = (examples(split, classes, task.in_context) for split in task.splits)
-        encoded.append(EncodedTask(task, list(classes), train, dev, test))
+        labels = sorted(set(task.train.labels)) if task.label_type == LabelType.CLASS else []
+        classes = {label: number for number, label in enumerate(labels)}
+        train, dev, test = (examples(split, task, classes) for split in task.splits)
+        encoded.append(EncodedTask(task, labels, train, dev, test))
     return list(targets), encoded
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from probing.arrays import Floats
-from probing.probes import converged, paper
+from probing.probes import converged, paper, ridge
 from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe
 from probing.spec import Protocol
@@ -26,7 +26,9 @@ class Trainer:
     seed: int
 
     def fit(self, vectors: Floats, task: EncodedTask) -> Probe:
-        fit = {"converged": converged.fit, "paper": paper.fit}[self.protocol]
+        """The protocol is for classes. Numbers always get ridge regression."""
+        for_classes = {"converged": converged.fit, "paper": paper.fit}[self.protocol]
+        fit = for_classes if task.has_classes else ridge.fit
         return fit(vectors, task, self.seed)
 
     def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -54,7 +56,7 @@ def is_constant(vectors: Floats, task: EncodedTask) -> bool:
 
 
 def cost(task: EncodedTask) -> int:
-    return task.train.targets.size * len(task.classes)
+    return task.train.targets.size * max(len(task.classes), 1)
 
 
 def _cores() -> int:

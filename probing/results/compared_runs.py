@@ -89,6 +89,8 @@ def shared_tasks(sides: Sequence[ComparedRun]) -> tuple[list[TaskRecord], list[N
 
 
 def _why_different(a: RunRecord, ours: TaskRecord, b: RunRecord, theirs: TaskRecord) -> str | None:
+    if ours.label_type != theirs.label_type:
+        return f"the labels of {ours.id} are classes in one, and numbers in the other"
     if (ours.checksum, ours.rows) == (theirs.checksum, theirs.rows):
         return None
     if a.language != b.language:

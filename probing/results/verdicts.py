@@ -3,8 +3,10 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from probing.metrics.statistics import Interval, difference_interval, wilson_interval
+from probing.metrics import metrics
+from probing.metrics.statistics import Interval, difference_interval
 from probing.schema import BASELINE_NAMES, RunRecord, Score
+from probing_data.task import LabelType
 
 WELL = 0.75  # the share of the baseline's errors that must be gone
 MOSTLY = 0.75  # the share of the gain over the majority that a baseline has too
@@ -28,9 +30,12 @@ class Baseline(NamedTuple):
 
 def baselines_of(score: Score, record: RunRecord) -> dict[str, Baseline]:
     """Those that count. Spelling cannot explain the score of a layer that never sees it."""
+    is_class = record.task(score.task).label_type == LabelType.CLASS
     return {
         figure: Baseline(name, value)
-        for figure, name in BASELINE_NAMES.items()
+        for figure, name in (
+            BASELINE_NAMES | ({} if is_class else {"majority": "constant"})
+        ).items()
         if (value := score.figures.get(figure)) is not None
         and (figure != "spelling" or score.layer in record.model.sees_spelling)
     }
@@ -43,7 +48,7 @@ def strongest_baseline(score: Score, record: RunRecord) -> Baseline:
 def lead_over(baseline: float, score: Score, record: RunRecord) -> Interval:
     """The score minus the baseline, which was measured on as few rows and is as uncertain."""
     rows = record.task(score.task).rows["test"]
-    around = wilson_interval(baseline * rows, rows)
+    around = metrics()[score.metric].interval_around(baseline, rows)
     return difference_interval(score.value, score.interval, baseline, around)
 
 

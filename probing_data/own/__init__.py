@@ -14,7 +14,7 @@ from probing_data.inputs import read_inputs
 from probing_data.own.splitting import make_splits
 from probing_data.rows import make_task
 from probing_data.tables import Columns, Examples, Table, read_examples
-from probing_data.task import OWN, SPLITS, BuiltTasks, InputType, LabelType, Task
+from probing_data.task import OWN, SPLITS, BuiltTasks, InputType, Task
 
 _SPLIT_IN_NAME = re.compile(
     r"(?<![^\W_])(?:(?P<train>train(?:ing)?)|(?P<dev>dev(?:elopment)?|val(?:id(?:ation)?)?)"
@@ -89,16 +89,6 @@ def require_probeable(task: Task) -> Task:
         problem = (
             "has whole sentences, which cannot be probed yet. For one word of each, add its index "
             "(--index-column). If they are words or names, call their column 'word'"
-        )
-    elif task.input_type == InputType.TWO_WORDS_IN_SENTENCE:
-        problem = (
-            "has two words in each sentence, which cannot be probed yet. "
-            "To probe the first alone, add --ignore-column head"
-        )
-    elif task.label_type == LabelType.NUMBER:
-        problem = (
-            "has numbers as labels, which cannot be probed yet. "
-            "Group them into classes or, if each is a class already, add --label-type class"
         )
     else:
         return task

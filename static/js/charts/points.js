@@ -21,6 +21,42 @@ export function drawMap(node, groups) {
   }));
 }
 
+/** A point is `[true, predicted, 0, word]`. A perfect probe's would lie on the dashed line. */
+export function drawPredictions(node, points) {
+  const values = points.map(([x]) => x);
+  const ends = points.length ? [Math.min(...values), Math.max(...values)] : [];
+  draw(node, (look) => ({
+    chart: { height: 460, marginTop: 36, zooming: { type: "xy" } },
+    xAxis: { title: { text: "True" } },
+    yAxis: { title: { text: "Predicted" } },
+    legend: { enabled: false },
+    tooltip: {
+      formatter() {
+        const predicted = Number(this.y.toPrecision(6));
+        return `<b>${text(this.options.custom.word)}</b><br>${this.x}, predicted ${predicted}`;
+      },
+    },
+    series: [
+      {
+        type: "scatter",
+        name: "Test words",
+        marker: { radius: 3 },
+        opacity: 0.6,
+        data: points.map(([x, y, , word]) => ({ x, y, custom: { word } })),
+      },
+      {
+        type: "line",
+        name: "Perfect",
+        color: look.faint,
+        dashStyle: "Dash",
+        marker: { enabled: false },
+        enableMouseTracking: false,
+        data: ends.map((end) => [end, end]),
+      },
+    ],
+  }));
+}
+
 /** A curve is `{name, points: [[rows, bits]]}`. */
 export function drawCurves(node, curves) {
   draw(node, () => ({

@@ -1,7 +1,7 @@
 // One task up close. Its words are loaded only when someone looks.
 import { call } from "../api.js";
 import { whenOpened } from "../charts/draw.js";
-import { drawMap } from "../charts/points.js";
+import { drawMap, drawPredictions } from "../charts/points.js";
 import { drawHeatmap } from "../charts/scores.js";
 import { byId, element, embedded, tell } from "../dom.js";
 
@@ -55,6 +55,14 @@ function showConfusion({ labels, confusion }) {
   });
 }
 
+function showNumbers({ layer, map, errors }) {
+  byId("number-parts").hidden = false;
+  byId("number-layer").textContent = layer;
+  drawPredictions(byId("predictions"), map);
+  const rows = errors.map(({ text, label, answer }) => [text, label, answer]);
+  byId("number-errors").replaceChildren(table(["Word", "True", "Predicted"], rows, 1));
+}
+
 function show(details) {
   byId("detail-parts").hidden = false;
   byId("detail-layer").textContent = details.layer;
@@ -92,8 +100,8 @@ export function offerDetails() {
     if (name !== choice.value) return;
     const failed = details instanceof Error;
     tell(byId("detail-problem"), failed ? details.message : "");
-    if (failed) byId("detail-parts").hidden = true;
-    else show(details);
+    byId("detail-parts").hidden = byId("number-parts").hidden = true;
+    if (!failed) (details.labels.length ? show : showNumbers)(details);
   }
   whenOpened(byId("details"), update);
   choice.addEventListener("change", update);

@@ -1,0 +1,27 @@
+"""The probe for numbers: ridge regression on standardised features, with a tuned strength."""
+
+import numpy as np
+
+from probing.arrays import Floats
+from probing.probes.examples import EncodedTask
+from probing.probes.linear import Probe, features_of
+from probing.probes.whitening import whiten
+
+L2_PATH = (1e3, 1e2, 10.0, 1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-5)
+
+
+def fit(vectors: Floats, task: EncodedTask, seed: int) -> Probe:
+    """Minimises the mean squared error + l2 · |weights|². The seed plays no part."""
+    rows, mean = len(task.train), task.train.labels.mean()
+    features = whiten(features_of(vectors, task.train), np.arange(rows))
+    # The whitened features are uncorrelated, so each weight has a formula, at every strength.
+    shares = np.bincount(features.rows) / rows
+    variances = np.einsum("r,rf,rf->f", shares, features.table, features.table)
+    sums = np.bincount(features.rows, task.train.labels - mean)
+    covariances = (sums / rows).astype(np.float32) @ features.table
+    weights = (covariances / (variances + np.array(L2_PATH)[:, None])) @ features.basis.T
+
+    predictions = weights @ (features_of(vectors, task.dev) - features.centre).T + mean
+    best = int(((predictions - task.dev.labels) ** 2).mean(axis=1).argmin())
+    # In float64, since a label such as a year has a mean that dwarfs its spread.
+    return Probe(weights[best, None], np.array([mean]), features.centre, l2=L2_PATH[best])
