@@ -21,6 +21,7 @@ SUBCOMMANDS = (
     "example",
     "layers",
     "embed",
+    "predict",
     "compare",
     "units",
     "serve",

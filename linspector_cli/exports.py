@@ -46,8 +46,10 @@ class Exports:
                 raise InputError(f"Two outputs would go to {destination}. Give each its own file.")
             taken.add(path)
 
-    def saving(self, result: Exportable, *, details: bool = False) -> AbstractContextManager[None]:
-        """Write `result` in every form before the block prints anything. See `output.saving`.
+    def saving(
+        self, result: Exportable, *more: Output, details: bool = False
+    ) -> AbstractContextManager[None]:
+        """Write `result` in every form, and any `more` files, as `output.saving` does.
 
         With `details`, the JSON holds the classes, confusions and errors too.
         """
@@ -58,4 +60,4 @@ class Exports:
 
         # The other forms are rounded or partial, and only JSON can be loaded again.
         whole = None if "json" in self.destinations else output("json", "result.json")
-        return saving(*starmap(output, self.destinations.items()), whole=whole)
+        return saving(*starmap(output, self.destinations.items()), *more, whole=whole)

@@ -39,6 +39,15 @@ def check_destination(destination: str | Path | None, *inputs: str | Path) -> No
         raise InputError(f"{path} is also an input. Choose another name for the output.")
 
 
+def make_folder(folder: Path) -> None:
+    """Make `folder` now, so that a place where nothing can be written shows before the work."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    check_destination(folder / "file")
+
+
 def is_stdout(destination: str | Path | None) -> bool:
     """Say whether `destination` is `-` or another name for stdout."""
     with suppress(OSError):

@@ -16,7 +16,7 @@ from probing_data.folders import write_tasks
 from probing_data.progress import portion
 from probing_data.selection import choose_tasks, load_tasks
 from probing_data.suites import find_suite
-from probing_data.summary import summarise
+from probing_data.summary import TaskSummary, summarise
 
 app = typer.Typer(no_args_is_help=True, help="List, download and build probing tasks.")
 
@@ -75,6 +75,10 @@ def build(
     keep_marks: Annotated[
         bool, typer.Option("--keep-marks", help="Keep a dictionary's stress and vowel marks.")
     ] = False,
+    keep_splits: Annotated[
+        bool,
+        typer.Option("--keep-splits", help="Keep a treebank's train, dev and test files apart."),
+    ] = False,
     seed: Annotated[int, typer.Option(help="Decides the splits and the samples.")] = 0,
 ) -> None:
     """Build every task that the sources support, for use with --task-dir."""
@@ -85,6 +89,7 @@ def build(
             contextual=contextual,
             frequencies=frequencies,
             keep_marks=keep_marks,
+            keep_splits=keep_splits,
             progress=progress,
         )
     write_tasks(require_tasks(built), out)
@@ -96,7 +101,13 @@ def build(
     for note in built.notes:
         print(printable(note), file=sys.stderr)
     rows = [
-        (summary.id, *(f"{count:,}" for count in (len(summary.classes), *summary.rows.values())))
+        (summary.id, _labels(summary), *(f"{count:,}" for count in summary.rows.values()))
         for summary in map(summarise, built.tasks)
     ]
-    print_table(("task", "classes", "train", "dev", "test"), rows, text_columns=1)
+    print_table(("task", "labels", "train", "dev", "test"), rows, text_columns=1)
+
+
+def _labels(summary: TaskSummary) -> str:
+    if numbers := summary.numbers:
+        return f"{numbers.least:g} to {numbers.greatest:g}"
+    return f"{len(summary.classes):,} classes"

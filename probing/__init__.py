@@ -9,25 +9,33 @@ from probing_data.errors import InputError
 if TYPE_CHECKING:
     from probing.comparison import Comparison, compare
     from probing.pipeline.extract import embed, layers
+    from probing.pipeline.from_arrays import probe_arrays
+    from probing.pipeline.predict import predict
     from probing.pipeline.run import probe, run
+    from probing.probes.fitted import FittedProbe
     from probing.report import Report
     from probing.schema import Score
     from probing.spec import RunSpec
     from probing.training.train import train_textcnn
+    from probing.training_curve import across_training
     from probing.units.explain import explain_units
 
 __all__ = [
     "Comparison",
+    "FittedProbe",
     "InputError",
     "Report",
     "RunSpec",
     "Score",
     "__version__",
+    "across_training",
     "compare",
     "embed",
     "explain_units",
     "layers",
+    "predict",
     "probe",
+    "probe_arrays",
     "run",
     "train_textcnn",
 ]
@@ -35,14 +43,18 @@ __all__ = [
 # Imported on first use, so that `linspector --help` and the web process do not wait for NumPy.
 _MODULES = {
     "Comparison": "comparison",
+    "FittedProbe": "probes.fitted",
     "Report": "report",
     "RunSpec": "spec",
     "Score": "schema",
+    "across_training": "training_curve",
     "compare": "comparison",
     "embed": "pipeline.extract",
     "explain_units": "units.explain",
     "layers": "pipeline.extract",
+    "predict": "pipeline.predict",
     "probe": "pipeline.run",
+    "probe_arrays": "pipeline.from_arrays",
     "run": "pipeline.run",
     "train_textcnn": "training.train",
 }

@@ -188,6 +188,8 @@ def _is_by_width(
     if ahead.width(task) <= behind.width(task):
         return False
     low, high = behind.scores[task.id], ahead.scores[task.id]
+    if high.figures.get("random_vectors") is None or low.figures.get("random_vectors") is None:
+        return False
     gain = high.random_vectors - low.random_vectors
     if gain < NOTICEABLE_GAIN:
         return False

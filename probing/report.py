@@ -4,21 +4,26 @@ import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
+from urllib.parse import quote
 
 from probing.exports import Exportable
 from probing.exports.methods import probing_methods
 from probing.exports.scores import BASELINES, SCORES, score_records, score_table
 from probing.exports.table import TextTable
-from probing.probes.linear import Probe
+from probing.probes.fitted import Eraser, FittedProbe
 from probing.results.loading import load_json, parse_report
 from probing.results.summary import summarise
 from probing.schema import FORMAT, RunRecord
+from probing_data.errors import InputError
 
 
 @dataclass(frozen=True)
 class Report(RunRecord, Exportable):
-    # The model's fitted probes, by task and layer. A saved report has none.
-    probes: dict[tuple[str, str], Probe] = field(default_factory=dict, repr=False, compare=False)
+    # Of the model itself. A report that was saved and loaded has neither.
+    probes: dict[tuple[str, str], FittedProbe] = field(
+        default_factory=dict, repr=False, compare=False
+    )
+    erasers: dict[str, Eraser] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Report":
@@ -33,11 +38,36 @@ class Report(RunRecord, Exportable):
     def to_dict(self, *, details: bool = False) -> dict[str, Any]:
         """The details are left out unless asked for, because they quote the tasks."""
         content = asdict(
-            replace(self, scores=(), probes={}, details=self.details if details else {})
+            replace(self, scores=(), probes={}, erasers={}, details=self.details if details else {})
         )
-        del content["probes"]
+        del content["probes"], content["erasers"]
         scores = [each.flat() | {"mdl": each.mdl and asdict(each.mdl)} for each in self.scores]
         return {"format": FORMAT, **content, "scores": scores}
+
+    def probe(self, task: str, layer: str | None = None) -> FittedProbe:
+        """The probe that was fitted for `task`; without a `layer`, that of its best one."""
+        if not self.probes:
+            raise InputError("A saved report holds no probes. Run it again, and save them too.")
+        if not (score := self.select(layer).get(task)):
+            tasks, layers = ", ".join(self.select()), ", ".join(self.layers)
+            raise InputError(f"There is no such probe. The tasks are {tasks}; the layers {layers}.")
+        return self.probes[task, score.layer]
+
+    def eraser(self, task: str) -> Eraser:
+        """What removes the labels of `task` from the vectors of its best layer."""
+        if task not in self.erasers:
+            raise InputError(f"There is no eraser for '{task}'. Probe it with analyses='erasure'.")
+        return self.erasers[task]
+
+    def probe_files(self) -> dict[str, bytes]:
+        """By file name: each task's best probe, and its eraser if there is one."""
+        files = {}
+        for task in self.select():
+            name = "".join(each if each.isalnum() else quote(each, " ") for each in task)
+            files[f"{name}.safetensors"] = self.probe(task).to_bytes()
+            if task in self.erasers:
+                files[f"{name}.eraser.safetensors"] = self.erasers[task].to_bytes()
+        return files
 
     def summary(self) -> list[str]:
         return summarise(self)

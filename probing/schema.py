@@ -23,6 +23,9 @@ BASELINE_NAMES = {
     "word_lookup": "word-lookup",
     "random_vectors": "random-vectors",
     "spelling": "spelling",
+    "bag_of_words": "bag-of-words",
+    "length": "length",
+    "position": "word-and-position",
     "random_weights": "random-weights",
     "control_value": "control-task",
 }
@@ -158,7 +161,9 @@ class TaskRecord:
     rows: dict[str, int]  # by split
     new_words: float  # share of test rows none of whose words occurs in training
     seen_sentences: float | None = None  # in context: share of test rows with a training sentence
-    sentences: tuple[int, ...] | None = field(default=None, repr=False)  # of each test row
+    sentences: tuple[int, ...] | None = field(
+        default=None, repr=False
+    )  # or groups, of each test row
 
     @property
     def is_private(self) -> bool:

@@ -45,6 +45,7 @@ class Options(OptionSet):
     member: str | None = option(None, "The file to use, where there are several.", metavar="NAME")
     pooling: Pooling = option("mean", "How a word's pieces become one vector.")
     precision: Precision = option("float32", PRECISION_HELP)
+    chat_template: bool = option(False, "TEMPORARY")
     device: Device = option("auto", "auto is CUDA where it is there.", local=True)
 
 

@@ -7,12 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from probing_data.building.analysis import SENTENCE_TASKS, WORD_TASKS, Entries
-from probing_data.building.conllu import count_words
+from probing_data.building.conllu import Sentence, count_words
 from probing_data.building.dictionary_marks import without_marks
 from probing_data.building.frequencies import rank, read_ranks
 from probing_data.building.notes import Census, marks_note
+from probing_data.building.own_splits import OwnSplits, own_splits, pooling_notes
 from probing_data.building.sampling import TooLittleDataError
-from probing_data.building.sentence_tasks import build_sentence_task, deal_tokens
+from probing_data.building.sentence_tasks import build_sentence_task, deal_tokens, keep_tokens
+from probing_data.building.syntax_tasks import SYNTAX_TASKS, build_syntax_task, syntax_notes
 from probing_data.bulk import in_bulk
 from probing_data.errors import InputError
 from probing_data.inputs import Inputs, read_inputs
@@ -28,12 +30,14 @@ def build_tasks(
     contextual: bool = False,
     frequencies: Path | None = None,
     keep_marks: bool = False,
+    keep_splits: bool = False,
     progress: Progress = silent,
 ) -> BuiltTasks:
     """The type-level tasks, or with `contextual` the in-sentence ones. All may be skipped.
 
     `seed` decides the splits and samples. Words high in the list `frequencies` are preferred.
     `keep_marks` keeps a dictionary's marks of stress, tone and length on the words.
+    `keep_splits` keeps a treebank's train, dev and test files apart, going by their names.
     """
     progress("Reading the sources", 0)
     inputs = read_inputs(sources)
@@ -42,7 +46,11 @@ def build_tasks(
             f"{table.name} is neither a UniMorph file (lemma, form and tags such as N;GEN;SG) nor "
             "a CoNLL-U treebank. A table of words and labels is a task already: probe with it."
         )
-    return build_from(inputs, seed, contextual, frequencies, portion(progress, 0.4, 1), keep_marks)
+    rest = portion(progress, 0.4, 1)
+    built = build_from(inputs, seed, contextual, frequencies, rest, keep_marks, keep_splits)
+    if keep_splits or inputs.unimorph:
+        return built
+    return replace(built, notes=built.notes + pooling_notes(inputs.sentences))
 
 
 def build_from(
@@ -52,28 +60,53 @@ def build_from(
     frequencies: Path | None = None,
     progress: Progress = silent,
     keep_marks: bool = False,
+    keep_splits: bool = False,
 ) -> BuiltTasks:
     if not inputs.unimorph and not inputs.sentences:
         return BuiltTasks()
-    if not contextual:
-        return _word_tasks(inputs, frequencies, keep_marks, seed, progress)
-    if inputs.unimorph:
+    if inputs.unimorph and contextual:
         raise InputError(
             f"{inputs.unimorph[0][0]} is a UniMorph file, which has no sentences. "
             "In-sentence tasks are built from CoNLL-U treebanks."
         )
-    if frequencies:
+    if inputs.unimorph and keep_splits:
+        raise InputError(
+            f"{inputs.unimorph[0][0]} is a UniMorph file, and only a treebank's splits can be "
+            "kept. Leave the file out, or have the words split for you, without --keep-splits."
+        )
+    if frequencies and contextual:
         raise InputError("In-sentence tasks use no frequency list. Leave it out.")
-    left_out = Counter[str]()
-    tokens = deal_tokens(inputs.sentences, seed, left_out)
-    usable = Counter(token.analyses for split in tokens for token in split)
-    given = Counter(analyses for each in inputs.sentences for _, _, analyses in each.words)
-    census = Census(given.items(), usable.items(), left_out)
-    return _attempt(SENTENCE_TASKS, partial(build_sentence_task, tokens), census, seed, progress)
+    kept = own_splits(inputs.sentences, seed) if keep_splits else None
+    if contextual:
+        built = _sentence_tasks(inputs.sentences, kept, seed, progress)
+    else:
+        built = _word_tasks(inputs, kept, frequencies, keep_marks, seed, progress)
+    return replace(built, notes=[kept.note, *built.notes]) if kept else built
+
+
+def _sentence_tasks(
+    sentences: Sequence[Sentence], kept: OwnSplits | None, seed: int, progress: Progress
+) -> BuiltTasks:
+    dealt = keep_tokens(kept.sentences, seed) if kept else deal_tokens(sentences, seed)
+
+    def build(task: str, suite: str, seed: int) -> Task:
+        builder = build_syntax_task if task in SYNTAX_TASKS else build_sentence_task
+        return builder(dealt, task, suite, seed)
+
+    usable = Counter(token.analyses for split in dealt.splits for token in split)
+    given = Counter(analyses for each in sentences for _, _, analyses in each.words)
+    census = Census(given.items(), usable.items(), dealt.left_out)
+    built = _attempt((*SENTENCE_TASKS, *SYNTAX_TASKS), build, census, seed, progress)
+    return replace(built, notes=built.notes + syntax_notes(dealt, built.tasks))
 
 
 def _word_tasks(
-    inputs: Inputs, frequencies: Path | None, keep_marks: bool, seed: int, progress: Progress
+    inputs: Inputs,
+    kept: OwnSplits | None,
+    frequencies: Path | None,
+    keep_marks: bool,
+    seed: int,
+    progress: Progress,
 ) -> BuiltTasks:
     from probing_data.building.lexicon import make_lexicon  # imports NumPy
     from probing_data.building.word_tasks import build_word_task
@@ -92,7 +125,8 @@ def _word_tasks(
             more, changed = without_marks(more)
             respelled += [marks_note(name, changed)] if changed else []
         entries.extend(more)
-    lexicon = make_lexicon(entries, ranks, seed, single_words)
+    by_split = [count_words(split)[0] for split in kept.sentences] if kept else []
+    lexicon = make_lexicon(entries, ranks, seed, single_words, by_split)
     census = Census(lexicon.bundles, lexicon.count_readings().items(), left_out | lexicon.left_out)
     built = _attempt(WORD_TASKS, partial(build_word_task, lexicon), census, seed, progress)
     return replace(built, notes=respelled + built.notes)

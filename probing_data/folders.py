@@ -6,14 +6,24 @@ from pathlib import Path
 
 from probing_data.errors import InputError
 from probing_data.files import writing
-from probing_data.rows import format_rows, rows_of
-from probing_data.task import SPLITS, Task
+from probing_data.rows import Cells, format_rows, rows_of
+from probing_data.tables.labels import label_type_of
+from probing_data.task import SPLITS, InputType, LabelType, Task
+
+_COLUMNS = {
+    InputType.WORD: ("word",),
+    InputType.TWO_WORDS: ("word1", "word2"),
+    InputType.WORD_IN_SENTENCE: ("sentence", "index"),
+    InputType.TWO_WORDS_IN_SENTENCE: ("sentence", "index", "head"),
+    InputType.SENTENCE: ("sentence",),
+}
+_PUBLISHED = (InputType.WORD, InputType.TWO_WORDS, InputType.WORD_IN_SENTENCE)
 
 
 def write_tasks(tasks: Iterable[Task], folder: Path) -> None:
     """One folder a task. If one file would change, or cannot be written, none is written."""
     files = {
-        Path(task.id, f"{name}.txt"): format_rows(rows).encode()
+        Path(task.id, f"{name}.txt"): format_rows([*_heading(task), *rows]).encode()
         for task in tasks
         for name, rows in zip(SPLITS, rows_of(task), strict=True)
     }
@@ -32,3 +42,13 @@ def write_tasks(tasks: Iterable[Task], folder: Path) -> None:
                 draft.flush()
     except OSError as error:
         raise InputError(f"Cannot write the tasks to {folder.name}: {error.strerror}.") from error
+
+
+def _heading(task: Task) -> list[Cells]:
+    """A header, unless the rows are in a published format and show their own types."""
+    columns = _COLUMNS[task.input_type]
+    if task.label_type == LabelType.NUMBER:
+        return [(*columns, "numeric_label")]
+    if label_type_of({each for split in task.splits for each in split.labels}) != LabelType.CLASS:
+        return [(*columns, "class_label")]
+    return [] if task.input_type in _PUBLISHED else [(*columns, "label")]

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
-from probing_data.task import InputType, InSentence, Split, Task
+from probing_data.task import InputType, InSentence, Split, Task, WholeSentence
 
 Cells: TypeAlias = tuple[str, ...]
 """One row. The label comes last."""
@@ -29,6 +29,8 @@ def rows_of(task: Task) -> list[list[Cells]]:
         if task.in_context:
             positions = ([str(target.position) for target in column] for column in columns)
             columns = [[target.sentence for target in columns[0]], *positions]
+        elif task.input_type == InputType.SENTENCE:
+            columns = [[target.text for target in columns[0]]]
         splits.append(list(zip(*columns, split.labels, strict=True)))
     return splits
 
@@ -49,4 +51,6 @@ def _parse_split(text: str, input_type: InputType) -> Split:
         sentences, *positions = columns
         targets = (list(map(InSentence, sentences, map(int, each))) for each in positions)
         return Split(tuple(targets), labels)
+    if input_type == InputType.SENTENCE:
+        return Split((list(map(WholeSentence, columns[0])),), labels)
     return Split(tuple(columns), labels)

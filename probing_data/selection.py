@@ -7,11 +7,11 @@ from probing_data.build import require_tasks
 from probing_data.catalogue import Language, any_language, find_language, in_task_order, task_kind
 from probing_data.errors import InputError, suggestion
 from probing_data.options import names_in
-from probing_data.own import read_own_tasks, require_probeable
+from probing_data.own import read_own_tasks
 from probing_data.progress import Progress, silent
 from probing_data.suites import DEFAULT_SUITE, SUITES, find_suite
 from probing_data.suites.base import Suite
-from probing_data.tables import Columns
+from probing_data.tables import Columns, Table
 from probing_data.task import Task
 
 
@@ -20,7 +20,7 @@ def load_tasks(
     tasks: str | Iterable[str] | None = None,
     *,
     suite: str = DEFAULT_SUITE,
-    task_dirs: Sequence[Path] = (),
+    task_dirs: Sequence[Path | Table] = (),
     columns: Columns | None = None,
     seed: int = 0,
     progress: Progress = silent,
@@ -52,7 +52,7 @@ def load_tasks(
             f"{suggestion(name, [*own, *suite_ids.values()])} Yours are: {', '.join(own)}."
         )
     named = [own_ids[name.lower()] for name in names if name not in others]
-    chosen = {task: require_probeable(own[task]) for task in named or own}
+    chosen = {task: own[task] for task in named or own}
     if others:
         loaded = source.load(found, choose_tasks(source, found, others), progress)
         chosen |= {task.id: task for task in loaded}

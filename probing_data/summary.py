@@ -1,18 +1,29 @@
 """What a task holds, for a preview or the task browser."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from probing_data.catalogue import task_kind
-from probing_data.task import SPLITS, Task, quoted
+from probing_data.tables.labels import as_number
+from probing_data.task import SPLITS, InputType, LabelType, Task, quoted_row
 
 EXAMPLES = 6
 
 
 @dataclass(frozen=True)
 class Example:
-    text: str  # a word, two words, or a sentence with its word in [brackets]
+    text: str  # a word, two words, or a sentence with its word in [brackets] and a head in {braces}
     label: str
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Of the labels of all splits."""
+
+    least: float
+    median: float
+    greatest: float
 
 
 @dataclass(frozen=True)
@@ -21,35 +32,65 @@ class TaskSummary:
     name: str
     question: str
     in_context: bool
+    input_type: InputType
     rows: dict[str, int]  # by split
-    classes: dict[str, int]  # rows by label over all splits, the commonest first
+    classes: dict[str, int]  # rows by label over all splits, the commonest first; none for numbers
+    numbers: Numbers | None
     examples: tuple[Example, ...]
 
 
 def summarise(task: Task) -> TaskSummary:
     kind = task_kind(task.id)
     rows = {name: len(split.labels) for name, split in zip(SPLITS, task.splits, strict=True)}
-    classes = Counter(label for split in task.splits for label in split.labels)
+    labels = [label for split in task.splits for label in split.labels]
+    if task.label_type == LabelType.NUMBER:
+        classes, numbers, shown = {}, _numbers(labels), _over_the_range(task.train.labels)
+    else:
+        classes, numbers = dict(Counter(labels).most_common()), None
+        shown = _of_each_class(task.train.labels)
+    examples = tuple(
+        Example(
+            quoted_row([each[row] for each in task.train.columns], ", "), task.train.labels[row]
+        )
+        for row in shown
+    )
     return TaskSummary(
         task.id,
         kind.name,
         kind.question,
         task.in_context,
+        task.input_type,
         rows,
-        dict(classes.most_common()),
-        _examples(task),
+        classes,
+        numbers,
+        examples,
     )
 
 
-def _examples(task: Task) -> tuple[Example, ...]:
-    """Training rows, of as many different classes as there are."""
+def _numbers(labels: Sequence[str]) -> Numbers:
+    values = sorted(map(_value, labels))
+    middle = (values[(len(values) - 1) // 2] + values[len(values) // 2]) / 2
+    return Numbers(values[0], middle, values[-1])
+
+
+def _value(label: str) -> float:
+    return as_number(label) or 0.0  # the reader has refused any label that is no number
+
+
+def _over_the_range(labels: Sequence[str]) -> list[int]:
+    """Rows with different numbers, from the least to the greatest."""
+    row_of = {_value(label): row for row, label in enumerate(labels)}
+    values = sorted(row_of)
+    places = {round(step * (len(values) - 1) / (EXAMPLES - 1)) for step in range(EXAMPLES)}
+    return [row_of[values[place]] for place in sorted(places)]
+
+
+def _of_each_class(labels: Sequence[str]) -> list[int]:
+    """Rows of as many different classes as there are."""
     seen = Counter[str]()
     turns = []
-    for row, label in enumerate(task.train.labels):
+    for row, label in enumerate(labels):
         seen[label] += 1
         if seen[label] <= EXAMPLES:
-            turns.append((seen[label], row, label))
-    return tuple(
-        Example(", ".join(quoted(column[row]) for column in task.train.columns), label)
-        for _, row, label in sorted(turns)[:EXAMPLES]
-    )
+            turns.append((seen[label], row))
+    return [row for _, row in sorted(turns)[:EXAMPLES]]

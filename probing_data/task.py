@@ -23,6 +23,7 @@ class InputType(StrEnum):
     WORD_IN_SENTENCE = "word-in-sentence"
     TWO_WORDS_IN_SENTENCE = "two-words-in-sentence"
     SENTENCE = "sentence"
+    VECTOR = "vector"  # a row of the user's own array, with no text
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -68,7 +69,13 @@ class InSentence(NamedTuple):
     position: int
 
 
-Target: TypeAlias = str | InSentence
+class WholeSentence(NamedTuple):
+    """A text of any length, which gets one vector."""
+
+    text: str
+
+
+Target: TypeAlias = str | InSentence | WholeSentence
 """What a model is asked to represent."""
 
 
@@ -81,8 +88,9 @@ class TextSpan(NamedTuple):
 
 
 def word_of(target: Target) -> str:
-    if isinstance(target, str):
-        return target
+    """For a whole sentence, all of it."""
+    if not isinstance(target, InSentence):
+        return target if isinstance(target, str) else target.text
     return bare(target.sentence.split(" ", target.position + 1)[target.position])
 
 
@@ -93,8 +101,8 @@ def tokens_of(sentence: str) -> list[str]:
 
 def in_running_text(target: Target) -> TextSpan:
     """The composed (NFC) text as its language writes it, and the target's word in it."""
-    if isinstance(target, str):
-        word = normalize("NFC", target)
+    if not isinstance(target, InSentence):
+        word = normalize("NFC", word_of(target))
         return TextSpan(word, 0, len(word))
     text, tokens, ends = _running_text(target.sentence)
     end = ends[target.position]
@@ -107,15 +115,33 @@ def _running_text(sentence: str) -> tuple[str, list[str], list[int]]:
     return "".join(tokens), tokens, list(accumulate(map(len, tokens)))
 
 
-def quoted(target: Target, context: int | None = None) -> str:
-    """A word, or its sentence with the word in [brackets] and `context` tokens on each side."""
-    if isinstance(target, str):
-        return target
-    tokens, at = spaced_tokens(target.sentence), target.position
-    word = word_of(target)
-    tokens[at] = f"{tokens[at].removesuffix(word)}[{word}]"
-    shown = tokens if context is None else tokens[max(0, at - context) : at + context + 1]
-    return "".join(shown).removeprefix(" ")
+def quoted(target: Target, context: int | None = None, head: int | None = None) -> str:
+    """A word, or its sentence with the word in [brackets] and the token at `head` in {braces}.
+
+    With `context`, only that many tokens are shown on each side of either.
+    """
+    if not isinstance(target, InSentence):
+        return word_of(target)
+    tokens = spaced_tokens(target.sentence)
+    marked = [target.position] if head is None else [target.position, head]
+    for at, marks in zip(marked, ("[]", "{}"), strict=False):
+        word = tokens[at].removeprefix(" ")
+        tokens[at] = f"{tokens[at].removesuffix(word)}{marks[0]}{word}{marks[1]}"
+    if context is not None:
+        first, last = min(marked), max(marked)
+        tokens = tokens[: last + context + 1]
+        if last - first > 2 * context + 1:
+            tokens[first + context + 1 : last - context] = [" …"]
+        tokens = tokens[max(0, first - context) :]
+    return "".join(tokens).removeprefix(" ")
+
+
+def quoted_row(targets: Sequence[Target], separator: str, context: int | None = None) -> str:
+    """A row's words with `separator` between them, or their one sentence with each marked."""
+    first, *others = targets
+    if others and isinstance(others[0], InSentence):
+        return quoted(first, context, head=others[0].position)
+    return separator.join(quoted(target, context) for target in targets)
 
 
 @dataclass(frozen=True)
@@ -124,6 +150,7 @@ class Split:
 
     columns: tuple[Sequence[Target], ...]
     labels: Sequence[str]
+    groups: Sequence[str] = ()  # where the user said which rows belong together
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Uploading what a probe needs, and having the server do it."""
 
+import io
 import json
 import tempfile
 import zipfile
@@ -29,8 +30,10 @@ from probing_data.progress import Progress
 COLUMNS = Columns.options()
 
 
-def probe_on_server(url: str, spec: RunSpec, progress: Progress) -> tuple[Report, str]:
-    """The report, and the link to its page."""
+def probe_on_server(
+    url: str, spec: RunSpec, progress: Progress, with_probes: bool
+) -> tuple[Report, str, dict[str, bytes]]:
+    """The report, the link to its page, and `with_probes` the probes' files by name."""
     model, checkpoints = spec.model, spec.checkpoints
     if not Path(model).exists() and (looks_like_path(model) or not NAME.fullmatch(model)):
         raise InputError(not_found(model))
@@ -57,7 +60,12 @@ def probe_on_server(url: str, spec: RunSpec, progress: Progress) -> tuple[Report
     if not spec.member and _checkpoints_beside(None, Path(model)):  # the server saw none
         unused = unused_checkpoints(checkpoints_in(Path(model)), checkpoints)
         report = replace(report, notices=(*unused, *report.notices))
-    return report, f"{server.url}/runs/{run}/"
+    return report, f"{server.url}/runs/{run}/", _probe_files(server, run) if with_probes else {}
+
+
+def _probe_files(server: Server, run: str) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(server.call("GET", f"/runs/{run}/artifact").content)) as packed:
+        return {Path(name).name: packed.read(name) for name in packed.namelist()}
 
 
 def _tasks_request(

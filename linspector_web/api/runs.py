@@ -79,7 +79,9 @@ def get_artifact(request: OwnedRequest, run_id: UUID) -> FileResponse:
     if not (run.report and run.artifact.exists()):
         raise HttpError(404, "This run made no file, or it was deleted after a week.")
     return FileResponse(
-        run.artifact.open("rb"), as_attachment=True, filename=run.report["artifact"]
+        run.artifact.open("rb"),
+        as_attachment=True,
+        filename=run.report.get("artifact", run.request.artifact),
     )
 
 

@@ -34,6 +34,7 @@ Correlation = Annotated[float, About(ge=-1, le=1)]
 @dataclass(frozen=True, kw_only=True)
 class RunRequest:
     lasting: ClassVar[bool] = False  # it has a page, and uses up its uploads
+    artifact: ClassVar[str] = ""  # the name of its file, where the report gives none
 
     def upload_ids(self) -> list[UUID]:
         return []
@@ -114,6 +115,7 @@ class OnModel(RunRequest):
 class OnOwnTasks(RunRequest, Columns):
     task_uploads: Annotated[Uploads, About("Tables, split files, UniMorph or CoNLL-U.")] = ()
     contextual: Annotated[bool, About("Build in-sentence tasks from a treebank.")] = False
+    keep_splits: Annotated[bool, About("Keep a treebank's own train, dev and test files.")] = False
     task_names: Annotated[
         Names, About("The files and folders that you would give the command for these tasks.")
     ] = ()

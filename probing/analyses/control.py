@@ -12,7 +12,7 @@ from probing_data.task import InputType, Split, word_of
 
 
 def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) -> Score:
-    if task.task.input_type == InputType.WORD:
+    if not (task.task.in_context or task.task.input_type.spans == 2):
         return score
     control = control_task(task, trainer.seed)
     value = value_on_test(trainer.fit(vectors, control), vectors, control)

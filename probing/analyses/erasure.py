@@ -8,6 +8,7 @@ import numpy as np
 from probing.arrays import Floats
 from probing.metrics import value_on_test
 from probing.probes.examples import EncodedTask
+from probing.probes.fitted import Eraser
 from probing.probes.trainer import Trainer
 from probing.schema import Erasure
 from probing.sources.base import Extraction
@@ -21,16 +22,21 @@ def erasure_map(
     best: Sequence[tuple[str, EncodedTask]],
     trainer: Trainer,
     progress: Progress,
-) -> tuple[Erasure, ...]:
+) -> tuple[tuple[Erasure, ...], dict[str, Eraser]]:
     """Erase each task's concept from `extraction`, and probe every task again with `trainer`.
 
     `best` pairs each task with the layer at which it is probed. `progress` counts the probes.
     """
 
+    own_layers, erasers = {(layer, task.task.id) for layer, task in best}, dict[str, Eraser]()
+
     def work(item: tuple[str, EncodedTask]) -> list[Erasure]:
         layer, erased = item
         vectors = extraction.vectors[layer]
         projection = eraser(vectors, erased)
+        if (layer, erased.task.id) in own_layers:
+            mean = vectors[erased.train.targets.ravel()].mean(axis=0)
+            erasers[erased.task.id] = Eraser(projection, mean, layer)
         return [
             Erasure(erased.task.id, task.task.id, _after(projection, vectors, task, trainer))
             for its_layer, task in best
@@ -42,7 +48,7 @@ def erasure_map(
     for done in trainer.each(work, items):
         cells += done
         progress(f"Erasing: {len(cells)} of {len(best) ** 2} probes", len(cells) / len(best) ** 2)
-    return tuple(sorted(cells, key=lambda cell: (cell.erased, cell.task)))
+    return tuple(sorted(cells, key=lambda cell: (cell.erased, cell.task))), erasers
 
 
 def eraser(vectors: Floats, task: EncodedTask) -> Floats:

@@ -1,6 +1,7 @@
 """The baselines that depend on a task and a layer's width, and on nothing else of the model."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +13,7 @@ from probing.metrics import metric_of
 from probing.probes.examples import EncodedTask, encode_words
 from probing.probes.linear import features_of
 from probing.probes.trainer import Trainer
-from probing_data.task import Target, word_of
+from probing_data.task import InputType, Target, word_of
 
 
 class TaskBaselines:
@@ -36,11 +37,18 @@ class TaskBaselines:
         return {baseline: self.known[name] for baseline, name in self._names(width).items()}
 
     def _names(self, width: int) -> dict[str, str]:
-        if not self.words_recur:
-            return {"random_vectors": f"random_{RANDOM_WIDTH}", "spelling": "spelling"}
-        # The wider the noise, the more words a probe can memorise.
-        random = f"random_{width}"
-        return {"word_lookup": "word_lookup", "random_vectors": random, "spelling": "spelling"}
+        """Each baseline that fits the task, and the name under which its value is kept."""
+        task = self.task.task
+        if task.input_type == InputType.VECTOR:  # there is no text to look at
+            return {}
+        names = {"spelling": "spelling", "random_vectors": f"random_{RANDOM_WIDTH}"}
+        if task.input_type == InputType.SENTENCE:
+            names = {"bag_of_words": "bag_of_words", "length": "length"}
+        elif task.in_context and (task.input_type.spans == 2 or not self.task.has_classes):
+            names["position"] = "position"  # which much of syntax goes with
+        if self.words_recur:  # the wider the noise, the more words a probe can memorise
+            names |= {"word_lookup": "word_lookup", "random_vectors": f"random_{width}"}
+        return names
 
     @cached_property
     def _over_words(self) -> tuple[list[Target], EncodedTask]:
@@ -50,10 +58,28 @@ class TaskBaselines:
         words, task = self._over_words
         if name == "word_lookup":
             return word_lookup(task)
-        if name == "spelling":
-            from probing.baselines.spelling import spelling_logits  # SciPy is slow to import
+        if name.startswith("random_"):
+            shape = len(words), int(name.removeprefix("random_"))
+            vectors = np.random.default_rng(0).standard_normal(shape, np.float32)
+            return (
+                Trainer("converged", 0).fit(vectors, task).logits(features_of(vectors, task.test))
+            )
 
-            return spelling_logits(list(map(word_of, words)), task)
-        width = int(name.removeprefix("random_"))
-        vectors = np.random.default_rng(0).standard_normal((len(words), width), np.float32)
-        return Trainer("converged", 0).fit(vectors, task).logits(features_of(vectors, task.test))
+        from probing.baselines import sparse, spelling, surface  # SciPy is slow to import
+
+        texts, trained = list(map(word_of, words)), int(task.train.targets.max()) + 1
+        if name == "position":
+            features = surface.words_and_places(self.task.task, task)
+            return sparse.outputs_from(features, _over_rows(task))
+        if name == "length":
+            return sparse.outputs_from(surface.lengths(texts), task)
+        count = spelling.ngram_counts if name == "spelling" else surface.bag_of_words
+        return sparse.outputs_from(count(texts, trained), task)
+
+
+def _over_rows(task: EncodedTask) -> EncodedTask:
+    """The task with a target for each row, numbered through the splits."""
+    ends = np.cumsum([len(split) for split in task.splits])
+    rows = np.split(np.arange(ends[-1])[None], ends[:-1], axis=1)
+    splits = (replace(split, targets=own) for split, own in zip(task.splits, rows, strict=True))
+    return EncodedTask(task.task, task.classes, *splits)

@@ -1,7 +1,8 @@
 """The methods paragraph of a paper, saying only what was used."""
 
+from probing.results.summary import listed
 from probing.schema import ModelRecord, RunRecord
-from probing_data.task import LabelType
+from probing_data.task import InputType, LabelType
 
 PROTOCOLS = {
     "converged": "multinomial logistic regression on standardised features, solved to convergence, "
@@ -14,6 +15,15 @@ NUMBERS = (
     "on the development split. For them we report Spearman's correlation on the test rows, with "
     "95% bootstrap intervals, and the baselines give a mean in place of the commonest label."
 )
+BASELINES = {
+    "majority": "the majority class",
+    "vocabulary": "whether each word is known",
+    "random_vectors": "random vectors",
+    "spelling": "character n-grams",
+    "bag_of_words": "a bag of words and bigrams",
+    "length": "the sentence's length",
+    "position": "the words with their positions",
+}
 SUITES = {
     "published": "the LINSPECTOR tasks [@sahin2020linspector]",
     "contextual": "the contextual LINSPECTOR tasks [@sahin2020linspector]",
@@ -45,25 +55,40 @@ def probing_methods(report: RunRecord) -> str:
     suites = dict.fromkeys(SUITES.get(task.suite, "tasks of our own") for task in report.tasks)
     on_classes = [task for task in report.tasks if task.label_type == LabelType.CLASS]
     intervals = dict.fromkeys(
-        "a bootstrap over sentences" if task.sentences else "Wilson's method [@wilson1927probable]"
+        f"a bootstrap over {'sentences' if task.seen_sentences is not None else 'groups of rows'}"
+        if task.sentences
+        else "Wilson's method [@wilson1927probable]"
         for task in on_classes
     )
+    baselines = [
+        text
+        for figure, text in BASELINES.items()
+        if any(score.figures.get(figure) is not None for score in report.scores)
+    ]
+    language = "" if report.language == "und" else f" in {report.language_name}"
     recurring = any(task.new_words < 1 for task in report.tasks)
-    pooled = f"A word's pieces were pooled ({report.model.pooling}), in {report.precision}."
+    inputs = {task.input_type for task in report.tasks}
+    unit = "a word"
+    if InputType.SENTENCE in inputs:
+        unit = "a sentence" if len(inputs) == 1 else "a word or a sentence"
+    pooled = f"The pieces of {unit} were pooled ({report.model.pooling}), in {report.precision}."
     sentences = [
-        f"We probed {_identified(report.model)} in {report.language_name} on "
+        f"We probed {_identified(report.model)}{language} on "
         f"{' and '.join(suites)}, with Linspector {report.version}, which builds on LINSPECTOR WEB "
         "[@eichler2019linspector].",
         report.model.pooling and pooled,
+        InputType.SENTENCE in inputs
+        and report.model.format.startswith("word vectors")
+        and "A sentence's vector is the mean of its known words.",
+        InputType.TWO_WORDS_IN_SENTENCE in inputs and "Two words' vectors were concatenated.",
         on_classes and f"The probe is {PROTOCOLS.get(report.protocol, report.protocol)}.",
         on_classes and f"We report test accuracy with 95% intervals by {' or '.join(intervals)}.",
         len(on_classes) < len(report.tasks) and NUMBERS,
         "Intervals cover the sampling of test rows, not the training of the model.",
         len(report.layers) > 1 and "Each task's layer was chosen on the development split.",
         any(score.coverage < 1 for score in report.scores)
-        and "Test rows with unknown words are included; coverage is the share without any.",
-        "The baselines are the majority class, whether each word is known, random vectors, and "
-        "character n-grams.",
+        and "Test rows that the model does not know are included; coverage is the share of others.",
+        baselines and f"As baselines we used {listed(baselines)}.",
         recurring
         and not any(notice.kind == "earlier-baselines" for notice in report.notices)
         and "Where test words recur in training, the random vectors are as wide as the layer, and "

@@ -29,10 +29,14 @@ BASELINES = (
     Column("Word lookup", "word_lookup", "gives a word's commonest training label"),
     Column("Random vectors", "random_vectors", "show what a probe can memorise at this width"),
     Column("Spelling", "spelling", "sees only character n-grams"),
+    Column("Bag of words", "bag_of_words", "sees only which words and word pairs a sentence has"),
+    Column("Length", "length", "sees only how long the sentence is"),
+    Column("Word and position", "position", "sees the words and their places, but no other word"),
     Column("Random weights", "random_weights", "are the same architecture, untrained"),
 )
 MORE = (
     Column("Macro-F1", "macro_f1", "weighs all classes alike"),
+    Column("AUROC", "auroc", "is how often a row of one class outscores a row of the other"),
     Column("New words", "new_words", "is the share of test rows with no word from training"),
     Column("On new", "new_word_value", "is the {metric} on those rows"),
     Column("Seen sentences", "seen_sentences", "is the share of rows with a training sentence"),

@@ -20,10 +20,14 @@ class Accuracy(Metric):
 
     def figures(self, outputs: Floats, task: EncodedTask) -> dict[str, float]:
         classes = class_scores(*task.gold, outputs.argmax(axis=0))
-        return {
+        figures = {
             "loss": cross_entropy(outputs, task.test.labels),
             "macro_f1": float(np.mean([each.f1 for each in classes])),
         }
+        if len(task.classes) == 2 and {0, 1} <= set(task.test.labels.tolist()):
+            margins, labels = outputs[1] - outputs[0], task.test.labels
+            figures["auroc"] = auroc(margins[labels == 0], margins[labels == 1])
+        return figures
 
     def interval(self, outcomes: Flags, groups: Indices | None, seed: int) -> Interval:
         if groups is None:
@@ -38,6 +42,13 @@ class Accuracy(Metric):
 
     def unpack(self, text: str, rows: int) -> Flags:
         return unpack_flags(text, rows)
+
+
+def auroc(negative: Floats, positive: Floats) -> float:
+    """The share of pairs in which the positive row scores higher. A tie counts half."""
+    ranked = np.sort(negative)
+    below = np.searchsorted(ranked, positive, "left") + np.searchsorted(ranked, positive, "right")
+    return float(below.mean() / (2 * len(negative)))
 
 
 def class_scores(labels: list[str], gold: Indices, predictions: Indices) -> list[ClassScore]:

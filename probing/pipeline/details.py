@@ -12,7 +12,7 @@ from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe, features_of, log_probabilities
 from probing.schema import Details, Mistake
 from probing.sources.base import Extraction
-from probing_data.task import quoted, word_of
+from probing_data.task import quoted_row, word_of
 
 ERRORS = 20
 MAP_POINTS = 1000
@@ -28,7 +28,7 @@ def look_closer(probe: Probe, extraction: Extraction, layer: str, task: EncodedT
     targets = list(zip(*task.task.test.columns, strict=True))
 
     def quote(row: int) -> str:
-        text = " / ".join(quoted(each, CONTEXT_WORDS) for each in targets[row])
+        text = quoted_row(targets[row], " / ", CONTEXT_WORDS)
         return text if covered[row] else f"{text} (unknown)"
 
     words = {row: " / ".join(map(word_of, targets[row])) for row in shown}

@@ -44,7 +44,7 @@ def score_probe(
         checkpoint=checkpoint,
         metric=metric.name,
         value=metric.value(outcomes),
-        interval=metric.interval(outcomes, test.sentences, seed),
+        interval=metric.interval(outcomes, test.groups, seed),
         dev_value=metric.of(probe.logits(features_of(vectors, task.dev)), task.dev.labels),
         coverage=float(covered.mean()),
         outcomes=metric.pack(outcomes),
@@ -68,7 +68,7 @@ def covered_rows(task: EncodedTask, found: Flags) -> Flags:
 
 
 def describe_task(encoded: EncodedTask) -> TaskRecord:
-    task, seen, sentences = encoded.task, _seen_sentences(encoded), encoded.test.sentences
+    task, seen, sentences = encoded.task, _seen_sentences(encoded), encoded.test.groups
     first = {} if sentences is None else dict.fromkeys(sentences.tolist())
     number = {sentence: position for position, sentence in enumerate(first)}
     return TaskRecord(
@@ -87,6 +87,6 @@ def describe_task(encoded: EncodedTask) -> TaskRecord:
 
 
 def _seen_sentences(task: EncodedTask) -> Flags | None:
-    if task.test.sentences is None or task.train.sentences is None:
+    if task.test.groups is None or task.train.groups is None or task.task.test.groups:
         return None
-    return np.isin(task.test.sentences, task.train.sentences)
+    return np.isin(task.test.groups, task.train.groups)

@@ -31,7 +31,7 @@ def layers(model: Any, *, member: str | None = None) -> list[Layer]:
         return list(open_source(model, Options(member=member), cleanup).layers)
 
 
-def _warn(notice: Notice) -> None:
+def warn(notice: Notice) -> None:
     warnings.warn(notice.text, stacklevel=3)
 
 
@@ -47,7 +47,7 @@ def embed(
     precision: Precision = "float32",
     device: Device = "auto",
     progress: Progress = silent,
-    on_notice: Callable[[Notice], None] = _warn,
+    on_notice: Callable[[Notice], None] = warn,
 ) -> dict[str, NDArray[Any]]:
     """The vectors that `probe` would use: a float32 array a layer, and the booleans `found`.
 
@@ -62,7 +62,7 @@ def embed(
         precision=precision,
         device=device,
     )
-    targets = list(map(_composed, words))
+    targets = list(map(composed, words))
     row_of = {target: row for row, target in enumerate(dict.fromkeys(targets))}
     rows = np.array([row_of[target] for target in targets])
     with ExitStack() as cleanup:
@@ -85,7 +85,7 @@ def _code_of(language: str) -> str:
     return (any_language if is_code else find_language)(language).code
 
 
-def _composed(word: str | tuple[str, int]) -> Target:
+def composed(word: str | tuple[str, int]) -> Target:
     """In NFC, as the words of every task are."""
     if isinstance(word, str):
         return normalize("NFC", word)

@@ -11,6 +11,7 @@ from probing.pipeline.details import look_closer
 from probing.pipeline.evaluate import covered_rows, score_probe
 from probing.pipeline.plan import Plan
 from probing.probes.examples import EncodedTask
+from probing.probes.fitted import Eraser
 from probing.probes.linear import Probe
 from probing.probes.trainer import Trainer, cost, is_constant
 from probing.schema import FINAL, CheckpointRecord, Details, Erasure, ModelRecord, Notice, Score
@@ -32,6 +33,7 @@ class Fitter:
         self.probes: dict[tuple[str, str], Probe] = {}
         self.details: dict[str, Details] = {}
         self.erasure: tuple[Erasure, ...] = ()
+        self.erasers: dict[str, Eraser] = {}
 
     def add_untrained(self, extraction: Extraction, progress: Progress) -> None:
         def work(pair: tuple[str, EncodedTask]) -> None:
@@ -95,7 +97,9 @@ class Fitter:
                 self.details[score.task] = look_closer(probe, extraction, score.layer, task)
                 best.append((score.layer, task))
         if erases:
-            self.erasure = erasure_map(extraction, best, self.trainer, portion(progress, 0.3, 1))
+            self.erasure, self.erasers = erasure_map(
+                extraction, best, self.trainer, portion(progress, 0.3, 1)
+            )
 
     def _covered(self, found: Flags) -> dict[str, str]:
         return {task.task.id: pack_flags(covered_rows(task, found)) for task in self.tasks}

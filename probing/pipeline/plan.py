@@ -13,7 +13,8 @@ from probing.sources.base import Source
 from probing.spec import RunSpec
 from probing_data import Language, load_tasks
 from probing_data.progress import Progress
-from probing_data.task import Target
+from probing_data.tables import Table
+from probing_data.task import Target, Task
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,20 @@ def plan_run(spec: RunSpec, cleanup: ExitStack, progress: Progress) -> Plan:
         spec.language,
         spec.tasks,
         suite=spec.suite,
-        task_dirs=[Path(folder).expanduser() for folder in spec.task_dirs],
+        task_dirs=[
+            each if isinstance(each, Table) else Path(each).expanduser() for each in spec.task_dirs
+        ],
         columns=spec,
         seed=spec.seed,
         progress=progress,
     )
+    progress("Opening the model", 1)
+    return plan_tasks(spec, language, tasks, cleanup)
+
+
+def plan_tasks(spec: RunSpec, language: Language, tasks: list[Task], cleanup: ExitStack) -> Plan:
     targets, encoded = encode_tasks(tasks)
     spec = replace(spec, language=language.code)
-    progress("Opening the model", 1)
     model = open_source(spec.model, spec, cleanup)
     return Plan(
         spec,

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 
 from probing.analyses import not_applicable
 from probing.pipeline.evaluate import describe_task
 from probing.pipeline.fit import Fitter
 from probing.pipeline.plan import Plan
+from probing.probes.fitted import FittedProbe, ProbeOrigin
 from probing.report import Report
 from probing.results.best_layers import best_layers
 from probing.schema import Notice, Score
@@ -43,9 +45,29 @@ def make_report(plan: Plan, fitter: Fitter) -> Report:
         erasure=fitter.erasure,
         how_read=tuple(dict.fromkeys(line for task in tasks for line in task.how_read)),
         details=fitter.details,
-        probes=fitter.probes,
+        probes=_fitted_probes(plan, fitter),
+        erasers=fitter.erasers,
     )
     return replace(report, best_layers=best_layers(report))
+
+
+def _fitted_probes(plan: Plan, fitter: Fitter) -> dict[tuple[str, str], FittedProbe]:
+    model, tasks = fitter.model, {encoded.task.id: encoded for encoded in plan.tasks}
+    origin = partial(
+        ProbeOrigin,
+        model=model.name,
+        identity="" if model.fingerprint_of == "used-vectors" else model.fingerprint,
+        language=plan.language.code,
+        pooling=plan.spec.pooling,
+        precision=fitter.precision if fitter.precision == "bfloat16" else "float32",
+        chat_template="yes" if plan.spec.chat_template else "",
+    )
+    return {
+        (task, layer): FittedProbe.of(
+            probe, tasks[task].classes, origin(task, layer, tasks[task].task.input_type.value)
+        )
+        for (task, layer), probe in fitter.probes.items()
+    }
 
 
 def _wrong_language(language: Language, scores: Sequence[Score]) -> list[Notice]:

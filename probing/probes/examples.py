@@ -20,7 +20,7 @@ class Examples:
     labels: (
         Labels  # numbers, or positions in the task's classes with -1 for one that training lacks
     )
-    sentences: Indices | None  # in context: equal for rows of one sentence, across the splits
+    groups: Indices | None  # equal for rows of one sentence, or of one group of the user's
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -75,16 +75,18 @@ def words_of(split: Split, task: Task) -> list[Sequence[Target]]:
 def encode_tasks(tasks: Sequence[Task]) -> tuple[list[Target], list[EncodedTask]]:
     """The distinct targets of all tasks, so that each is extracted once, and the tasks."""
     targets: defaultdict[Target, int] = defaultdict(count().__next__)
-    sentences: defaultdict[str, int] = defaultdict(count().__next__)
+    groups: defaultdict[str, int] = defaultdict(count().__next__)
 
     def examples(split: Split, task: Task, classes: dict[str, int]) -> Examples:
-        is_class, first = task.label_type == LabelType.CLASS, split.columns[0]
+        is_class = task.label_type == LabelType.CLASS
+        in_sentences = (target[0] for target in split.columns[0]) if task.in_context else ()
+        grouped_by = list(split.groups or in_sentences)
         return Examples(
             np.array([list(map(targets.__getitem__, column)) for column in split.columns]),
             np.array(
                 [classes.get(each, -1) if is_class else as_number(each) for each in split.labels]
             ),
-            np.array([sentences[target[0]] for target in first]) if task.in_context else None,
+            np.array(list(map(groups.__getitem__, grouped_by))) if grouped_by else None,
         )
 
     encoded = []

@@ -56,7 +56,8 @@ def _spelling(record: RunRecord, best: dict[str, Score]) -> list[str]:
         name
         for name, score in best.items()
         if score.layer not in record.model.sees_spelling
-        and (score.figures.get("spelling") or 0) >= score.value
+        and score.figures.get("spelling") is not None
+        and score.spelling >= score.value
     ]
     if not spelled:
         return []

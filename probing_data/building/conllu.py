@@ -12,6 +12,7 @@ from unicodedata import normalize
 from probing_data.building.analysis import MAX_ALTERNATIVES, TAGS, Analysis, Entry
 from probing_data.building.unimorph import parse_tags
 from probing_data.errors import InputError
+from probing_data.spelling import caseless
 
 COLUMNS = 10
 SUBJECT_LAYERS = ("[subj]", "[nom]", "[erg]", "[abs]")  # the first that a verb has is its subject
@@ -35,6 +36,14 @@ class Sentence(NamedTuple):
     unspaced: (
         set[int] | None
     )  # where tokens start that no space follows; None if the file is silent
+    arcs: list[tuple[str, str]]  # each word's HEAD and DEPREL, unchecked: most tasks need no tree
+    file: str
+    line: int
+
+    @property
+    def key(self) -> str:
+        """Equal for a sentence and its repeats."""
+        return caseless(" ".join([form for _, form, _ in self.words]))
 
 
 def is_conllu(text: str) -> bool:
@@ -48,6 +57,8 @@ def read_conllu(name: str, text: str) -> list[Sentence]:
     words: list[Entry] = []
     multiword: dict[int, MultiwordToken] = {}
     unspaced: set[int] = set()
+    arcs: list[tuple[str, str]] = []
+    distinct: dict[tuple[str, str], tuple[str, str]] = {}  # so that each arc is in memory once
     for line, row in enumerate(io.StringIO(normalize("NFC", text)), 1):
         if row.isspace() or row[0] == "#":
             continue
@@ -57,15 +68,16 @@ def read_conllu(name: str, text: str) -> list[Sentence]:
                 f"{name}, line {line}: CoNLL-U has {COLUMNS} columns with tabs between "
                 f"them, not {len(cells)}. Correct or remove the sentence."
             )
-        number, form, lemma, pos, _, features, _, _, _, misc = cells
+        number, form, lemma, pos, _, features, head, relation, _, misc = cells
         span = None
         if "-" in number and (span := _RANGE.fullmatch(number)):
             number = span[1]
         elif "." in number:
             continue
         if number == "1" and (words or not sentences):
-            words, multiword, unspaced = [], {}, set()
-            sentences.append(Sentence(words, multiword, unspaced if tells_spacing else None))
+            words, multiword, unspaced, arcs = [], {}, set(), []
+            spacing = unspaced if tells_spacing else None
+            sentences.append(Sentence(words, multiword, spacing, arcs, name, line))
         elif number != str(len(words) + 1):
             raise InputError(
                 f"{name}, line {line}: the word's ID is '{cells[0][:20]}', expected "
@@ -78,6 +90,7 @@ def read_conllu(name: str, text: str) -> list[Sentence]:
         else:
             form = form.strip()
             words.append((form if lemma == "_" else lemma, form, parse(pos, features)))
+            arcs.append(distinct.setdefault(arc := (head, relation), arc))
     if not any(sentence.words for sentence in sentences):
         raise InputError(f"{name} has no sentences.")
     if all(form == "_" for sentence in sentences for _, form, _ in sentence.words):
@@ -92,7 +105,7 @@ def count_words(sentences: Iterable[Sentence]) -> tuple[Counter[Entry], dict[str
     """The words that stand alone in their own spelling, and how many forms never do, by reason."""
     free: list[Entry] = []
     bound: list[Entry] = []
-    for words, multiword, _ in sentences:
+    for words, multiword, *_ in sentences:
         end = 0
         for start, token in multiword.items():
             free += words[end:start]

@@ -15,7 +15,7 @@ from unicodedata import is_normalized, normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from probing_data.building.analysis import Analysis, Entries
+from probing_data.building.analysis import Analysis, Entries, Entry
 from probing_data.building.sampling import split_of
 from probing_data.chance import Chance
 from probing_data.spelling import caseless
@@ -86,19 +86,33 @@ class Lexicon:
 
 
 def make_lexicon(
-    entries: Entries, ranks: dict[str, int], seed: int, single_words: Collection[str] = ()
+    entries: Entries,
+    ranks: dict[str, int],
+    seed: int,
+    single_words: Collection[str] = (),
+    own_splits: Sequence[Collection[Entry]] = (),
 ) -> Lexicon:
     """A lemma has one split. A form whose lemmas fall in different splits is left out.
 
     `ranks` gives caseless words their place by frequency, from 0. A form with a space is a phrase,
-    unless it is among the `single_words`.
+    unless it is among the `single_words`. With `own_splits`, a lemma goes to the first of them
+    that has it, and keeps only the forms that occur there.
     """
     lemmas, lemma_of = _numbered(entries.lemmas)
-    splits = _array(split_of(caseless(normalize("NFC", lemma)), seed) for lemma in lemmas)
+    keys = (caseless(normalize("NFC", lemma)) for lemma in lemmas)
+    if own_splits:
+        first = _first_splits((caseless(lemma) for lemma, _, _ in each) for each in own_splits)
+        splits = _array(first[key] for key in keys)
+    else:
+        splits = _array(split_of(key, seed) for key in keys)
     # Words are in sorted order, so that the order of a file's lines decides nothing.
     words, unusable = _words(entries.forms, single_words)
     spellings = _spellings(words.texts)
     homes = spellings.spread(spellings.agreed(words.agreed(splits[lemma_of])))
+    divided, elsewhere = homes == SEVERAL, np.zeros(len(homes), np.bool_)
+    if own_splits:
+        first = _first_splits((form for _, form, _ in each) for each in own_splits)
+        elsewhere = ~divided & (homes != _array(first[form] for form in words.texts))
     # Readers parse each bundle once, and its identity is far quicker to hash than its analyses.
     identities, bundle_of = _numbered(map(id, entries.analyses))
     rows = np.empty(len(identities), np.intp)
@@ -111,7 +125,7 @@ def make_lexicon(
     places = spellings.spread(_array(map(ranks.get, known, repeat(len(ranks)))))
     parts, chance = [], Chance("words", seed)
     for split, size in enumerate(SIZES):
-        members = np.flatnonzero(homes == split)
+        members = np.flatnonzero((homes == split) & ~elsewhere)
         draws = np.fromiter(iter(chance.random, None), np.float64, len(members))
         members = members[np.lexsort((draws, places[members]))]
         lengths, own_lemmas, own_kinds = (column[members] for column in columns)
@@ -120,10 +134,15 @@ def make_lexicon(
     left_out = {
         "forms of several words": phrases,
         "forms that are no word: with digits or signs, or with no letter": len(unusable) - phrases,
-        "forms whose lemmas fall in different splits": int(np.sum(homes == SEVERAL)),
+        "forms whose lemmas fall in different splits": int(divided.sum()),
+        "dev and test forms whose lemma is in an earlier split": int(elsewhere.sum()),
     }
     counts = list(zip(bundles, np.bincount(bundle_of).tolist(), strict=True))
     return Lexicon(parts, sorted([*known, *ranks]) if ranks else known, counts, left_out)
+
+
+def _first_splits(splits: Iterable[Iterable[str]]) -> dict[str, int]:
+    return {text: split for split, texts in reversed([*enumerate(splits)]) for text in texts}
 
 
 class _Groups:

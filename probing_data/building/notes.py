@@ -42,7 +42,7 @@ class Census:
         for task in tasks:
             used = set(task.train.labels)
             if rare := {x: n for x, n in classes.get(task.id, {}).items() if x not in used}:
-                notes.append(f"Left out of {task.id}, as too rare in a split: {_listed(rare)}.")
+                notes.append(rare_note(task.id, rare))
         if possessed := self._features[POSSESSOR_GENDER]:
             notes.append(f"Not used: genders that may be a possessor's ({possessed:,}).")
         named = {*FEATURES, POSSESSOR_GENDER}
@@ -66,6 +66,10 @@ class Census:
             if label := AMBIGUOUS if others else label:
                 classes[label] += words
         return classes
+
+
+def rare_note(task: str, classes: Mapping[str, int]) -> str:
+    return f"Left out of {task}, as too rare in a split: {_listed(classes)}."
 
 
 def marks_note(name: str, changed: Collection[tuple[str, str]]) -> str:

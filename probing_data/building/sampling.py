@@ -41,13 +41,17 @@ def sample(candidates: Iterable[Iterable[Cells]], chance: Chance) -> list[list[C
         _balanced([pool[label] for label in labels], size)
         for pool, size in zip(pools, SIZES, strict=True)
     ]
+    require_rows(splits)
+    return [chance.shuffled(rows) for rows in splits]
+
+
+def require_rows(splits: Sequence[Sequence[Cells]]) -> None:
     if min(map(len, splits)) < MIN_ROWS:
         train, dev, test = map(len, splits)
         raise TooLittleDataError(
             f"too little data: {train:,} train, {dev:,} dev and {test:,} test rows, "
             f"where each needs {MIN_ROWS}"
         )
-    return [chance.shuffled(rows) for rows in splits]
 
 
 def _by_label(rows: Iterable[Cells]) -> defaultdict[str, list[Cells]]:

@@ -2,20 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from probing_data.building.analysis import Analysis, Entry, agreed_label, length_label
 from probing_data.building.conllu import MultiwordToken, Sentence
 from probing_data.building.sampling import sample, split_of
+from probing_data.building.trees import Node, NoTreeError, tree_of
 from probing_data.chance import Chance
 from probing_data.rows import make_task
 from probing_data.spacing import JOINER, SPACE, mark_spacing
-from probing_data.spelling import caseless
 from probing_data.task import InputType, Task
 
 MAX_TOKENS = 200
+
+Piece: TypeAlias = tuple[str, int | None]
+"""Some of a sentence's text, and which of its words that is. None for several in one."""
 
 
 class Token(NamedTuple):
@@ -23,17 +27,34 @@ class Token(NamedTuple):
     position: str
     form: str
     analyses: tuple[Analysis, ...]
+    node: Node | None  # None if the sentence has no tree
+    head: str | None  # its position; None for the root, and for a head with no text of its own
 
 
-def deal_tokens(
-    sentences: Iterable[Sentence], seed: int, left_out: Counter[str] | None = None
-) -> list[list[Token]]:
-    """The tokens of each split, in random order. `left_out` gets the rest counted, by reason."""
-    left_out = Counter() if left_out is None else left_out
+@dataclass(frozen=True)
+class DealtTokens:
+    splits: list[list[Token]]  # each in random order
+    left_out: Counter[str]  # of every task, by reason
+    treeless: dict[str, list[Sentence]]  # by what they have in place of a tree
+
+
+def deal_tokens(sentences: Iterable[Sentence], seed: int) -> DealtTokens:
+    """Each sentence goes to the split that its text and the seed give."""
+    return _deal(((None, sentence) for sentence in sentences), seed)
+
+
+def keep_tokens(splits: Iterable[Iterable[Sentence]], seed: int) -> DealtTokens:
+    """Each sentence stays in its split, or in the first of them if it is in several."""
+    return _deal(((at, each) for at, split in enumerate(splits) for each in split), seed)
+
+
+def _deal(sentences: Iterable[tuple[int | None, Sentence]], seed: int) -> DealtTokens:
     splits: list[list[Token]] = [[], [], []]
+    left_out = Counter[str]()
+    treeless: dict[str, list[Sentence]] = {}
     seen = set()
-    for sentence in sentences:
-        key = caseless(" ".join([form for _, form, _ in sentence.words]))
+    for split, sentence in sentences:
+        key = sentence.key
         if len(sentence.words) > MAX_TOKENS:
             left_out[f"sentences of over {MAX_TOKENS} words"] += 1
         elif key in seen:
@@ -42,22 +63,41 @@ def deal_tokens(
             left_out[f"sentences with {JOINER} or {SPACE}, our marks for spacing"] += 1
         else:
             seen.add(key)
-            splits[split_of(key, seed)] += _tokens(sentence, left_out)
+            try:
+                tree = tree_of(sentence)
+            except NoTreeError as fault:
+                tree = None
+                treeless.setdefault(str(fault), []).append(sentence)
+            home = split_of(key, seed) if split is None else split
+            splits[home] += _tokens(sentence, tree, left_out)
     chance = Chance("tokens", seed)
-    return [chance.shuffled(tokens) for tokens in splits]
+    return DealtTokens([chance.shuffled(tokens) for tokens in splits], left_out, treeless)
 
 
-def _tokens(sentence: Sentence, left_out: Counter[str]) -> list[Token]:
+def _tokens(sentence: Sentence, tree: list[Node] | None, left_out: Counter[str]) -> list[Token]:
     """The words that have characters of their own in the text."""
-    words, multiword, unspaced = sentence
-    written: list[tuple[str, tuple[Analysis, ...]]] = []
+    text, written = _written(sentence, left_out)
+    positions = {word: str(at) for at, (_, word) in enumerate(written) if word is not None}
+    tokens = []
+    for form, word in written:
+        if word is not None and (analyses := sentence.words[word][2]):
+            node = tree[word] if tree else None
+            head = positions.get(node.head) if node else None
+            tokens.append(Token(text, positions[word], form, analyses, node, head))
+    return tokens
+
+
+def _written(sentence: Sentence, left_out: Counter[str]) -> tuple[str, list[Piece]]:
+    """The sentence to store, and its space-separated pieces."""
+    words, multiword, unspaced, *_ = sentence
+    written: list[Piece] = []
     space_before: list[bool] = []
     start, space = 0, False
     while start < len(words):
         if token := multiword.get(start):
-            pieces = _pieces(token, words[start : start + token.size], left_out)
+            pieces = _pieces(token, start, words[start : start + token.size], left_out)
         else:
-            pieces = [words[start][1:]]
+            pieces = [(words[start][1], start)]
         for piece in pieces:
             if piece[0]:
                 written.append(piece)
@@ -68,37 +108,36 @@ def _tokens(sentence: Sentence, left_out: Counter[str]) -> list[Token]:
         space = space or not unspaced or start not in unspaced
         start += token.size if token else 1
     if not written:
-        return []
+        return "", []
     # Where the file is silent, only the inside of a multiword token is known to have no space.
     told = [None if unspaced is None and each else each for each in space_before]
-    text = mark_spacing([form for form, _ in written], told)
-    return [Token(text, str(at), *word) for at, word in enumerate(written) if word[1]]
+    return mark_spacing([form for form, _ in written], told), written
 
 
 def _pieces(
-    token: MultiwordToken, words: list[Entry], left_out: Counter[str]
-) -> list[tuple[str, tuple[Analysis, ...]]]:
+    token: MultiwordToken, start: int, words: list[Entry], left_out: Counter[str]
+) -> list[Piece]:
     """`don't` is `do` and `n't`, but `zum` is one piece, with no label."""
     ends = list(accumulate(len(form) for _, form, _ in words))
     joined = "".join(form for _, form, _ in words)
     if len(joined) != len(token.form) or joined.lower() != token.form.lower():
         left_out["words that a contraction spells otherwise, as 'zum' does 'zu dem'"] += len(words)
-        return [(token.form, ())]
+        return [(token.form, None)]
     return [
-        (token.form[end - len(form) : end], analyses)
-        for (_, form, analyses), end in zip(words, ends, strict=True)
+        (token.form[end - len(form) : end], word)
+        for word, ((_, form, _), end) in enumerate(zip(words, ends, strict=True), start)
     ]
 
 
-def build_sentence_task(splits: list[list[Token]], task: str, suite: str, seed: int) -> Task:
+def build_sentence_task(dealt: DealtTokens, task: str, suite: str, seed: int) -> Task:
     agreed = cache(lambda analyses: agreed_label(analyses, task))
     candidates = (
         [
             (sentence, position, label)
-            for sentence, position, form, analyses in tokens
+            for sentence, position, form, analyses, _, _ in tokens
             if (label := length_label(len(form)) if task == "word-length" else agreed(analyses))
         ]
-        for tokens in splits
+        for tokens in dealt.splits
     )
     return make_task(
         task, suite, sample(candidates, Chance(task, seed)), InputType.WORD_IN_SENTENCE

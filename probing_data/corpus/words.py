@@ -29,3 +29,7 @@ def is_unspaced(sentences: Sequence[str]) -> bool:
     sample = " ".join(sentences[:: len(sentences) // 2000 + 1])
     runs = re.findall(f"[{THAI_LAO_TIBETAN_MYANMAR_KHMER}]+", sample)
     return sum(map(len, runs)) > max(MAX_MEAN_WORD_LENGTH * len(runs), len(sample) / 100)
+
+
+def words_in(sentence: str) -> list[str]:
+    return word_pattern(is_unspaced([sentence])).findall(sentence)

@@ -7,7 +7,7 @@ from pathlib import Path
 from probing_data.catalogue import Language, in_task_order, language_of
 from probing_data.catalogue.drop_ins import about, language_folders, subfolders
 from probing_data.errors import InputError
-from probing_data.own import read_own_tasks, require_probeable
+from probing_data.own import read_own_tasks
 from probing_data.progress import Progress
 from probing_data.suites.base import Suite
 from probing_data.task import Task
@@ -34,7 +34,7 @@ class LocalSuite(Suite):
                 f"The local task {folder.name} must be one task, but its folder holds "
                 f"{len(tasks)}. Ask the operator to correct it."
             )
-        return replace(require_probeable(tasks[0]), id=folder.name, suite=self.id)
+        return replace(tasks[0], id=folder.name, suite=self.id)
 
 
 def _folders() -> dict[str, dict[str, Path]]:

@@ -10,6 +10,7 @@ from probing_data.errors import InputError
 from probing_data.tables.columns import ROLES, Columns
 from probing_data.tables.labels import (
     NUMBER,
+    TYPED_NAMES,
     as_number,
     is_sheet_error,
     label_type_of,
@@ -90,7 +91,8 @@ def read_examples(
     input_type = _input_type(layouts[0], is_corpus)
     cells = [_cells(layout, input_type, is_corpus, known) for layout in layouts]
     labels = {label for each in cells for label in each["label"]}
-    label_type = LabelType.CLASS if is_corpus else columns.label_type or label_type_of(labels)
+    said = columns.label_type or TYPED_NAMES.get(layouts[0].names[layouts[0].roles["label"]])
+    label_type = LabelType.CLASS if is_corpus else said or label_type_of(labels)
     if not label_type:
         problem = f"the labels are {len(labels):,} whole numbers: classes, or amounts?"
         raise layouts[0].ask(problem, "label_type")

@@ -7,6 +7,8 @@ from unicodedata import normalize
 from probing_data.task import LabelType
 
 MAX_WHOLE_CLASSES = 20
+# A column of labels with such a name says their type.
+TYPED_NAMES = {"classlabel": LabelType.CLASS, "numericlabel": LabelType.NUMBER}
 NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,](?!000$)0+")  # 1,000 may be a thousand
 # Each language has its own words. All end in ! or ?, except those for "not available".

@@ -1,7 +1,7 @@
 """The roles that the user left open: by a known name, or by a layout that has just one reading."""
 
 from probing_data.tables.columns import Columns
-from probing_data.tables.labels import as_number
+from probing_data.tables.labels import TYPED_NAMES, as_number
 from probing_data.tables.layout import Layout
 from probing_data.tables.table import are_sentences, column, most
 
@@ -9,7 +9,7 @@ WORDS = ("word", "words", "form", "wordform", "token", "word1", "worda", "form1"
 SENTENCES = ("sentence", "context")
 _LABELS = ("label", "labels", "class", "gold", "answer", "tag", "category")
 TASK_NAMES = {
-    "label": _LABELS,
+    "label": (*_LABELS, *TYPED_NAMES),
     "index": ("index", "idx", "position", "tokenindex", "wordindex"),
     "text": (*WORDS, *SENTENCES, "text"),
     "second_word": ("word2", "wordb", "form2", "formb"),

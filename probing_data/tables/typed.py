@@ -43,7 +43,9 @@ def read_workbook(name: str, content: bytes) -> Table:
 
     def cell(value: Any) -> str:
         # An error keeps its text in `value`. Excel writes truth values in capitals.
-        return str(value).upper() if type(value) is bool else _cell(getattr(value, "value", value))
+        return (
+            str(value).upper() if type(value) is bool else cell_text(getattr(value, "value", value))
+        )
 
     rows: Any = filled[0].iter_rows(preserve_errors=True) if filled else ()
     # A stray cell far below the table makes every row above it part of the sheet.
@@ -83,7 +85,7 @@ def read_parquet(name: str, content: bytes) -> Table:
             if not rows:
                 rows.append([re.sub(r"__index_level_\d+__", "", each) for each in batch])
                 continue
-            rows += zip(*(map(_cell, cells) for cells in batch), strict=True)
+            rows += zip(*(map(cell_text, cells) for cells in batch), strict=True)
             check_size(name, size := size + len(line))
             if len(rows) > MAX_LINES:
                 raise InputError(f"{name} has over {MAX_LINES:,} rows. Use a part of it.")
@@ -107,10 +109,10 @@ def parse_json(text: Text) -> Table:
         if not isinstance(record, dict):
             raise _not_an_object(f"{text.name}, {unit} {line}")
         keys.update(record)
-        return line, [_cell(record.get(key)) for key in keys]
+        return line, [cell_text(record.get(key)) for key in keys]
 
     rows = filled_rows(text.name, starmap(cells, records))
-    header = 0, tuple(_cell(key).strip() for key in keys)
+    header = 0, tuple(cell_text(key).strip() for key in keys)
     return Table(text.name, [header, *rows], text.encoding, has_header=True, unit=unit)
 
 
@@ -150,13 +152,13 @@ def _not_an_object(place: str) -> InputError:
     )
 
 
-def _cell(value: object) -> str:
+def cell_text(value: object) -> str:
     match value:
         case str():  # JSON can spell half a character, which no file or database could store
             return value if value.isascii() else value.encode(errors="replace").decode()
         case float() if value.is_integer():
             return str(int(value))
         case list() if all(isinstance(word, str) for word in value):
-            return _cell(" ".join(value))
+            return cell_text(" ".join(value))
     is_missing = value is None or value != value or isinstance(value, list | dict)
     return "" if is_missing else str(value)

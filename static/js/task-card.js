@@ -1,10 +1,10 @@
-// What a task asks, how large it is, how its classes are balanced, and some of its rows.
+// What a task asks, how large it is, how its labels are spread, and some of its rows.
 import { element } from "./dom.js";
 import { count } from "./format.js";
 
 const SHOWN_CLASSES = 8;
 
-export function taskCard({ name, question, rows, classes, examples }) {
+export function taskCard({ name, question, rows, classes, numbers, examples, input_type }) {
   return element(
     "article.task-card",
     element("h2.h6.mb-1", name),
@@ -14,7 +14,11 @@ export function taskCard({ name, question, rows, classes, examples }) {
         "p.small.text-body-secondary.mb-2",
         `${count(rows.train)} training, ${count(rows.dev)} development and ${count(rows.test)} test rows`,
       ),
-    classes && balance(Object.entries(classes).sort((a, b) => b[1] - a[1])),
+    numbers
+      ? range(numbers)
+      : classes && balance(Object.entries(classes).sort((a, b) => b[1] - a[1])),
+    input_type === "two-words-in-sentence" &&
+      element("p.small.mt-2.mb-0", "The word is in [brackets], and its head in {braces}."),
     element(
       "ul.list-unstyled.small.text-body-secondary.mt-2.mb-0",
       examples.map((row) =>
@@ -24,6 +28,15 @@ export function taskCard({ name, question, rows, classes, examples }) {
         ),
       ),
     ),
+  );
+}
+
+function range({ least, median, greatest }) {
+  const shown = (number) =>
+    number.toLocaleString("en", { maximumSignificantDigits: 10, useGrouping: false });
+  return element(
+    "p.small.mb-0",
+    `Numbers from ${shown(least)} to ${shown(greatest)}, with a median of ${shown(median)}`,
   );
 }
 

@@ -1,8 +1,10 @@
 import os
+import re
 import subprocess
 import sys
 
 from tests.probing_data.samples import unimorph_rows, write
+from tests.probing_data.treebanks import write_treebank
 
 
 def test_list_shows_languages_or_the_tasks_of_one(linspector):
@@ -30,6 +32,15 @@ def test_build_writes_the_same_folders_in_any_process(linspector, tmp_path):
     assert "odd-feature" in done.stdout
     assert {file.name for file in (out / "case").iterdir()} == {"train.txt", "dev.txt", "test.txt"}
     assert linspector("tasks", "build", source, "--out", out, "--seed", 1).returncode == 2
+
+
+def test_build_keeps_a_treebanks_splits_and_shows_depths_by_their_range(linspector, tmp_path):
+    files = [
+        write_treebank(tmp_path / f"xx-{name}.conllu", seed=name) for name in ("train", "test")
+    ]
+    done = linspector("tasks", "build", *files, "--contextual", "--keep-splits", "--out", tmp_path)
+    assert "train from xx-train.conllu; test from xx-test.conllu" in done.stderr
+    assert re.search(r"dependency-relation +4 classes .*\ntree-depth +0 to 3 ", done.stdout)
 
 
 def test_building_nothing_is_an_error(linspector, tmp_path):

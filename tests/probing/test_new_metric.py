@@ -45,7 +45,7 @@ def test_a_new_metric_goes_all_the_way(with_mrr, tmp_path):
         probing.probe(table_of(each), "de", task_dirs=[task]) for each in (vectors[:, :1], vectors)
     )
     (score,) = strong.scores
-    logits = strong.probes["t", "vectors"].logits(vectors[400:])
+    logits = strong.probe("t").outputs(vectors[400:]).T
     ranks = 1 + (np.argsort(-logits, axis=0) == labels[400:]).argmax(axis=0)
     assert (score.metric, score.mrr) == ("mrr", pytest.approx(np.mean(1 / ranks)))
     expected = bootstrap([1 / ranks], np.mean, method="percentile", random_state=0)

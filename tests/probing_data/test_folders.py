@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
-from probing_data import InputError, read_own_tasks, write_tasks
+from probing_data import InputError, InputType, LabelType, read_own_tasks, write_tasks
+from probing_data.rows import make_task
 from tests.probing_data.samples import ROWS, task_folder, write
 
 
@@ -28,3 +31,21 @@ def test_nothing_is_written_if_a_file_would_change(tmp_path, tasks):
 def test_a_file_is_no_folder(tmp_path, tasks):
     with pytest.raises(InputError, match="Cannot write"):
         write_tasks(tasks, tmp_path / "in/words.tsv")
+
+
+@pytest.mark.parametrize("input_type", sorted({*InputType} - {InputType.VECTOR}))
+@pytest.mark.parametrize("label_type", LabelType)
+@pytest.mark.parametrize("values", [3, 30])
+def test_a_task_keeps_its_types_where_its_rows_do_not_show_them(
+    tmp_path, input_type, label_type, values
+):
+    def row(number):
+        text = f"w{number}"
+        text += " und so" if "sentence" in input_type else ""
+        others = {"second_word": f"x{number}", "index": "1", "head": "2"}
+        return (text, *map(others.get, input_type.roles[1:]), str(number % values))
+
+    splits = [list(map(row, range(start, start + 90))) for start in (0, 90, 180)]
+    task = replace(make_task("t", "own", splits, input_type), label_type=label_type)
+    write_tasks([task], tmp_path)
+    assert read_own_tasks([tmp_path]).tasks == [task]

@@ -1,8 +1,11 @@
 import json
-from dataclasses import asdict
+from dataclasses import asdict, astuple, replace
 
-from probing_data import InputType, summarise
+import pytest
+
+from probing_data import InputType, InSentence, LabelType, summarise
 from probing_data.rows import make_task
+from probing_data.task import quoted_row
 
 
 def test_a_summary_counts_classes_and_shows_each():
@@ -16,3 +19,25 @@ def test_a_summary_counts_classes_and_shows_each():
         {"text": "a [b] c", "label": "Noun"},
         {"text": "[d] e", "label": "Verb"},
     ]
+
+
+def test_numbers_are_shown_by_their_range():
+    rows = [(f"w{n}", f"{n},5") for n in range(-100, 401)]
+    task = make_task("rating", "own", [rows, rows[:1], rows[-1:]], InputType.WORD)
+    summary = summarise(replace(task, label_type=LabelType.NUMBER))
+    assert (summary.classes, astuple(summary.numbers)) == ({}, (-100.5, 150.5, 400.5))
+    assert [each.label for each in summary.examples] == [f"{n},5" for n in range(-100, 401, 100)]
+
+
+def test_two_words_are_marked_in_their_one_sentence():
+    rows = [("I do ￭n't know .", "2", "3", "advmod")]
+    task = make_task("t", "own", [rows] * 3, InputType.TWO_WORDS_IN_SENTENCE)
+    assert summarise(task).examples[0].text == "I do[n't] {know}."
+
+
+@pytest.mark.parametrize(
+    ("word", "head", "text"),
+    [(1, 4, "a [b] c d {e} f"), (6, 2, "b {c} d … f [g] h"), (7, 7, "g {[h]}")],
+)
+def test_a_short_quote_keeps_both_words(word, head, text):
+    assert quoted_row([InSentence("a b c d e f g h", at) for at in (word, head)], "", 1) == text

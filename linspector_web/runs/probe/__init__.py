@@ -8,9 +8,10 @@ from probing.spec import RunSpec
 
 @dataclass(frozen=True, kw_only=True)
 class ProbeRequest(RunSpec, OnModel, TaskChoice):
-    """Probe a model. The uploads are deleted when the run ends."""
+    """Probe a model. The uploads are deleted when the run ends. The artifact is its probes."""
 
     lasting = True
+    artifact = "probes.zip"
     # In place of the spec's paths.
     model: Model
     checkpoints: Uploads = ()

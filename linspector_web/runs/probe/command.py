@@ -62,14 +62,15 @@ def _saved(request: ProbeRequest, job: Job, name: str) -> str:
 def _tasks(request: ProbeRequest, job: Job) -> tuple[str, list[str]]:
     """A command that must run first, if any, and the tasks' files and folders."""
     names = _task_files(request, job)
-    if not request.contextual:
+    if not (request.contextual or request.keep_splits):
         return "", list(request.task_names or names)
     folder = job.folder(request.task_uploads)
     treebanks = [name for name in names if _has_treebank(folder / name)]
     if not treebanks:
         return "", names
     sources = " ".join(argument(FileName(name), {}) for name in treebanks)
-    options = f"--contextual --seed {request.seed} --out {BUILT_TASKS}"
+    flags = {"--contextual": request.contextual, "--keep-splits": request.keep_splits}
+    options = f"{' '.join(filter(flags.get, flags))} --seed {request.seed} --out {BUILT_TASKS}"
     tables = [name for name in names if name not in treebanks]
     return f"linspector tasks build {sources} {options} && ", [BUILT_TASKS, *tables]
 

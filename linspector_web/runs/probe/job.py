@@ -1,5 +1,6 @@
 """Probe a model."""
 
+import zipfile
 from dataclasses import asdict, replace
 
 import probing
@@ -38,6 +39,9 @@ def run(request: ProbeRequest, job: Job) -> Report:
             # Not `asdict` for the map, whose thousands of values it would copy one by one.
             content = {**asdict(replace(details, map=())), "map": details.map}
             job.detail(f"task-{number}", content, private=task.is_private)
+    with zipfile.ZipFile(job.artifact, "w") as packed:
+        for name, saved in report.probe_files().items():
+            packed.writestr(name, saved)
     if request.model.uploads:
         job.rename(report.model.name)
     return replace(report, command=owners_command(request, job, report))

@@ -44,9 +44,9 @@ class OwnTasks:
 def own_tasks_of(request: OnOwnTasks, job: Job) -> OwnTasks:
     if not request.task_uploads:
         return OwnTasks([], request)
-    if not request.contextual:
+    if not (request.contextual or request.keep_splits):
         return OwnTasks(_uploaded(request, job), request)
-    # The engine builds no in-sentence tasks, and what is written out has columns of its own.
+    # The engine builds tasks in one way only, and what is written out has columns of its own.
     built, written = _write_tasks(request, job)
     return OwnTasks([written], Columns(label_type=request.label_type), built)
 
@@ -54,7 +54,11 @@ def own_tasks_of(request: OnOwnTasks, job: Job) -> OwnTasks:
 def _write_tasks(request: OnOwnTasks, job: Job) -> tuple[BuiltTasks, Path]:
     job.progress("Reading your tasks", 0)
     built = read_own_tasks(
-        _uploaded(request, job), columns=request, seed=request.seed, contextual=request.contextual
+        _uploaded(request, job),
+        columns=request,
+        seed=request.seed,
+        contextual=request.contextual,
+        keep_splits=request.keep_splits,
     )
     write_tasks(require_tasks(built), written := job.scratch / "tasks")
     return built, written

@@ -14,6 +14,9 @@ const BASELINES = [
   { field: "word_lookup", name: "Word lookup", color: "#a8861a" },
   { field: "random_vectors", name: "Random vectors", color: "#d1495b" },
   { field: "spelling", name: "Spelling", color: "#3b7dd8" },
+  { field: "bag_of_words", name: "Bag of words", color: "#3d9a50" },
+  { field: "length", name: "Length", color: "#d9730d" },
+  { field: "position", name: "Word and position", color: "#d9730d" },
   { field: "random_weights", name: "Random weights", color: "#c257b5" },
   { field: "control_value", name: "Control task", color: "#8c5a3c" },
 ];

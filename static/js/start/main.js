@@ -45,6 +45,7 @@ function refresh() {
     suite: language.suite,
     tasks: tasks.chosen,
     contextual: fields.contextual.checked,
+    keepSplits: fields.keep_splits.checked,
   };
   sessionStorage.setItem("draft", JSON.stringify({ values, ...choices }));
 }
@@ -67,9 +68,10 @@ async function start() {
   if (!starting) refresh();
 }
 
-async function restore({ values, suite, tasks: chosen, contextual }) {
+async function restore({ values, suite, tasks: chosen, contextual, keepSplits }) {
   for (const name of KEPT_FIELDS) fields[name].value = values[name];
   fields.contextual.checked = contextual;
+  fields.keep_splits.checked = keepSplits;
   await Promise.all(zones.map((zone) => zone.recover()));
   await language.choose(suite);
   if (chosen.length) tasks.tick((task) => chosen.includes(task));

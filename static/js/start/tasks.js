@@ -25,6 +25,7 @@ export class TasksStep {
       () => this.preview(),
     );
     fields.contextual.addEventListener("change", () => this.preview());
+    fields.keep_splits.addEventListener("change", () => this.preview());
     byId("all-tasks").addEventListener("click", () => this.tick(() => true));
     byId("no-tasks").addEventListener("click", () => this.tick(() => false));
     byId("tasks").addEventListener("change", onChange);
@@ -44,6 +45,7 @@ export class TasksStep {
       tasks: this.chosen,
       task_uploads: this.files.ids,
       contextual: this.fields.contextual.checked,
+      keep_splits: this.fields.keep_splits.checked,
       ...this.columns.request,
     };
   }

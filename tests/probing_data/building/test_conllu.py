@@ -31,7 +31,7 @@ TEXT = "".join(LINES)
 
 def written(sentences):
     """Each token in order, with its running text and the characters that it points at."""
-    tokens = [token for split in deal_tokens(sentences, 0) for token in split]
+    tokens = [token for split in deal_tokens(sentences, 0).splits for token in split]
     for token in sorted(tokens, key=lambda token: int(token.position)):
         text, start, end = in_running_text(InSentence(token.sentence, int(token.position)))
         yield token, text, text[start:end]
@@ -94,7 +94,7 @@ def test_capitals_bound_pieces_and_blanks_are_no_words():
 def test_features(features, task, label):
     text = line(1, "x", "AUX", features)
     assert is_conllu(text)
-    ((((_, _, analyses),), _, _),) = read_conllu("t", text)
+    ((((_, _, analyses),), *_),) = read_conllu("t", text)
     assert agreed_label(analyses, task) == label
 
 

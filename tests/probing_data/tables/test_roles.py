@@ -170,14 +170,13 @@ def test_labels_are_numbers_if_some_are_not_whole(read):
         read("", labelled(lambda n: "NA" if n == 7 else f"{n},5"))
 
 
-def test_what_cannot_be_probed_yet_is_refused_as_what_it_is(tmp_path):
+def test_numbers_and_sentences_are_read_as_what_they_are(tmp_path):
     halves = write(tmp_path / "a.tsv", [(w, f"{n % 2}.5") for n, (w, _) in enumerate(ROWS)])
-    with pytest.raises(InputError, match="numbers as labels"):
-        load_tasks("de", task_dirs=[halves])
+    assert load_tasks("de", task_dirs=[halves])[1][0].label_type == LabelType.NUMBER
     _, (task,) = load_tasks("de", task_dirs=[halves], columns=Columns(label_type="class"))
     assert set(task.test.labels) == {"0.5", "1.5"}
-    with pytest.raises(InputError, match="whole sentences"):
-        load_tasks("de", task_dirs=[write(tmp_path / "b.tsv", [row[::2] for row in SENTENCES])])
+    sentences = write(tmp_path / "b.tsv", [row[::2] for row in SENTENCES])
+    assert load_tasks("de", task_dirs=[sentences])[1][0].input_type == InputType.SENTENCE
 
 
 def test_a_label_that_training_lacks_is_named(tmp_path):

@@ -1,0 +1,41 @@
+"""Reports that were made while a model trained, as one report with a curve."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from probing.report import Report
+from probing.schema import FINAL
+from probing_data.errors import InputError
+
+
+def across_training(reports: Mapping[int | str, Report]) -> Report:
+    """One report whose checkpoints are the `reports`, in their order. The last is the model.
+
+    reports: By step or by name. All must be of the same tasks, layers and protocol.
+    """
+    if not reports:
+        raise InputError("There are no reports to put on a curve. Probe the model at least once.")
+    named = {f"step {key}" if isinstance(key, int) else key: each for key, each in reports.items()}
+    *_, last = named.values()
+    for name, report in named.items():
+        if name == FINAL or not isinstance(report, Report):
+            raise InputError(f"Give a report for each step, under another name than '{FINAL}'.")
+        for what in ("tasks", "protocol", "precision"):
+            if getattr(report, what) != getattr(last, what):
+                raise InputError(f"The report of {name} and the last one differ in their {what}.")
+        if (report.model.layers, report.model.pooling) != (last.model.layers, last.model.pooling):
+            raise InputError(f"The report of {name} and the last one differ in layers or pooling.")
+    steps = [replace(report.checkpoints[-1], name=name) for name, report in named.items()]
+    scores = [
+        replace(score, checkpoint=name)
+        for name, report in named.items()
+        for score in report.scores
+        if score.checkpoint == FINAL
+    ]
+    return replace(
+        last,
+        checkpoints=(*steps, last.checkpoints[-1]),
+        scores=(*scores, *(score for score in last.scores if score.checkpoint == FINAL)),
+        notices=tuple(dict.fromkeys(each for report in named.values() for each in report.notices)),
+        command="",  # no command can repeat a training run
+    )
