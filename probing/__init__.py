@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from probing.pipeline.from_arrays import probe_arrays
     from probing.pipeline.predict import predict
     from probing.pipeline.run import probe, run
+    from probing.pipeline.training_curve import across_training
     from probing.probes.fitted import FittedProbe
     from probing.report import Report
     from probing.schema import Score
     from probing.spec import RunSpec
     from probing.training.train import train_textcnn
-    from probing.training_curve import across_training
     from probing.units.explain import explain_units
 
 __all__ = [
@@ -47,7 +47,7 @@ _MODULES = {
     "Report": "report",
     "RunSpec": "spec",
     "Score": "schema",
-    "across_training": "training_curve",
+    "across_training": "pipeline.training_curve",
     "compare": "comparison",
     "embed": "pipeline.extract",
     "explain_units": "units.explain",

@@ -10,8 +10,8 @@ from probing_data.building.analysis import Entries
 from probing_data.building.conllu import Sentence, is_conllu, read_conllu
 from probing_data.building.unimorph_files import read_plain_unimorph, read_unimorph
 from probing_data.errors import InputError
-from probing_data.tables import Table, as_table, read_files
-from probing_data.tables.files import MAX_FILES, NOT_DATA
+from probing_data.tables import Columns, Table, read_files
+from probing_data.tables.files import MAX_FILES, NOT_DATA, as_task_table
 from probing_data.text import Text
 
 MAX_DEPTH = 3
@@ -24,13 +24,13 @@ class Inputs:
     sentences: list[Sentence] = field(default_factory=list)
 
 
-def read_inputs(paths: Iterable[Path]) -> Inputs:
+def read_inputs(paths: Iterable[Path], columns: Columns | None = None) -> Inputs:
     inputs = Inputs()
     for path, file in chain.from_iterable(starmap(read_files, data_files(paths).items())):
         if isinstance(file, Text) and is_conllu(file.content):
             inputs.sentences.extend(read_conllu(file.name, file.content))
         elif (isinstance(file, Text) and (entries := read_plain_unimorph(file.content))) or (
-            entries := read_unimorph(table := as_table(file))
+            entries := read_unimorph(table := as_task_table(file, columns or Columns()))
         ):
             inputs.unimorph.append((file.name, entries))
         elif inputs.tables.setdefault(path, table) is not table:

@@ -31,7 +31,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", ["first-probe.md", "command.md"])
+@pytest.mark.parametrize("page", ["first-probe.md", "command.md", "recipes.md"])
 def test_the_shell_examples(folder, page):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     subprocess.run(

@@ -30,7 +30,7 @@ def read_own_tasks(
 
     `contextual` builds a treebank's in-sentence tasks, and `keep_splits` keeps its own splits.
     """
-    inputs = read_inputs(path for path in paths if not isinstance(path, Table))
+    inputs = read_inputs([path for path in paths if not isinstance(path, Table)], columns)
     built = build_from(inputs, seed, contextual, keep_splits=keep_splits)
     tasks = {task.id: replace(task, how_read=tuple(built.notes)) for task in built.tasks}
     in_memory = [(table.name, [table]) for table in paths if isinstance(table, Table)]

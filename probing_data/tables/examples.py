@@ -19,7 +19,7 @@ from probing_data.tables.labels import (
 )
 from probing_data.tables.layout import Layout
 from probing_data.tables.roles import SENTENCES, SPLIT_NAMES, WORDS, find_roles, header_names
-from probing_data.tables.table import Table, are_sentences, column, repeats
+from probing_data.tables.table import Table, are_sentences, column, most, repeats
 from probing_data.task import InputType, LabelType
 
 MAX_CLASSES = 1000
@@ -113,6 +113,7 @@ def _input_type(layout: Layout, is_corpus: bool) -> InputType:
     name, sample = layout.names[text := layout.roles["text"]], layout.samples[text]
     if roles == ("text",):
         is_prose = name in SENTENCES or (name not in WORDS and are_sentences(sample))
+        is_prose |= name == "text" and most(sample, lambda cell: " " in cell)
         return InputType.SENTENCE if is_corpus or is_prose else InputType.WORD
     for input_type in InputType:
         if roles == input_type.roles and not is_corpus:

@@ -10,7 +10,7 @@ from probing_data.errors import InputError
 from probing_data.tables.columns import Columns
 from probing_data.tables.delimited import parse_labelled_lines, parse_table
 from probing_data.tables.roles import header_names
-from probing_data.tables.table import Table
+from probing_data.tables.table import Table, are_sentences, repeats
 from probing_data.tables.typed import JSON_START, parse_json, read_parquet, read_workbook
 from probing_data.text import Text, check_size, decode, read_bytes
 
@@ -54,6 +54,17 @@ def read_corpus_table(path: Path, columns: Columns) -> Table:
     file, names = read_one(path), header_names(columns, is_corpus=True)
     lines = isinstance(file, Text) and parse_labelled_lines(file, names, columns.fine_labels)
     return lines or as_table(file)
+
+
+def as_task_table(file: Table | Text, columns: Columns) -> Table:
+    """As a corpus may, a task on sentences may start each line with its label."""
+    if isinstance(file, Text) and "\t" not in file.content[:10_000] and not columns.chosen:
+        lines = file.content[:50_000].split("\n")
+        cut = [cells for line in lines if len(cells := line.split(maxsplit=1)) > 1]
+        if cut and repeats([label for label, _ in cut], 5) and are_sentences([s for _, s in cut]):
+            names = header_names(columns, is_corpus=True)
+            return parse_labelled_lines(file, names, columns.fine_labels) or as_table(file)
+    return as_table(file)
 
 
 def as_table(file: Table | Text) -> Table:
