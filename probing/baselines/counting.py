@@ -36,4 +36,4 @@ def _by_key(task: EncodedTask, train: Indices, test: Indices) -> Floats:
     sums = [np.bincount(train.ravel(), np.tile(each, len(train)), count) for each in perfect]
     means, known = np.array(sums) / np.maximum(rows, 1), (rows[test] > 0).sum(axis=0)
     averaged = means[:, test].sum(axis=1) / np.maximum(known, 1)
-    return np.where(known, averaged, perfect.mean(axis=1, keepdims=True))
+    return np.asarray(np.where(known, averaged, perfect.mean(axis=1, keepdims=True)))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count, pairwise
+from typing import cast
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
@@ -10,7 +11,7 @@ from scipy.sparse import csr_array, eye_array, hstack
 from probing.baselines.sparse import commonest
 from probing.probes.examples import EncodedTask
 from probing_data.corpus.words import words_in
-from probing_data.task import Task
+from probing_data.task import InSentence, Task
 
 MOST_FEATURES = 200_000
 MOST_STEPS = 64
@@ -37,9 +38,12 @@ def words_and_places(task: Task, over_words: EncodedTask) -> csr_array:
 
     That is all that a transformer's embeddings hold.
     """
-    first, last = ([t for split in task.splits for t in split.columns[at]] for at in (0, -1))
-    sizes = np.array([target[0].count(" ") for target in first])
-    here, there = (np.array([target[1] for target in each]) for each in (first, last))
+    first, last = (
+        cast(list[InSentence], [t for split in task.splits for t in split.columns[at]])
+        for at in (0, -1)
+    )
+    sizes = np.array([target.sentence.count(" ") for target in first])
+    here, there = (np.array([target.position for target in each]) for each in (first, last))
     words = np.hstack([split.targets for split in over_words.splits])
     one_hot = eye_array(int(words.max()) + 1, dtype=np.float32, format="csr")
     blocks = [_steps(sizes, here, sizes - here, there - here), *(one_hot[each] for each in words)]
@@ -52,4 +56,4 @@ def _steps(*quantities: Sequence[int] | np.ndarray) -> csr_array:
     for values in map(np.asarray, quantities):
         levels = np.unique(np.quantile(values, np.linspace(0, 1, MOST_STEPS), method="lower"))
         steps.append(values[:, None] > levels)
-    return csr_array(np.hstack(steps), dtype=np.float32)
+    return cast(csr_array, csr_array(np.hstack(steps), dtype=np.float32))

@@ -63,7 +63,7 @@ class FittedProbe:
             )
         return np.asarray(matrix @ self.weights.T + self.bias)
 
-    def predict(self, vectors: Any) -> list[str] | list[float]:
+    def predict(self, vectors: Any) -> list[str | float]:
         """A label for each row of `vectors`, or a number."""
         outputs = self.outputs(vectors)
         if not self.labels:
