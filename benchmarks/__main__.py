@@ -22,7 +22,8 @@ FEATURES = {
     "textcnn": textcnn.cases,
     "units": textcnn.units_cases,
 }
-SCRIPTS = ("startup", "formats", "allennlp", "results", "server")  # each has a table of its own
+# Each has a table of its own.
+SCRIPTS = ("startup", "formats", "allennlp", "sentences", "results", "server")
 NAMES = (*FEATURES, "slow-line", *SCRIPTS)
 MEGABITS = 20
 

@@ -147,6 +147,7 @@ class ModelRecord:
     sees_spelling: tuple[str, ...] = ()  # the layers that are given a word's letters or pieces
     fingerprint_of: Fingerprinted | None = None  # earlier reports do not say
     revision: str | None = None  # the Hub's commit
+    chat_template: bool = False  # whether each sentence was a user's turn in it
 
 
 @dataclass(frozen=True)

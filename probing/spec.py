@@ -5,12 +5,12 @@ all find it through `RunSpec.options()`.
 """
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, get_args
 
 from probing_data.errors import InputError
-from probing_data.options import REQUIRED, OptionSet, check_choice, names_in, option
+from probing_data.options import REQUIRED, OptionSet, check_choice, names_in, option, several
 from probing_data.suites import DEFAULT_SUITE
 from probing_data.tables import Columns
 
@@ -31,6 +31,24 @@ def _analyses(typed: str | Iterable[str] | None) -> tuple[str, ...]:
     return tuple(name for name in get_args(Analysis) if name in names or "all" in names)
 
 
+@dataclass(frozen=True)
+class NamedCheckpoint:
+    name: str
+    checkpoint: Any = field(repr=False)
+
+
+def _checkpoints(given: Any) -> tuple[Any, ...]:
+    """A mapping names its checkpoints, unless it holds tensors and so is one itself."""
+    if not isinstance(given, Mapping):
+        return several(given)
+    if any(hasattr(value, "shape") for value in given.values()):
+        return (given,)
+    return tuple(
+        NamedCheckpoint(key if isinstance(key, str) else f"step {key}", checkpoint)
+        for key, checkpoint in given.items()
+    )
+
+
 def _seed(seed: int) -> int:
     if seed < 0:
         raise InputError(f"The seed is {seed}, but it must be 0 or more.")
@@ -43,9 +61,9 @@ class Options(OptionSet):
 
     language: str | None = option(None, LANGUAGE_HELP)  # a source is given its code
     member: str | None = option(None, "The file to use, where there are several.", metavar="NAME")
-    pooling: Pooling = option("mean", "How a word's pieces become one vector.")
+    pooling: Pooling = option("mean", "How the pieces of a word or sentence become one vector.")
+    chat_template: bool = option(False, "Give each sentence as a user's turn in the model's chat.")
     precision: Precision = option("float32", PRECISION_HELP)
-    chat_template: bool = option(False, "TEMPORARY")
     device: Device = option("auto", "auto is CUDA where it is there.", local=True)
 
 
@@ -71,6 +89,7 @@ class RunSpec(Columns, Options):
         "An earlier state or revision, or all that were saved with the model.",
         metavar="PATH",
         flag="--checkpoint",
+        parse=_checkpoints,
         repeated=True,
         local=True,
     )

@@ -1,7 +1,7 @@
 """A model's checkpoints, checked and put in the order of training."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from probing.schema import FINAL, Notice
 from probing.sources import open_source
 from probing.sources.base import Source
 from probing.sources.io.training_run import ALL, SavedCheckpoint, training_order
-from probing.spec import Options
+from probing.spec import NamedCheckpoint, Options
 from probing_data.errors import InputError, suggestion
 
 UNUSED = "unused-checkpoints"  # a kind of notice
@@ -21,20 +21,31 @@ LISTED = 5
 def open_checkpoints(
     model: Source, checkpoints: Iterable[Any], options: Options, cleanup: ExitStack
 ) -> dict[str, Source]:
-    """Each checkpoint by its name, epoch 2 before epoch 10, and the model itself last."""
+    """Each checkpoint by its name, epoch 2 before epoch 10, and the model itself last.
+
+    Those that the caller has named keep their order.
+    """
     given = [each for checkpoint in checkpoints for each in _expanded(model, checkpoint)]
     paths = [_path_of(checkpoint, model) for checkpoint in given]
     names = short_names({path for path in paths if path})
-    opened = []
-    for checkpoint, path in zip(given, paths, strict=True):
+    opened: list[Source] = []
+    as_given: list[Source] = []
+    for number, (checkpoint, path) in enumerate(zip(given, paths, strict=True), 1):
+        if isinstance(checkpoint, NamedCheckpoint):
+            source = open_checkpoint(model, checkpoint.checkpoint, options, cleanup)
+            source.name = checkpoint.name
+            as_given.append(source)
+            continue
         source = open_checkpoint(model, checkpoint, options, cleanup)
-        if path and isinstance(checkpoint, SavedCheckpoint):
+        if isinstance(checkpoint, Mapping):
+            source.name = f"checkpoint {number}"
+        elif path and isinstance(checkpoint, SavedCheckpoint):
             source.name = names[path]
         elif path and path.name != names[path]:
             source.name = names[path] + source.name.removeprefix(path.name)
         opened.append(source)
     named, times = {}, Counter([FINAL])
-    for source in sorted(opened, key=lambda source: training_order(source.name)):
+    for source in sorted(opened, key=lambda source: training_order(source.name)) + as_given:
         times[source.name] += 1
         repeat = f" ({times[source.name]})" if times[source.name] > 1 else ""
         named[source.name + repeat] = source

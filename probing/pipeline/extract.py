@@ -1,8 +1,9 @@
 """A model's layers and vectors, without probing them."""
 
 import re
+import reprlib
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack
 from textwrap import shorten
 from typing import Any
@@ -20,7 +21,7 @@ from probing_data.catalogue import any_language, find_language
 from probing_data.errors import InputError, suggestion
 from probing_data.options import names_in
 from probing_data.progress import Progress, portion, silent
-from probing_data.task import InSentence, Target, tokens_of
+from probing_data.task import InSentence, Target, WholeSentence, tokens_of
 
 LOADING = 0.1  # of the progress
 
@@ -39,11 +40,13 @@ def embed(
     model: Any,
     words: Sequence[str | tuple[str, int]],
     *,
+    sentences: bool = False,
     language: str | None = None,
     layers: str | Iterable[str] | None = None,
     checkpoint: Any = None,
     member: str | None = None,
     pooling: Pooling = "mean",
+    chat_template: bool = False,
     precision: Precision = "float32",
     device: Device = "auto",
     progress: Progress = silent,
@@ -52,27 +55,33 @@ def embed(
     """The vectors that `probe` would use: a float32 array a layer, and the booleans `found`.
 
     Each of the `words` is a word, or a sentence and the index of one of its tokens, from 0.
+    With `sentences`, each is a whole sentence, which gets one vector.
     """
+    noun = "sentence" if sentences else "word"
+    if isinstance(words, str):
+        raise InputError(f"Give a list of {noun}s to embed, also if there is only one.")
     if not len(words):
-        raise InputError("There are no words to embed. Give one word a line.")
+        raise InputError(f"There are no {noun}s to embed. Give one {noun} a line.")
     options = Options(
         language=_code_of(language) if language else None,
         member=member,
         pooling=pooling,
+        chat_template=chat_template,
         precision=precision,
         device=device,
     )
-    targets = list(map(composed, words))
+    targets = list(map(composed_sentence if sentences else composed, words))
     row_of = {target: row for row, target in enumerate(dict.fromkeys(targets))}
     rows = np.array([row_of[target] for target in targets])
     with ExitStack() as cleanup:
         source = open_source(model, options, cleanup)
+        check_chat_template(source, targets, options)
         if checkpoint is not None:
             source = open_checkpoint(source, checkpoint, options, cleanup)
         names = choose_layers(source, layers)
         with source.session(portion(progress, 0, LOADING)) as session:
             extraction = session.embed(list(row_of), names, portion(progress, LOADING, 1))
-        _check_some_are_known(source, extraction)
+        _check_some_are_known(source, targets, extraction)
         for notice in extraction.notices:
             on_notice(notice)
         arrays: dict[str, NDArray[Any]] = {name: extraction.vectors[name][rows] for name in names}
@@ -85,17 +94,42 @@ def _code_of(language: str) -> str:
     return (any_language if is_code else find_language)(language).code
 
 
+def composed_sentence(text: object) -> Target:
+    if not isinstance(text, str):
+        raise InputError(f"A whole sentence must be a string, not {type(text).__name__}.")
+    return WholeSentence(normalize("NFC", text))
+
+
 def composed(word: str | tuple[str, int]) -> Target:
     """In NFC, as the words of every task are."""
     if isinstance(word, str):
         return normalize("NFC", word)
+    if not (isinstance(word, Collection) and len(word) == 2):
+        raise InputError(f"Give a word, or a sentence and an index, not {reprlib.repr(word)}.")
     sentence, index = word
+    if not (isinstance(sentence, str) and isinstance(index, int | np.integer)):
+        raise InputError(f"Give a sentence and a whole number, not {reprlib.repr(word)}.")
     if not 0 <= index < (count := len(tokens_of(sentence))):
         raise InputError(
             f"There is no token {index} in '{shorten(sentence, 60)}', which has {count}. "
             "Put spaces between the tokens, and count them from 0."
         )
     return InSentence(normalize("NFC", sentence), index)
+
+
+def check_chat_template(source: Source, targets: Sequence[Target], options: Options) -> None:
+    if not options.chat_template:
+        return
+    if not all(isinstance(target, WholeSentence) for target in targets):
+        raise InputError(
+            "A chat template is for whole sentences, and some of these inputs are words. "
+            "Leave out --chat-template, or give only sentences."
+        )
+    if not source.chat_template():
+        raise InputError(
+            f"{source.name} has no chat template. Leave out --chat-template, or give an "
+            "instruction-tuned transformer with its tokenizer's files."
+        )
 
 
 def choose_layers(source: Source, typed: str | Iterable[str] | None) -> list[str]:
@@ -136,15 +170,23 @@ def extract(
     """The vectors and whose they are. The weights are freed before this returns."""
     with source.session(portion(progress, 0, LOADING), precision) as session:
         extraction = session.embed(targets, names, portion(progress, LOADING, 1))
-        _check_some_are_known(source, extraction)
+        _check_some_are_known(source, targets, extraction)
         identity = session.identity
     return extraction, identity or Identity(extraction.vectors_checksum or "", "used-vectors")
 
 
-def _check_some_are_known(source: Source, extraction: Extraction) -> None:
+def _check_some_are_known(
+    source: Source, targets: Sequence[Target], extraction: Extraction
+) -> None:
     from_subwords = any(notice.kind == "subwords" for notice in extraction.notices)
     if not (extraction.found.any() or from_subwords):
+        has_sentences = any(isinstance(target, WholeSentence) for target in targets)
+        what = (
+            f"no word of the {len(targets):,} texts"
+            if has_sentences
+            else f"none of the {len(targets):,} words"
+        )
         raise InputError(
-            f"{source.name} knows none of the {len(extraction.found):,} words that were asked for. "
+            f"{source.name} knows {what} that were asked for. "
             "Check that it is a model of the language that you chose."
         )

@@ -66,6 +66,7 @@ class Fitter:
             spelled,
             identity.fingerprint_of,
             identity.revision,
+            extraction.chat_template,
         )
         self.precision = extraction.precision
         covered = self._covered(extraction.found)
@@ -151,7 +152,7 @@ class Fitter:
         ]
         if constant:
             text = (
-                f"The layer {layer} is constant: it gives every word the same vector, so it holds "
+                f"The layer {layer} is constant: it gives every text the same vector, so it holds "
                 f"nothing to probe and has no score for {', '.join(constant)}."
             )
             self.notices.append(Notice("constant-layer", text))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from probing.pipeline.checkpoints import open_checkpoints, unused_checkpoints
-from probing.pipeline.extract import choose_layers
+from probing.pipeline.extract import check_chat_template, choose_layers
 from probing.probes.examples import EncodedTask, encode_tasks
 from probing.schema import Notice
 from probing.sources import open_source
@@ -50,6 +50,7 @@ def plan_tasks(spec: RunSpec, language: Language, tasks: list[Task], cleanup: Ex
     targets, encoded = encode_tasks(tasks)
     spec = replace(spec, language=language.code)
     model = open_source(spec.model, spec, cleanup)
+    check_chat_template(model, targets, spec)
     return Plan(
         spec,
         language,

@@ -106,6 +106,9 @@ def differences_in_method(sides: Sequence[ComparedRun]) -> list[Notice]:
         "precision": {side.report.precision for side in sides},
         "protocol": {side.report.protocol for side in sides},
         "pooling": {pooling for side in sides if (pooling := side.report.model.pooling)},
+        "prompt": {
+            "a chat template" if side.report.model.chat_template else "none" for side in sides
+        },
     }
     return [
         Notice(

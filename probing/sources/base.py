@@ -33,6 +33,7 @@ class Extraction:
     notices: tuple[Notice, ...] = ()
     found_by_layer: Mapping[str, Flags] = field(default_factory=dict)  # where it is not `found`
     vectors_checksum: str | None = None  # of static vectors: equal for equal numbers in any format
+    chat_template: bool = False
 
     def found_at(self, layer: str) -> Flags:
         return self.found_by_layer.get(layer, self.found)
@@ -98,6 +99,10 @@ class Source(ABC):
     def sees_spelling(self, layer: str) -> bool:
         """Whether the layer is given a word's letters or pieces, and not just its number."""
         return True
+
+    def chat_template(self) -> str | None:
+        """The Jinja template in which the model expects a conversation, if it has one."""
+        return None
 
     def own_checkpoint(self, checkpoint: Any) -> "Source | None":
         """This model with other weights, if `checkpoint` is of a form that needs this model.

@@ -1,8 +1,7 @@
-"""A Python function as a model: it takes a word and returns its vector, or None."""
+"""A Python function as a model: it takes a word or a sentence and returns its vector, or None."""
 
 from collections.abc import Callable, Sequence
 from inspect import signature
-from operator import ne
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from probing.sources.static.source import LAYER, checksum_of
 from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
-from probing_data.task import Target, in_running_text, word_of
+from probing_data.task import InSentence, Target, in_running_text, word_of
 
 CONTEXT = "in_text"  # the parameter by which a function asks for the text around its word
 
@@ -42,7 +41,9 @@ class Function(UnloadedSource):
         for row, target in enumerate(asked):
             vectors[row] = known.get(target, 0)
         found = np.array([target in known for target in asked], dtype=np.bool_)
-        loses_sentences = any(map(ne, asked, targets))
+        loses_sentences = not self._takes_context and any(
+            isinstance(target, InSentence) for target in targets
+        )
         notices = (_no_context(self.name),) if loses_sentences else ()
         return Extraction(
             {LAYER: vectors}, found, notices=notices, vectors_checksum=checksum_of(vectors)
@@ -66,7 +67,7 @@ class Function(UnloadedSource):
             if not np.isfinite(vector).all():
                 raise InputError(
                     f"{self.name} returned NaN or infinity for '{word}'. "
-                    "Return None for a word that has no vector."
+                    "Return None for a text that has no vector."
                 )
         return known
 

@@ -23,3 +23,27 @@ def test_what_embed_wrote_scores_as_the_model_does_whatever_lies_beside_it(linsp
     assert saved.scores == ours.scores
     assert saved.scores[0].coverage < 1
     assert saved.checkpoints[0].vectors_checksum == ours.checkpoints[0].vectors_checksum
+
+
+def test_sentences_and_words_in_sentences_are_embedded(linspector, tmp_path):
+    (model := tmp_path / "en.vec").write_text("the 1 0\ncat 0 4\nsat 2 2\n, 1 1\n")
+    texts = ["the cat, sat", "cat, the dog"]
+    (lines := tmp_path / "lines.txt").write_text("\r\n".join(texts))
+    (table := tmp_path / "table.csv").write_text("sentence,index\nthe cat,1\nthe cat sat,2\n")
+    assert (
+        linspector("embed", model, "--sentences", lines, "--out", tmp_path / "a.npz").returncode
+        == 0
+    )
+    assert linspector("embed", model, "--words", table, "--out", tmp_path / "b.npz").returncode == 0
+    means = [[1, 1.75], [2 / 3, 5 / 3]]
+    np.testing.assert_allclose(np.load(tmp_path / "a.npz")["vectors"], means)
+    np.testing.assert_allclose(
+        probing.embed(tmp_path / "a.npz", texts, sentences=True)["vectors"], means
+    )
+    in_context = np.load(tmp_path / "b.npz")
+    assert in_context["vectors"].tolist() == [[0, 4], [2, 2]]
+    assert (in_context["words"].tolist(), in_context["indices"].tolist()) == (
+        ["cat", "sat"],
+        [1, 2],
+    )
+    assert "either --words or" in linspector("embed", model, "--out", tmp_path / "c.npz").stderr

@@ -72,3 +72,14 @@ def test_the_server_refuses_a_file_that_was_sifted_for_other_tasks(owner, vector
     refused = [ask(tasks=["tense"]), ask(tasks=[]), ask(language="ru")]
     assert [response.status_code for response in refused] == [409] * 3
     owner.wait(ask(tasks=["case"]).json()["id"])
+
+
+def test_the_sieve_has_every_word_of_a_sentence(owner, large, tmp_path):
+    rows = (f"word{n} and word{n + 300}, too.\t{'ab'[n % 2]}\n" for n in range(300))
+    (task := tmp_path / "reviews.tsv").write_text("".join(["sentence\tlabel\n", *rows]))
+    (sample := tmp_path / "sample").write_bytes(gzip.compress(large.read_bytes()[: 1 << 20]))
+    request = probe_request(owner, sample, task)
+    [upload] = request.pop("model")["uploads"]
+    sieve = owner.report(owner.start(**request | {"kind": "sieve", "sample": upload}))["sieve"]
+    letters = str.maketrans(sieve["letters"])
+    assert {word.translate(letters) for word in ("word7", "word307", "too")} <= set(sieve["words"])

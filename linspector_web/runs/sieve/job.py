@@ -7,9 +7,9 @@ from linspector_web.runs.sieve import SieveRequest
 from linspector_web.runs.tasks.job import own_tasks_of
 from probing.sources.io.files import HEAD_BYTES
 from probing.sources.sample import can_be_sifted
+from probing.sources.static.sentences import words_of
 from probing.sources.static.sieve import Sieve, make_sieve
 from probing_data import load_tasks
-from probing_data.task import word_of
 
 
 @dataclass(frozen=True)
@@ -30,4 +30,5 @@ def run(request: SieveRequest, job: Job) -> SieveAnswer:
         seed=request.seed,
     )
     columns = (column for task in tasks for split in task.splits for column in split.columns)
-    return SieveAnswer(make_sieve(map(word_of, set().union(*columns)), HEAD_BYTES))
+    words = {word for target in set().union(*columns) for word in words_of(target)}
+    return SieveAnswer(make_sieve(words, HEAD_BYTES))

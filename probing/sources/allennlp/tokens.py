@@ -21,6 +21,13 @@ class Tokens(NamedTuple):
     texts: Sequence[str]
     spans: Sequence[range]  # of each word among the texts
 
+    def span_of(self, position: int | None) -> range:
+        """That of a word, or for None that of all words."""
+        if position is not None:
+            return self.spans[position]
+        spans = [span for span in self.spans if span]
+        return range(spans[0].start, spans[-1].stop) if spans else range(0)
+
 
 Tokenizer: TypeAlias = Callable[[Sequence[str]], Tokens]
 

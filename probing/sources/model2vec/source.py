@@ -1,4 +1,4 @@
-"""A word's vector is the mean of its pieces' rows, as model2vec's `encode` gives it."""
+"""A text's vector is the mean of its pieces' rows, as model2vec's `encode` gives it."""
 
 import hashlib
 import json
@@ -22,7 +22,7 @@ from probing.sources.static.source import LAYER, MAX_DIMENSIONS
 from probing.spec import Options, Precision
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
-from probing_data.task import Target, word_of
+from probing_data.task import Target, WholeSentence, word_of
 
 MODULES = "modules.json"  # sentence-transformers' list of steps
 
@@ -91,7 +91,7 @@ class _Model2VecSession(Session):
     ) -> Extraction:
         source = self._source
         with source.translate_errors():
-            pieces, found = self._split([word_of(target) for target in targets])
+            pieces, found = self._split(targets)
             vectors = self._means(pieces, progress)
         if not np.isfinite(vectors).all():
             raise InputError(
@@ -109,12 +109,18 @@ class _Model2VecSession(Session):
         fingerprint = hashlib.sha256(f"{files} {source.normalizes}".encode()).hexdigest()
         return Identity(fingerprint, "weights", source.folder.commit)
 
-    def _split(self, words: list[str]) -> tuple[list[Sequence[int]], Flags]:
-        """Each word's known pieces, and whether it has some and no unknown one."""
-        encodings = self._tokenizer.encode_batch_fast(words, add_special_tokens=False)
-        split, unknown = [each.ids for each in encodings], self._unknown
-        found = np.array([bool(ids) and unknown not in ids for ids in split], dtype=np.bool_)
-        known = ([piece for piece in ids if piece != unknown] for ids in split)
+    def _split(self, targets: Sequence[Target]) -> tuple[list[Sequence[int]], Flags]:
+        """Each one's known pieces, and whether it has some. A word may have no others."""
+        texts = list(map(word_of, targets))
+        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        known = [[piece for piece in each.ids if piece != self._unknown] for each in encodings]
+        found = np.array(
+            [
+                bool(ids) and (isinstance(target, WholeSentence) or len(ids) == len(encoding))
+                for target, ids, encoding in zip(targets, known, encodings, strict=True)
+            ],
+            dtype=np.bool_,
+        )
         return [pooled_positions(ids, self._source.options.pooling) for ids in known], found
 
     def _means(self, pieces: list[Sequence[int]], progress: Progress) -> Floats:

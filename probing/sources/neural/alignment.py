@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from probing.sources.neural.pieces import Ids, Offsets, Tokenization
 from probing_data.spacing import spaced_tokens
-from probing_data.task import Target, in_running_text
+from probing_data.task import Target, WholeSentence, in_running_text
 
 # They put no space before a number or a foreign word either.
 UNSPACED_LANGUAGES = {"zh", "yue", "lzh", "wuu", "ja", "th", "lo", "km", "my", "bo", "dz"}
@@ -37,6 +37,8 @@ def align(
     alone: dict[str, list[Word]] = {}
     in_context: dict[str, list[Word]] = {}
     for row, target in enumerate(targets):
+        if isinstance(target, WholeSentence):
+            continue
         text, start, end = in_running_text(target)
         if not text[start:end].strip():
             continue
@@ -47,7 +49,7 @@ def align(
         texts.setdefault(space + text, []).append(Word(row, start + len(space), end + len(space)))
 
     splitter, blanks = tokenization.splitter, tokenization.blanks
-    for some in _portions(list(alone)):
+    for some in portions(list(alone)):
         for text, ids in zip(some, map(tuple, splitter.encode(some)), strict=True):
             own = [place for place, piece in enumerate(ids) if piece not in blanks]
             yield from (Aligned(word.row, ids, own) for word in alone[text])
@@ -59,11 +61,11 @@ def align(
 def _by_offsets(texts: dict[str, list[Word]], tokenization: Tokenization) -> Iterator[Aligned]:
     encode = tokenization.splitter.encode_with_offsets
     assert encode
-    for some in _portions(list(texts)):
+    for some in portions(list(texts)):
         for text, (pieces, offsets) in zip(some, encode(some), strict=True):
             ids = tuple(pieces)
             for row, start, end in texts[text]:
-                yield Aligned(row, ids, _overlapping(offsets, start, end))
+                yield Aligned(row, ids, overlapping(offsets, start, end))
 
 
 def _by_lengths(texts: dict[str, list[Word]], tokenization: Tokenization) -> Iterator[Aligned]:
@@ -95,7 +97,7 @@ def _by_lengths(texts: dict[str, list[Word]], tokenization: Tokenization) -> Ite
                 high = ends[place + 1]
             if low == high and low and ids[bisect_left(ends, low) - 1] == unknown:
                 low -= 1  # the unknown token before the word has taken it in
-            yield Aligned(row, ids, _overlapping(offsets, low, high))
+            yield Aligned(row, ids, overlapping(offsets, low, high))
 
 
 def _unknown_across(ids: Ids, head: Sequence[int], unknown: int | None) -> int | None:
@@ -105,7 +107,7 @@ def _unknown_across(ids: Ids, head: Sequence[int], unknown: int | None) -> int |
     return place if place is not None and ids[place] == unknown else None
 
 
-def _overlapping(offsets: Offsets, start: int, end: int) -> list[int]:
+def overlapping(offsets: Offsets, start: int, end: int) -> list[int]:
     first = bisect_right(offsets, start, key=lambda offset: offset[1])
     return list(range(first, bisect_left(offsets, end, key=lambda offset: offset[0])))
 
@@ -120,5 +122,5 @@ def _is_unspaced(letter: str) -> bool:
     return letter.isalpha() and spaced_tokens(f"{letter} {letter}") == [letter, letter]
 
 
-def _portions(texts: list[str]) -> Iterator[list[str]]:
+def portions(texts: list[str]) -> Iterator[list[str]]:
     return (texts[start : start + TEXTS_AT_ONCE] for start in range(0, len(texts), TEXTS_AT_ONCE))

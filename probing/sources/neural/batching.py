@@ -1,10 +1,11 @@
 """Putting targets into batches that need no padding, so that no word depends on another."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from probing_data.task import Target, tokens_of
+from probing_data.corpus.words import words_in
+from probing_data.task import Target, WholeSentence, tokens_of
 
 
 @dataclass(frozen=True)
@@ -12,17 +13,26 @@ class Sentence:
     """A distinct input, and the targets in it. A single word is a sentence of one word."""
 
     words: Sequence[str]
-    positions: list[int] = field(default_factory=list)  # of the targets among the words
+    # Of the targets among the words. None is the whole sentence.
+    positions: list[int | None] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # of the same targets in the extraction
 
 
-def group_by_sentence(targets: Sequence[Target]) -> list[Sentence]:
+def group_by_sentence(
+    targets: Sequence[Target], split: Callable[[str], list[str]] = words_in
+) -> list[Sentence]:
+    """`split` cuts a whole sentence into words."""
     sentences: dict[tuple[str, ...], Sentence] = {}
     for row, target in enumerate(targets):
-        words = (target,) if isinstance(target, str) else tuple(tokens_of(target.sentence))
+        if isinstance(target, WholeSentence):
+            words, position = tuple(split(target.text)), None
+        elif isinstance(target, str):
+            words, position = (target,), 0
+        else:
+            words, position = tuple(tokens_of(target.sentence)), target.position
         if (sentence := sentences.get(words)) is None:
             sentence = sentences[words] = Sentence(words)
-        sentence.positions.append(0 if isinstance(target, str) else target.position)
+        sentence.positions.append(position)
         sentence.rows.append(row)
     return list(sentences.values())
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,9 +15,12 @@ from probing.schema import Notice
 from probing.sources.neural.alignment import align
 from probing.sources.neural.batching import equal_length_batches
 from probing.sources.neural.pieces import Ids, Tokenization
+from probing.sources.neural.sentences import Prompter, frame, windows
+from probing.sources.neural.store import Parts
 from probing.sources.pooling import Pool, pooled_positions
-from probing.spec import Options
-from probing_data.task import Target
+from probing.spec import Options, Pooling
+from probing_data.errors import InputError
+from probing_data.task import Target, WholeSentence, in_running_text
 
 MAX_LENGTH = 2048  # of an input, even if the model takes more: attention's cost is quadratic
 
@@ -55,8 +59,9 @@ class Batch:
 @dataclass(frozen=True)
 class InputPlan:
     inputs: Inputs
-    found: Flags  # the targets that are known: those with pieces, none of them unknown
-    notices: tuple[Notice, ...]
+    found: Flags  # a word is known if all its pieces are, and a sentence if any is
+    notices: list[Notice] = field(default_factory=list)
+    parts: Parts = field(default_factory=dict)  # of the sentences that take several windows
 
 
 def plan_inputs(
@@ -66,9 +71,24 @@ def plan_inputs(
     max_length: int,
     *,
     causal: bool = False,
+    prompter: Prompter | None = None,
 ) -> InputPlan:
-    before, after = tokenization.before, () if causal else tokenization.after
+    plan = InputPlan({}, np.zeros(len(targets), dtype=np.bool_))
     max_length = min(max_length, MAX_LENGTH)
+    _add_words(plan, targets, tokenization, options, max_length, causal)
+    _add_sentences(plan, targets, tokenization, options.pooling, max_length, causal, prompter)
+    return plan
+
+
+def _add_words(
+    plan: InputPlan,
+    targets: Sequence[Target],
+    tokenization: Tokenization,
+    options: Options,
+    max_length: int,
+    causal: bool,
+) -> None:
+    before, after = tokenization.before, () if causal else tokenization.after
     room = max(1, max_length - len(before) - len(after))
     pooled = partial(pooled_positions, pooling=options.pooling)
     words = list(align(targets, tokenization, options.language))
@@ -77,22 +97,67 @@ def plan_inputs(
     for _, ids, own in words:
         if own:
             needed[ids] = max(needed[ids], pooled(own)[-1] + 1) if causal else len(ids)
-    inputs: Inputs = defaultdict(list)
-    found = np.zeros(len(targets), dtype=np.bool_)
     cut = 0
     for row, ids, own in words:
         if not own:
             continue
-        found[row] = tokenization.unknown not in ids[own[0] : own[-1] + 1]
+        plan.found[row] = tokenization.unknown not in ids[own[0] : own[-1] + 1]
         cut += (own[-1] + 1 if causal else len(ids)) > room
         own = [place for place in own if place < own[0] + room]
         spare = room - (own[-1] + 1 - own[0])
         left = max(0, min(own[0] - (spare if causal else spare // 2), len(ids) - room))
         window = ids[left : min(left + room, needed[ids])]
         positions = [len(before) + place - left for place in pooled(own)]
-        inputs[before + window + after].append(TargetSpan(row, positions))
-    notices = (_too_long(cut, len(targets), max_length),) if cut else ()
-    return InputPlan(dict(inputs), found, notices)
+        plan.inputs.setdefault(before + window + after, []).append(TargetSpan(row, positions))
+    if cut:
+        total = sum(not isinstance(target, WholeSentence) for target in targets)
+        plan.notices.append(_too_long(cut, total, max_length))
+
+
+def _add_sentences(
+    plan: InputPlan,
+    targets: Sequence[Target],
+    tokenization: Tokenization,
+    pooling: Pooling,
+    max_length: int,
+    causal: bool,
+    prompter: Prompter | None,
+) -> None:
+    rows = [row for row, target in enumerate(targets) if isinstance(target, WholeSentence)]
+    texts = [in_running_text(targets[row]).text for row in rows]
+    spare_rows, cut = count(len(targets)), 0
+    for row, sentence in zip(rows, frame(texts, tokenization, prompter), strict=True):
+        if not (pieces := set(sentence.own) - tokenization.blanks):
+            continue
+        plan.found[row] = pieces != {tokenization.unknown}
+        if (room := max_length - len(sentence.before) - len(sentence.after)) < 1:
+            raise InputError(
+                f"The model reads {max_length:,} pieces at once, and its special tokens or chat "
+                "template leave no room for a sentence. Leave out --chat-template, or check the "
+                "tokenizer's model_max_length."
+            )
+        cut += len(sentence.own) > room
+        inputs = list(windows(sentence, pooling, room, causal=causal, prompted=bool(prompter)))
+        for ids, positions in inputs:
+            span = TargetSpan(row if len(inputs) == 1 else next(spare_rows), positions)
+            plan.inputs.setdefault(ids, []).append(span)
+            if span.row != row:
+                plan.parts.setdefault(row, {})[span.row] = len(positions)
+    if cut:
+        plan.notices.append(_in_windows(cut, len(rows), max_length, pooling))
+
+
+def _in_windows(count: int, total: int, max_length: int, pooling: Pooling) -> Notice:
+    how = (
+        "in one window of that length after another, and its vector is the mean over all of them"
+        if pooling == "mean"
+        else f"in its {pooling} window of that length, without the rest of its text"
+    )
+    return Notice(
+        "long-text",
+        f"The text of {count:,} of the {total:,} sentences is longer than the {max_length:,} "
+        f"pieces that are read at once. Each of them was encoded {how}.",
+    )
 
 
 def _too_long(count: int, total: int, max_length: int) -> Notice:

@@ -5,12 +5,15 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from probing.arrays import Floats, Indices
 from probing_data.errors import InputError
+
+Parts: TypeAlias = dict[int, dict[int, int]]
+"""For a row that is a mean of spare rows, which follow the last one: the weight of each."""
 
 
 class LayerStore(Mapping[str, Floats]):
@@ -20,8 +23,12 @@ class LayerStore(Mapping[str, Floats]):
     file has no name, so it is gone with the store even if the process is killed.
     """
 
-    def __init__(self, model_name: str, widths: Mapping[str, int], rows: int) -> None:
+    def __init__(
+        self, model_name: str, widths: Mapping[str, int], rows: int, parts: Parts | None = None
+    ) -> None:
         self._model_name = model_name
+        self._rows, self._parts = rows, parts or {}
+        rows += sum(map(len, self._parts.values()))
         self._places: dict[str, tuple[int, tuple[int, int]]] = {}
         size = 0
         for layer, width in widths.items():
@@ -46,8 +53,15 @@ class LayerStore(Mapping[str, Floats]):
             )
         self._map(layer, "r+")[rows] = vectors
 
+    def join_parts(self) -> None:
+        """Once they are all written."""
+        for layer in self if self._parts else ():
+            vectors = self._map(layer, "r+")
+            for row, weights in self._parts.items():
+                vectors[row] = np.average(vectors[list(weights)], 0, list(weights.values()))
+
     def __getitem__(self, layer: str) -> Floats:
-        return self._map(layer, "r")
+        return self._map(layer, "r")[: self._rows]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._places)

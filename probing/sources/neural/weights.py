@@ -37,7 +37,7 @@ def load_weights(path: Path) -> dict[str, torch.Tensor]:
         )
     try:
         content = load_file(path) if file.head[8:9] == b"{" else unpickle(path, file.head)
-        weights = dict(_named_tensors(content, (), set()))
+        weights = dict(named_tensors(content))
     except MemoryError:
         raise
     except Exception as error:  # damaged bytes fail in these libraries with every kind of error
@@ -65,6 +65,11 @@ def fingerprint(weights: Mapping[str, torch.Tensor]) -> str:
         digest.update(f"{name} {tuple(tensor.shape)} {tensor.dtype}".encode())
         digest.update(tensor.detach().cpu().contiguous().view(-1).view(torch.uint8).numpy().data)
     return digest.hexdigest()
+
+
+def named_tensors(content: object) -> Iterator[tuple[str, torch.Tensor]]:
+    """Those in a dictionary, and in the dictionaries inside it."""
+    return _named_tensors(content, (), set())
 
 
 def _named_tensors(

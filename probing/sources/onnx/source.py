@@ -105,7 +105,8 @@ class _OnnxSession(Session):
         length = runtime.fixed_length or max_length(source.folder, source.tokenizer)
         with source.translate_errors("run"):
             plan = plan_inputs(targets, self._tokenization, source.options, length)
-        store = LayerStore(source.name, {layer: widths[layer] for layer in layers}, len(targets))
+        chosen = {layer: widths[layer] for layer in layers}
+        store = LayerStore(source.name, chosen, len(targets), plan.parts)
         batches = batches_of(plan.inputs, BATCH_TOKENS)
         for number, batch in enumerate(batches):
             progress(f"Running {source.name}", number / len(batches))
@@ -114,8 +115,9 @@ class _OnnxSession(Session):
                 for layer in layers:
                     pieces = states[layer].reshape(batch.ids.size, widths[layer])
                     store.write(layer, batch.rows, batch.pool(pieces[batch.pool.positions]))
+        store.join_parts()
         pooling = source.options.pooling
-        notices = self._notices + plan.notices + shared_vectors(plan, targets, layers, pooling)
+        notices = (*self._notices, *plan.notices, *shared_vectors(plan, targets, layers, pooling))
         return Extraction(store, plan.found, source.precision, pooling, notices=notices)
 
     def identify(self) -> Identity:

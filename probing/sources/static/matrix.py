@@ -1,22 +1,25 @@
 """A matrix in .npy, .npz or .safetensors, with its word list beside it."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from probing.arrays import Flags
-from probing.sources.base import Source
+from probing.sources.base import Extraction, Source
 from probing.sources.io.choice import is_named
 from probing.sources.io.files import File
 from probing.sources.static.array_headers import npy_array, safetensors_matrix
 from probing.sources.static.keys import Keys
 from probing.sources.static.layered import Layered
 from probing.sources.static.rows import Rows
+from probing.sources.static.sentences import words_of
 from probing.sources.static.source import LAYER, StaticSource
 from probing.sources.static.stored_matrix import BFLOAT16, StoredMatrix
 from probing.sources.static.word_list import FOUND, WordList, arrays_with, find_word_list
 from probing.spec import Options
 from probing_data.progress import Progress, silent
+from probing_data.task import Target, WholeSentence, word_of
 
 
 def open_file(file: File, options: Options) -> Source | None:
@@ -75,6 +78,21 @@ class Matrix(StaticSource):
         self.matrix = matrix
         self.words = words or find_word_list(matrix.file, matrix.rows)
         self.found = found
+
+    def embed(
+        self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
+    ) -> Extraction:
+        """Where `linspector embed` saved whole sentences, they are looked up as words are."""
+        sentences = [
+            row
+            for row, target in enumerate(targets)
+            if isinstance(target, WholeSentence) and len(words_of(target)) > 1
+        ]
+        if sentences and self.found is not None:
+            as_keys = super().embed(list(map(word_of, targets)), layers, progress)
+            if as_keys.found[sentences].mean() > 0.5:
+                return as_keys
+        return super().embed(targets, layers, progress)
 
     def crcs(self) -> list[bytes]:
         found = [] if self.found is None else [self.found.tobytes()]

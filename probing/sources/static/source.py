@@ -3,6 +3,7 @@
 import hashlib
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -15,10 +16,11 @@ from probing.sources.io.files import File
 from probing.sources.static.keys import Keys
 from probing.sources.static.lookup import Lookup
 from probing.sources.static.rows import Rows
+from probing.sources.static.sentences import WordMeans
 from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
-from probing_data.task import Target, word_of
+from probing_data.task import Target, WholeSentence, word_of
 
 LAYER = "vectors"
 MAX_DIMENSIONS = 20_000
@@ -54,7 +56,21 @@ class StaticSource(UnloadedSource):
     def embed(
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
     ) -> Extraction:
-        words = [word_of(target) for target in targets]
+        if not any(isinstance(target, WholeSentence) for target in targets):
+            return self._look_up(list(map(word_of, targets)), progress)
+        means = WordMeans(targets)
+        of_words = self._look_up(means.words, progress)
+        table, known = of_words.vectors[LAYER], of_words.found
+        vectors, found = means(table, known)
+        return replace(
+            of_words,
+            vectors={LAYER: vectors},
+            found=found,
+            notices=(*of_words.notices, means.notice(self.name, table, known)),
+            vectors_checksum=checksum_of(vectors),
+        )
+
+    def _look_up(self, words: Sequence[str], progress: Progress) -> Extraction:
         numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
         keys = Keys(self.name, Lookup(list(numbers), self.options.language))
         rows = self.read(keys, progress)
@@ -67,7 +83,7 @@ class StaticSource(UnloadedSource):
         positions = positions[[numbers[word] for word in words]]
         found = positions >= 0
         filled, used = np.flatnonzero(found), usable[positions[found]]
-        vectors = np.zeros((len(targets), self.dimensions), dtype=np.float32)
+        vectors = np.zeros((len(words), self.dimensions), dtype=np.float32)
         for start in range(0, len(used), 1024):  # in pieces, so that no third copy is made
             vectors[filled[start : start + 1024]] = rows.vectors[used[start : start + 1024]]
         if rows.known is not None:

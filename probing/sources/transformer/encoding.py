@@ -16,6 +16,7 @@ from probing.sources.neural.languages import language_inputs, with_language_toke
 from probing.sources.neural.pieces import Ids
 from probing.sources.neural.sharing import shared_vectors
 from probing.sources.neural.store import LayerStore
+from probing.sources.transformer.chat import ChatPrompter
 from probing.sources.transformer.network import Network
 from probing.sources.transformer.prefixes import decoder_batches
 from probing.sources.transformer.quiet import quiet_transformers
@@ -30,7 +31,7 @@ from probing.sources.transformer.trials import (
 from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
-from probing_data.task import Target
+from probing_data.task import Target, WholeSentence
 
 BATCH_TOKENS = {"cpu": 2048, "cuda": 8192}
 MAX_WORKERS = 8  # beyond this they wait for the interpreter
@@ -49,6 +50,7 @@ class Encoding:
         targets: Sequence[Target],
         layers: dict[int, Layer],
         options: Options,
+        chat_template: str | None = None,
     ) -> None:
         self._name, self._layers, self._rows = name, layers, len(targets)
         with self._running(), ExitStack() as on_error:
@@ -62,14 +64,26 @@ class Encoding:
             if causal and not tokenization.before:
                 tokenization = replace(tokenization, before=_start_token(tokenizer, encoder.config))
             length = max_length_of(tokenizer, encoder)
-            plan = plan_inputs(targets, tokenization, options, length, causal=causal)
+            prompter = (
+                ChatPrompter(name, chat_template, tokenizer, tokenization)
+                if chat_template
+                else None
+            )
+            plan = plan_inputs(
+                targets, tokenization, options, length, causal=causal, prompter=prompter
+            )
             _check_vocabulary(name, plan.inputs, encoder.config.vocab_size)
             on_error.pop_all()
         names = [layer.name for layer in layers.values()]
         shared = shared_vectors(plan, targets, names, options.pooling, causal=causal)
-        self._special_tokens = len(tokenization.before), 0 if causal else len(tokenization.after)
-        self._inputs, self.found = plan.inputs, plan.found
-        self.notices = of_token + of_input + plan.notices + shared
+        has_sentences = any(isinstance(target, WholeSentence) for target in targets)
+        reads_start = has_sentences and options.pooling == "first" and not causal
+        self._unread = (
+            0 if reads_start else len(tokenization.before),
+            0 if causal else len(tokenization.after),
+        )
+        self._inputs, self._parts, self.found = plan.inputs, plan.parts, plan.found
+        self.notices = (*of_token, *of_input, *plan.notices, *shared)
         self._tokens = BATCH_TOKENS.get(self._network.device.type, BATCH_TOKENS["cpu"])
         self._exact = ExactStates(self._network, self._tokens)
 
@@ -81,8 +95,8 @@ class Encoding:
         """The lowest for any piece of a sample, in any layer. NaN if it cannot be told."""
         if not self._inputs:
             return 1
-        # Special tokens are in no vector, and XLM-R's last one drifts though no word does.
-        trial = at_every_position(sample_of(self._inputs), self._special_tokens)
+        # Not the special tokens that are in no vector: XLM-R's last one drifts though no word does.
+        trial = at_every_position(sample_of(self._inputs), self._unread)
         batches = batches_of(trial, self._tokens)
         with self._running(), suppress(RuntimeError):  # some models mix the two types of number
             exact = self._exact.of(trial)
@@ -98,7 +112,7 @@ class Encoding:
                 else batches_of(inputs, tokens)
             )
         widths = {layer.name: layer.width for layer in self._layers.values()}
-        store = LayerStore(self._name, widths, self._rows)
+        store = LayerStore(self._name, widths, self._rows, self._parts)
 
         def work(batch: Batch) -> int:
             with translate_errors(f"Could not run {self._name}", REMEDY):
@@ -118,6 +132,7 @@ class Encoding:
             for size in pool.map(work, batches):
                 done += size
                 progress(f"Running {self._name}", done / total)
+        store.join_parts()
         return store
 
     @contextmanager

@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from probing.sources.base import Identity
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.hardware import Hardware
 from probing.sources.neural.weights import fingerprint
+from probing.sources.transformer.chat import default_template
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.families import encoder_of
 from probing.sources.transformer.source import LoadedModel, Transformer
@@ -48,6 +50,16 @@ class Loaded(Transformer):
         }
         encoder = copy.deepcopy(self.encoder, weights).to(hardware.device).eval()
         return LoadedModel(encoder, self.tokenizer)
+
+    def load_tokenizer(self) -> Any:
+        return self.tokenizer
+
+    def chat_template(self) -> str | None:
+        return default_template(self.tokenizer.chat_template)
+
+    def holds(self, weights: Mapping[str, torch.Tensor]) -> bool:
+        places = {tensor.data_ptr() for tensor in weights.values()}
+        return all(weight.data_ptr() in places for weight in self.encoder.parameters())
 
     def identify(self) -> Identity:
         return Identity(fingerprint(self.encoder.state_dict()), "weights")

@@ -16,7 +16,7 @@ from probing.sources.transformer.network import Network
 from probing.sources.transformer.trials import ExactStates, at_every_position, sample_of, states_of
 
 NODES = 128  # in a tree: more would share more, but attention's cost is quadratic
-MAX_LENGTH = 32  # of an input that goes into a tree; longer ones have little in common
+MAX_LENGTH = 32  # of an input in a tree, less any prompt; longer ones have little in common
 ROUNDING = 1e-4  # how far two ways to compute a vector may be apart, as a share of its length
 
 
@@ -38,11 +38,18 @@ class _Tree:
 def decoder_batches(
     network: Network, inputs: Inputs, tokens: int, exact: ExactStates
 ) -> list[Batch]:
-    short = {ids: spans for ids, spans in inputs.items() if len(ids) <= MAX_LENGTH}
+    longest = min(MAX_LENGTH + _prompt_length(inputs), NODES)
+    short = {ids: spans for ids, spans in inputs.items() if len(ids) <= longest}
     if not short or not _takes_trees(network.in_float32, short, tokens, exact):
         return batches_of(inputs, tokens)
     long = {ids: spans for ids, spans in inputs.items() if ids not in short}
     return _tree_batches(short, tokens) + batches_of(long, tokens)
+
+
+def _prompt_length(inputs: Inputs) -> int:
+    """How many pieces all inputs have in common after their start token."""
+    pairs = zip(min(inputs, default=())[1:], max(inputs, default=())[1:], strict=False)
+    return next((place for place, (one, other) in enumerate(pairs) if one != other), 0)
 
 
 def _takes_trees(network: Network, inputs: Inputs, tokens: int, exact: ExactStates) -> bool:
@@ -67,6 +74,7 @@ def _tree_batches(inputs: Inputs, tokens: int) -> list[Batch]:
     for ids, spans in sorted(inputs.items()):
         while not (trees and trees[-1].add(ids, spans)):
             trees.append(_Tree())
+    trees.sort(key=lambda tree: len(tree.paths))  # a batch is as long as its largest tree
     size = max(1, tokens // NODES)
     return [_batch(trees[start : start + size]) for start in range(0, len(trees), size)]
 

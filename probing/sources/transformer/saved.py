@@ -24,6 +24,7 @@ from probing.sources.transformer.adapter import (
     read_adapter,
     without_settings,
 )
+from probing.sources.transformer.chat import saved_template
 from probing.sources.transformer.config import Config, read_config
 from probing.sources.transformer.layout import WEIGHTS, Layout, find_layout
 from probing.sources.transformer.lora import Lora, is_adapter_alone, separate
@@ -60,7 +61,7 @@ class Saved(Transformer):
 
     def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
         check_memory(self.name, self.config.settings, hardware.dtype)
-        tokenizer = load_tokenizer(self.tokenizer, self.config.settings)
+        tokenizer = self.load_tokenizer()
         files = self.layout.weight_files(progress)
         adapter_files = self._adapter_files(progress)
         with ThreadPoolExecutor(1) as spare_core:
@@ -68,6 +69,12 @@ class Saved(Transformer):
             encoder, notices = self._build(files, adapter_files, hardware.dtype)
         hashing.result()
         return LoadedModel(encoder.to(hardware.device), tokenizer, notices)
+
+    def load_tokenizer(self) -> Any:
+        return load_tokenizer(self.tokenizer, self.config.settings)
+
+    def chat_template(self) -> str | None:
+        return saved_template(self.tokenizer)
 
     def identify(self) -> Identity:
         """Kept, because a trial and the random weights each load the model too."""
@@ -78,7 +85,9 @@ class Saved(Transformer):
         return self._identity
 
     def own_checkpoint(self, checkpoint: Any) -> Source | None:
-        """A Hub revision, a folder, a file of weights, or a transformer that was opened already."""
+        """A Hub revision, a folder, weights, or a transformer that was opened already."""
+        if in_memory := super().own_checkpoint(checkpoint):
+            return in_memory
         if isinstance(checkpoint, AdapterAlone):
             return self._adopt_adapter(checkpoint.adapter)
         if isinstance(checkpoint, Saved):

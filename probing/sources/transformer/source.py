@@ -2,19 +2,22 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import torch
+from transformers.activations import NewGELUActivation
 
 from probing.schema import Notice
 from probing.sources.base import Extraction, Identity, Session, Source
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.hardware import Hardware, choose_hardware
+from probing.sources.neural.weights import fingerprint, named_tensors
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.encoding import Encoding
+from probing.sources.transformer.weights import build_encoder
 from probing.spec import Options, Precision
 from probing_data.progress import Progress, portion, silent
 from probing_data.task import Target
@@ -42,6 +45,10 @@ class Transformer(Source):
         """Give an encoder that is not the caller's own object, ready to run on the `hardware`."""
 
     @abstractmethod
+    def load_tokenizer(self) -> Any:
+        """The one that `load` gives."""
+
+    @abstractmethod
     def identify(self) -> Identity | None:
         """As `Session.identify`."""
 
@@ -54,6 +61,14 @@ class Transformer(Source):
 
     def with_random_weights(self, seed: int) -> Source:
         return Untrained(self, seed)
+
+    def own_checkpoint(self, checkpoint: Any) -> Source | None:
+        weights = dict(named_tensors(dict(checkpoint))) if isinstance(checkpoint, Mapping) else {}
+        return WithStateDict(self, weights) if weights else None
+
+    def holds(self, weights: Mapping[str, torch.Tensor]) -> bool:
+        """Whether these are the very tensors of a live model, and so change when it is trained."""
+        return False
 
     def differs_from(self, other: Source) -> str | None:
         if not isinstance(other, Transformer):
@@ -99,11 +114,15 @@ class TransformerSession(Session):
     def _load(self, hardware: Hardware, progress: Progress) -> None:
         progress(f"Loading {self._source.name}", 0)
         self._hardware, self._model = hardware, self._source.load(hardware, progress)
+        _fuse_activations(self._model.encoder)
 
     def _encoding(self, targets: Sequence[Target], layers: Sequence[str]) -> "closing[Encoding]":
         source, (encoder, tokenizer, _) = self._source, self._model
         numbered = {n: layer for n, layer in enumerate(source.layers) if layer.name in layers}
-        return closing(Encoding(source.name, encoder, tokenizer, targets, numbered, source.options))
+        template = source.chat_template() if source.options.chat_template else None
+        return closing(
+            Encoding(source.name, encoder, tokenizer, targets, numbered, source.options, template)
+        )
 
     def _run(
         self, encoding: Encoding, notices: tuple[Notice, ...], progress: Progress
@@ -114,7 +133,16 @@ class TransformerSession(Session):
             self._hardware.precision,
             self._source.options.pooling,
             notices=notices + encoding.notices + self._model.notices,
+            chat_template=self._source.options.chat_template,
         )
+
+
+def _fuse_activations(encoder: Any) -> None:
+    """transformers computes GPT-2's GELU in eight passes over the states, and torch in one."""
+    for part in list(encoder.modules()):
+        for name, child in part.named_children():
+            if type(child) is NewGELUActivation:
+                setattr(part, name, torch.nn.GELU(approximate="tanh"))
 
 
 def _rounded(name: str, cosine: float) -> Notice:
@@ -125,15 +153,56 @@ def _rounded(name: str, cosine: float) -> Notice:
     )
 
 
-class Untrained(Transformer):
+class _WithOtherWeights(Transformer):
+    def __init__(self, name: str, model: Transformer) -> None:
+        super().__init__(name, model.config, model.options)
+        self.model = model
+
+    def load_tokenizer(self) -> Any:
+        return self.model.load_tokenizer()
+
+    def chat_template(self) -> str | None:
+        return self.model.chat_template()
+
+
+class WithStateDict(_WithOtherWeights):
+    """A checkpoint in memory. Neither its tensors nor the model's are changed."""
+
+    def __init__(self, model: Transformer, state_dict: Mapping[str, torch.Tensor]) -> None:
+        super().__init__("the state_dict", model)
+        self._weights = {key: each.detach() for key, each in state_dict.items()}
+        self._build(self._weights, "auto")  # wrong weights are refused before the work starts
+
+    def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
+        # A copy, because RWKV rescales its weights in place.
+        weights = {key: each.to("cpu", copy=True) for key, each in self._weights.items()}
+        encoder, notices = self._build(weights, hardware.dtype)
+        if self.model.holds(self._weights):
+            text = (
+                f"The checkpoint '{self.name}' shares its tensors with the live model, so it has "
+                "the model's present weights. Keep copy.deepcopy(model.state_dict()) at each step."
+            )
+            notices.append(Notice("live-weights", text))
+        return LoadedModel(encoder.to(hardware.device), self.load_tokenizer(), tuple(notices))
+
+    def identify(self) -> Identity:
+        return Identity(fingerprint(self._weights), "weights")
+
+    def _build(self, weights: Mapping[str, torch.Tensor], dtype: Any) -> tuple[Any, list[Notice]]:
+        notices: list[Notice] = []
+        settings = copy.deepcopy(self.config.settings)  # it may be the live model's own
+        return build_encoder(self.name, settings, weights, dtype, None, notices.append), notices
+
+
+class Untrained(_WithOtherWeights):
     """A model's architecture and tokenizer, with the weights that training would start from."""
 
     def __init__(self, trained: Transformer, seed: int) -> None:
-        super().__init__(f"{trained.name} with random weights", trained.config, trained.options)
-        self.trained, self.seed = trained, seed
+        super().__init__(f"{trained.name} with random weights", trained)
+        self.seed = seed
 
     def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
-        trained, tokenizer, _ = self.trained.load(hardware, progress)
+        trained, tokenizer, _ = self.model.load(hardware, progress)
         remedy = "Leave out the random-weights analysis."
         with torch.random.fork_rng([]), translate_errors(f"Could not build {self.name}", remedy):
             torch.default_generator.manual_seed(self.seed)

@@ -115,3 +115,13 @@ assert probing.embed({str(tmp_path)!r}, ["Hund"])["found"].all()
 assert not {{"torch", "transformers", "model2vec"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("settings", [{}, {"clusters": 7, "normalize": True}])
+def test_a_sentence_is_model2vec_s_and_needs_one_known_piece(tmp_path, settings):
+    build(**settings).save_pretrained(tmp_path)
+    texts = [*tiny.TEXT, "Hund 猫", "猫"]
+    expected = model2vec.StaticModel.from_pretrained(tmp_path).encode(texts)
+    arrays = probing.embed(tmp_path, texts, sentences=True)
+    np.testing.assert_allclose(arrays["vectors"], expected, rtol=1e-5, atol=1e-5)
+    assert arrays["found"].tolist() == [True] * 5 + [False]

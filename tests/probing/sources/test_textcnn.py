@@ -72,3 +72,10 @@ def test_a_changed_header_gives_vectors_or_a_message(saved, place, other):
     path.write_bytes(content[:place] + other + content[place + max(len(other), 1) :])
     with suppress(InputError):
         assert np.isfinite(probing.embed(path, ["w1"])["L2-5"]).all()
+
+
+def test_a_sentence_is_the_mean_of_its_tokens(saved):
+    arrays = probing.embed(saved, ["w1 bismuth, w2", "unheard of"], sentences=True)
+    assert arrays["found"].tolist() == [True, False]
+    for name, rows in torch_activations(planted_training().model, ["w1 bismuth , w2"]).items():
+        np.testing.assert_allclose(arrays[name][0], rows.mean(axis=0), atol=1e-5)

@@ -6,9 +6,14 @@ import numpy as np
 import pytest
 
 import probing
+from probing_data.corpus.words import words_in
 from tests.oracle.configs import CONFIGS, WITH_EPOCHS
+from tests.oracle.text import ASKED_SENTENCES
 from tests.probing.sources.allennlp.samples import (
     ARCHIVES,
+    CLASSIFIER,
+    PARSER,
+    TAGGER,
     TARGETS,
     archive,
     assert_same,
@@ -75,3 +80,22 @@ def test_every_layer_of_a_german_model_matches(shared, name):
             ]
             expected = np.concatenate([arrays[f"words/{layer}"], *rows])
             assert_same({layer: vectors[layer]}, {layer: expected})
+
+
+@pytest.mark.parametrize("name", [TAGGER, CLASSIFIER, PARSER])
+def test_a_sentence_is_the_mean_of_its_words(name):
+    texts = [text for text in ASKED_SENTENCES if words_in(text) == text.split(" ")]
+    vectors, found, _ = embed_all(archive(name), texts, sentences=True)
+    rows = [[TARGETS.index(word) for word in in_context([text])] for text in texts]
+    means = {layer: [reference(name)[layer][own].mean(0) for own in rows] for layer in vectors}
+    assert_same(vectors, means)
+    assert found.any()
+
+
+def test_the_first_position_of_a_sentence_in_pieces_is_its_special_token():
+    model, texts = archive("bert_classifier_2.10.1"), ASKED_SENTENCES[:2]
+    first, _, _ = embed_all(model, texts, sentences=True, pooling="first")
+    mean, _, _ = embed_all(model, texts, sentences=True)
+    lowest = next(layer for layer in first if layer.endswith("hidden.0"))
+    np.testing.assert_allclose(*first[lowest], atol=1e-6)
+    assert not np.allclose(*mean[lowest], atol=1e-3)

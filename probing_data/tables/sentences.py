@@ -1,0 +1,72 @@
+"""Lists without labels: of sentences, or of words in their sentences."""
+
+import re
+from pathlib import Path
+
+from probing_data.bulk import in_bulk
+from probing_data.errors import InputError
+from probing_data.tables.columns import Columns
+from probing_data.tables.files import as_table, read_one
+from probing_data.tables.layout import Layout
+from probing_data.tables.table import SAMPLE_ROWS, Table, column, most
+from probing_data.task import InSentence, tokens_of
+from probing_data.text import Text
+
+SENTENCE_COLUMNS = ("sentence", "text")
+TABLE_SUFFIXES = {".csv", ".tsv"}
+
+
+@in_bulk()
+def read_sentences(path: Path, columns: Columns) -> tuple[list[str], str]:
+    """The sentences in order, and for a table the line that says how it was read."""
+    if columns.chosen.keys() & {"second_word", "index", "head"}:
+        raise InputError("For words in their sentences, give the table as --words.")
+    file = read_one(path)
+    is_table = columns.chosen or TABLE_SUFFIXES.intersection(map(str.lower, path.suffixes))
+    if isinstance(file, Text) and not is_table:
+        lines = [sentence for line in file.content.split("\n") if (sentence := line.strip())]
+        if not lines or not most(lines[:SAMPLE_ROWS], re.compile("\t").search):
+            return lines, ""
+    layout = _layout(file, columns)
+    return _sentences(layout), layout.describe("a sentence")
+
+
+@in_bulk()
+def read_words_in_sentences(path: Path, columns: Columns) -> tuple[list[InSentence], str] | None:
+    """None unless an index column is chosen, or the header has `sentence` and `index`."""
+    file = read_one(path)
+    start = file.content.partition("\n")[0] if isinstance(file, Text) else " ".join(file.rows[0][1])
+    has_header = {"sentence", "index"} <= set(re.findall(r"\w+", start.lower()))
+    if not (has_header or "index" in columns.chosen):
+        return None
+    layout = _layout(file, columns)
+    layout.give("index", layout.named(["index"]))
+    if "index" not in layout.roles:
+        raise layout.ask("it is not clear which column has the words' indices.", "index")
+    words = []
+    cells = zip(_sentences(layout), column(layout.body, layout.roles["index"]), strict=True)
+    for (line, _), (cell, index) in zip(layout.body, cells, strict=True):
+        count = len(tokens_of(sentence := " ".join(cell.split())))
+        if not (re.fullmatch("[0-9]{1,9}", index) and int(index) < count):
+            problem = f"the index must be from 0 to {count - 1}, for the tokens between spaces."
+            raise layout.table.error(line, problem)
+        words.append(InSentence(sentence, int(index)))
+    return words, layout.describe("a word in a sentence")
+
+
+def _layout(file: Table | Text, columns: Columns) -> Layout:
+    layout = Layout(as_table(file), {*SENTENCE_COLUMNS, "index", *columns.names})
+    layout.choose(columns)
+    return layout
+
+
+def _sentences(layout: Layout) -> list[str]:
+    layout.give("text", layout.named(SENTENCE_COLUMNS))
+    layout.give("text", [at for at in layout.free if not layout.is_numeric(at)])
+    if "text" not in layout.roles:
+        raise layout.ask("it is not clear which column has the sentences.", "text")
+    sentences = column(layout.body, layout.roles["text"])
+    if "" in sentences:
+        line, _ = layout.body[sentences.index("")]
+        raise layout.table.error(line, "the sentence is missing. Fill it in, or remove the row.")
+    return sentences
