@@ -77,6 +77,7 @@ def probing_methods(report: RunRecord) -> str:
         f"{' and '.join(suites)}, with Linspector {report.version}, which builds on LINSPECTOR WEB "
         "[@eichler2019linspector].",
         report.model.pooling and pooled,
+        report.model.chat_template and "Each sentence was the user's turn in the chat template.",
         InputType.SENTENCE in inputs
         and report.model.format.startswith("word vectors")
         and "A sentence's vector is the mean of its known words.",

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from probing.pipeline.extract import choose_layers, composed, extract, warn
+from probing.pipeline.extract import choose_layers, composed, composed_sentence, extract, warn
 from probing.probes.fitted import FittedProbe, ProbeOrigin
 from probing.schema import Notice
 from probing.sources import open_source
 from probing.spec import Device, Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
-from probing_data.task import InputType, Target, WholeSentence, quoted_row, word_of
+from probing_data.task import InputType, Target, quoted_row
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _targets(origin: ProbeOrigin, number: int, text: Any) -> list[Target]:
             f"Give its {', '.join(input_type.roles).replace('_', ' ')}, in that order."
         ) from error
     if input_type == InputType.SENTENCE:
-        return [WholeSentence(word_of(composed(first)))]
+        return [composed_sentence(first)]
     return [composed((first, at)) for at in indices] or [composed(str(cell)) for cell in cells]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from probing_data.spacing import THAI_LAO_TIBETAN_MYANMAR_KHMER
 
@@ -9,8 +10,10 @@ _MARKS = re.escape('.,;:!?¡¿…()[]{}"“”„«»*،؛؟।')
 # Chinese and Japanese put no spaces between words, so each character stands alone.
 _CHINESE_AND_JAPANESE = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff1f"
 MAX_MEAN_WORD_LENGTH = 8  # in Thai, words average 4 code points, and phrases over 15
+MAX_MEAN_CUT_LENGTH = 4  # Chinese and Japanese words average under 2 characters
 
 
+@cache
 def _words(alone: str) -> re.Pattern[str]:
     letters = rf"[^\s{_MARKS}{alone}]+"
     return re.compile(rf"{letters}(?:(?:\.|(?<=\d)[,:](?=\d)){letters})*|\.+|\S")
@@ -32,4 +35,8 @@ def is_unspaced(sentences: Sequence[str]) -> bool:
 
 
 def words_in(sentence: str) -> list[str]:
+    """For looking them up, so Chinese or Japanese that was cut into words stays as it was cut."""
+    runs = re.findall(f"[{_CHINESE_AND_JAPANESE}]+", sentence)
+    if len(runs) > 2 and sum(map(len, runs)) <= MAX_MEAN_CUT_LENGTH * sentence.count(" "):
+        return _words("").findall(sentence)
     return word_pattern(is_unspaced([sentence])).findall(sentence)

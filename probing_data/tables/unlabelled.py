@@ -3,28 +3,24 @@
 from pathlib import Path
 
 from probing_data.tables.columns import Columns
-from probing_data.tables.files import as_table, read_one
+from probing_data.tables.files import read_table
 from probing_data.tables.layout import Layout
 from probing_data.tables.roles import TASK_NAMES
+from probing_data.tables.sentences import read_sentences
 from probing_data.tables.table import column
 from probing_data.tables.words import read_words
 from probing_data.task import InputType
-from probing_data.text import Text
 
 
 def read_unlabelled(
     path: Path, input_type: InputType, columns: Columns
 ) -> tuple[list[tuple[str, ...]], str]:
     """The cells of each row's roles, and for a table the line that says how it was read."""
-    if input_type == InputType.WORD:
-        words, how_read = read_words(path, columns)
-        return [(word,) for word in words], how_read
-    file, roles = read_one(path), input_type.roles
-    # Sentences are full of commas, so only a tab or the file's name makes a table of them.
-    is_list = len(roles) == 1 and not columns.chosen and ".csv" not in path.name.lower()
-    if is_list and isinstance(file, Text) and "\t" not in file.content:
-        return [(text,) for line in file.content.split("\n") if (text := line.strip())], ""
-    layout = Layout(as_table(file), {*TASK_NAMES["text"], *TASK_NAMES["label"], *columns.names})
+    if read := {InputType.WORD: read_words, InputType.SENTENCE: read_sentences}.get(input_type):
+        texts, how_read = read(path, columns)
+        return [(text,) for text in texts], how_read
+    roles = input_type.roles
+    layout = Layout(read_table(path), {*TASK_NAMES["text"], *TASK_NAMES["label"], *columns.names})
     layout.choose(columns)
     for role in roles:
         layout.give(role, layout.named(TASK_NAMES[role]))

@@ -7,6 +7,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 import probing
 from probing.baselines.surface import bag_of_words
 from probing_data import read_own_tasks
+from probing_data.corpus.words import words_in
 from probing_data.task import InputType
 
 WORDS = [f"w{number}" for number in range(60)]
@@ -53,3 +54,8 @@ def test_lines_that_start_with_their_label_equal_a_table(tmp_path):
     tasks = read_own_tasks([tmp_path]).tasks
     assert len(tasks) == 3
     assert {(task.checksum, task.input_type) for task in tasks} == {(tasks[0].checksum, "sentence")}
+
+
+def test_chinese_that_was_cut_into_words_stays_so():
+    assert words_in("我们 喜欢 这个 电影 。") == ["我们", "喜欢", "这个", "电影", "。"]
+    assert words_in("我们喜欢 GPT") == [*"我们喜欢", "GPT"]

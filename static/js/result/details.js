@@ -60,7 +60,7 @@ function showNumbers({ layer, map, errors }) {
   byId("number-layer").textContent = layer;
   drawPredictions(byId("predictions"), map);
   const rows = errors.map(({ text, label, answer }) => [text, label, answer]);
-  byId("number-errors").replaceChildren(table(["Word", "True", "Predicted"], rows, 1));
+  byId("number-errors").replaceChildren(table(["Text", "True", "Predicted"], rows, 1));
 }
 
 function show(details) {
@@ -88,7 +88,7 @@ function show(details) {
     confidence.toFixed(3),
   ]);
   byId("errors").replaceChildren(
-    errors.length ? table(["Word", "Label", "Answer", "Confidence"], errors, 3) : "None.",
+    errors.length ? table(["Text", "Label", "Answer", "Confidence"], errors, 3) : "None.",
   );
 }
 

@@ -46,6 +46,7 @@ function refresh() {
     tasks: tasks.chosen,
     contextual: fields.contextual.checked,
     keepSplits: fields.keep_splits.checked,
+    chatTemplate: fields.chat_template.checked,
   };
   sessionStorage.setItem("draft", JSON.stringify({ values, ...choices }));
 }
@@ -63,15 +64,17 @@ async function start() {
     protocol: fields.protocol.value,
     pooling: fields.pooling.value,
     precision: fields.precision.value,
+    chat_template: fields.chat_template.checked && !byId("chat-template").hidden,
   };
   starting = await goToRun(request, zones);
   if (!starting) refresh();
 }
 
-async function restore({ values, suite, tasks: chosen, contextual, keepSplits }) {
+async function restore({ values, suite, tasks: chosen, contextual, keepSplits, chatTemplate }) {
   for (const name of KEPT_FIELDS) fields[name].value = values[name];
   fields.contextual.checked = contextual;
   fields.keep_splits.checked = keepSplits;
+  fields.chat_template.checked = chatTemplate;
   await Promise.all(zones.map((zone) => zone.recover()));
   await language.choose(suite);
   if (chosen.length) tasks.tick((task) => chosen.includes(task));

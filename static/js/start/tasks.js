@@ -81,6 +81,7 @@ export class TasksStep {
 
   #show({ id, tasks, skipped, notes: leftOut = [] }) {
     this.#own = tasks.map((task) => task.id);
+    byId("chat-template").hidden = !tasks.some((task) => task.input_type === "sentence");
     tell(byId("own-problem"));
     byId("own-tasks").replaceChildren(...tasks.map(taskCard));
     const notes = Object.entries(skipped).map(([task, why]) => element("li", `${task}: ${why}`));
