@@ -9,6 +9,7 @@ function styled(series, look) {
       notes ? { y: value ?? null, custom: { note: notes[x] } } : (value ?? null),
     ),
     ...(notes && {
+      dataLabels: { format: "{y:.3f} ({point.custom.note})" },
       tooltip: { pointFormat: "{series.name}: <b>{point.y}</b> ({point.custom.note})<br>" },
     }),
     visible: !hidden,
@@ -30,6 +31,14 @@ export const shades = (count) =>
 
 const ACCURACY_AXIS = { min: 0, max: 1, tickPositions: [0, 0.2, 0.4, 0.6, 0.8, 1] };
 
+/** A correlation can be negative. */
+function axisFor(series) {
+  const lowest = Math.min(0, ...series.flatMap(({ values }) => values.filter(Number.isFinite)));
+  const below = [-1, -0.8, -0.6, -0.4, -0.2].filter((tick) => tick + 0.2 > lowest + 1e-9);
+  const tickPositions = [...below, ...ACCURACY_AXIS.tickPositions];
+  return { ...ACCURACY_AXIS, min: tickPositions[0], tickPositions };
+}
+
 /** Layers' paths differ at their ends, so it is the start of a long name that gives way. */
 const shortened = (node) => (name) => {
   const most = node.clientWidth < 500 ? 14 : 24;
@@ -44,7 +53,7 @@ function drawPolar(node, { categories, series }) {
       type: "line",
       height: Math.min(540, node.clientWidth + 20 + 14 * series.length),
     },
-    accessibility: { description: "Accuracy on each task. The table has the same numbers." },
+    accessibility: { description: "The score on each task. The table has the same numbers." },
     pane: {
       size: node.clientWidth < 500 ? "58%" : "84%",
       background: { backgroundColor: "none", borderWidth: 0 },
@@ -60,7 +69,7 @@ function drawPolar(node, { categories, series }) {
       },
     },
     yAxis: {
-      ...ACCURACY_AXIS,
+      ...axisFor(series),
       gridLineInterpolation: "polygon",
       showFirstLabel: false,
       showLastLabel: false,
@@ -96,7 +105,7 @@ export function drawBars(node, { categories, series }) {
       marginTop: 36,
     },
     xAxis: { categories: categories.map(text) },
-    yAxis: ACCURACY_AXIS,
+    yAxis: axisFor(series),
     legend: { enabled: series.length > 1, alignColumns: false },
     tooltip: { shared: true },
     plotOptions: {
