@@ -96,7 +96,7 @@ def test_the_extras(python):
     test = "tests/probing/sources/onnx/test_onnx.py::test_every_layer_equals_hidden_states"
     tests = [test, "tests/probing/sources/transformer/test_vectors.py", "-k", "onnx or llama"]
     try:
-        plugins = ["-p", "pytest_django.plugin", "-p", "no:cacheprovider", "-p", "no:warnings"]
+        plugins = ["-p", "pytest_django.plugin", "-p", "no:cacheprovider"]
         run(python, "-m", "pytest", *plugins, *tests, cwd=ROOT, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     finally:
         fallback.unlink()
