@@ -10,7 +10,7 @@ import numpy as np
 
 from probing.arrays import Flags
 from probing.exports import Exportable
-from probing.exports.methods import COMPARISON_METHODS, COMPARISON_OF_NUMBERS
+from probing.exports.methods import comparison_methods
 from probing.exports.table import TextTable, flatten, number, p_value, signed
 from probing.metrics import metrics
 from probing.metrics.statistics import LEVEL, Interval, holm
@@ -103,8 +103,7 @@ class Comparison(Exportable):
         return f"is {'; and '.join(parts)}" if parts else "shows no significant difference"
 
     def methods(self) -> str:
-        on_numbers = any(each.metric != "accuracy" for each in self.differences)
-        return COMPARISON_METHODS + (COMPARISON_OF_NUMBERS if on_numbers else "")
+        return comparison_methods({each.metric for each in self.differences})
 
     def table(self, *, covered: bool = False) -> TextTable:
         several = len(self.names) > 2

@@ -7,6 +7,7 @@ all find it through `RunSpec.options()`.
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any, Literal, TypeAlias, get_args
 
 from probing_data.errors import InputError
@@ -49,10 +50,12 @@ def _checkpoints(given: Any) -> tuple[Any, ...]:
     )
 
 
-def _seed(seed: int) -> int:
-    if seed < 0:
+def _seed(seed: Any) -> int:
+    if not isinstance(seed, Integral):
+        raise InputError(f"The seed is {seed!r}, but it must be a whole number.")
+    if int(seed) < 0:
         raise InputError(f"The seed is {seed}, but it must be 0 or more.")
-    return seed
+    return int(seed)  # JSON takes no NumPy integer
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """Declaring an option once, for the library, the command, the API and the repeat command."""
 
 import os
+import reprlib
 from collections.abc import Callable, Iterable
 from dataclasses import MISSING, dataclass, field, fields
 from typing import Any, Literal, get_args, get_origin
@@ -78,7 +79,10 @@ def several(values: Any) -> tuple[Any, ...]:
 
 def names_in(typed: str | Iterable[str] | None) -> list[str]:
     """The distinct names of a list, or of text with commas between them."""
-    parts = typed.split(",") if isinstance(typed, str) else typed or ()
+    given = typed.split(",") if isinstance(typed, str) else () if typed is None else typed
+    parts = list(given) if isinstance(given, Iterable) else [given]
+    if wrong := [part for part in parts if not isinstance(part, str)]:
+        raise InputError(f"A name must be text, and {reprlib.repr(wrong[0])} is not.")
     return list(dict.fromkeys(name for part in parts if (name := part.strip())))
 
 

@@ -22,7 +22,18 @@ def vocabulary(task: EncodedTask, found: Flags) -> Floats:
 
 def word_lookup(task: EncodedTask) -> Floats:
     """The labels that a word has in training, in either place of a pair. `task` is over words."""
-    outputs = _by_key(task, task.train.targets, task.test.targets)
+    return _look_up(task, task.train.targets, task.test.targets)
+
+
+def vector_lookup(task: EncodedTask, vectors: Floats) -> Floats | None:
+    """The labels that the very same vector has in training. None if no test vector is there."""
+    _, keys = np.unique([hash(row.tobytes()) for row in vectors], return_inverse=True)
+    train, test = keys[task.train.targets], keys[task.test.targets]
+    return _look_up(task, train, test) if np.isin(test, train).any() else None
+
+
+def _look_up(task: EncodedTask, train: Indices, test: Indices) -> Floats:
+    outputs = _by_key(task, train, test)
     return np.asarray(outputs + 1e-5 * majority(task))  # the commoner label settles a tie
 
 

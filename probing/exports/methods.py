@@ -1,5 +1,6 @@
 """The methods paragraph of a paper, saying only what was used."""
 
+from probing.metrics.statistics import FEWEST_GROUPS
 from probing.results.summary import listed
 from probing.schema import ModelRecord, RunRecord
 from probing_data.task import InputType, LabelType
@@ -13,14 +14,14 @@ PROTOCOLS = {
 NUMBERS = (
     "Numbers were predicted by ridge regression on standardised features, with its strength chosen "
     "on the development split. For them we report Spearman's correlation on the test rows, with "
-    "95% bootstrap intervals, and the baselines give a mean in place of the commonest label."
+    "95% bootstrap intervals. A baseline that counts training labels gives their mean."
 )
 BASELINES = {
     "majority": "the majority class",
     "vocabulary": "whether each word is known",
     "random_vectors": "random vectors",
     "spelling": "character n-grams",
-    "bag_of_words": "a bag of words and bigrams",
+    "bag_of_words": "a bag of words with bigrams",
     "length": "the sentence's length",
     "position": "the words with their positions",
 }
@@ -33,22 +34,34 @@ ANALYSES = {
     "random-weights": "The same architecture with random weights is a further baseline.",
     "mdl": "Description length is that of the online code [@voita2020mdl], and compression is "
     "against the entropy of the training labels.",
-    "control": "Selectivity is the accuracy minus that on a control task [@hewitt2019control].",
+    "control": "Selectivity is the score minus that on a control task [@hewitt2019control].",
     "pair-features": "Contrastive tasks were also probed with the absolute difference and the "
     "elementwise product of their two vectors.",
     "erasure": "Concepts were erased with LEACE [@belrose2023leace], fitted on the training split.",
 }
 COMPARISON_OF_NUMBERS = (
     " Spearman correlations were compared by a paired bootstrap over the test rows, or over their "
-    "sentences, with the same correction."
+    "sentences or groups, with the same correction."
+)
+COMPARISON_OF_NUMBERS_ALONE = (
+    "We compared Spearman correlations from Linspector, which builds on LINSPECTOR WEB "
+    "[@eichler2019linspector], on the same test rows by a paired bootstrap over those rows, or "
+    "over their sentences or groups, corrected across tasks by Holm's method [@holm1979simple]. "
+    "Differences have 95% bootstrap intervals, which are not corrected."
 )
 COMPARISON_METHODS = (
     "We compared probing accuracies from Linspector, which builds on LINSPECTOR WEB "
     "[@eichler2019linspector], on the same test rows with the exact McNemar test "
     "[@mcnemar1947note], corrected across tasks by Holm's method [@holm1979simple]. Differences "
     "have 95% score intervals [@tango1998equivalence], which are not corrected. Where rows share "
-    "sentences, we also ran a bootstrap over sentences and report the more cautious result."
+    "sentences or groups, we also ran a bootstrap over those and report the more cautious result."
 )
+
+
+def comparison_methods(metrics: set[str]) -> str:
+    if metrics == {"spearman"}:
+        return COMPARISON_OF_NUMBERS_ALONE
+    return COMPARISON_METHODS + (COMPARISON_OF_NUMBERS if "spearman" in metrics else "")
 
 
 def probing_methods(report: RunRecord) -> str:
@@ -60,14 +73,18 @@ def probing_methods(report: RunRecord) -> str:
         else "Wilson's method [@wilson1927probable]"
         for task in on_classes
     )
+    inputs = {task.input_type for task in report.tasks}
+    wording = BASELINES | ({} if on_classes else {"majority": "a constant"})
+    if inputs == {InputType.VECTOR}:
+        del wording["vocabulary"]
+        wording["word_lookup"] = "the training labels of identical vectors"
     baselines = [
         text
-        for figure, text in BASELINES.items()
+        for figure, text in wording.items()
         if any(score.figures.get(figure) is not None for score in report.scores)
     ]
     language = "" if report.language == "und" else f" in {report.language_name}"
     recurring = any(task.new_words < 1 for task in report.tasks)
-    inputs = {task.input_type for task in report.tasks}
     unit = "a word"
     if InputType.SENTENCE in inputs:
         unit = "a sentence" if len(inputs) == 1 else "a word or a sentence"
@@ -85,6 +102,9 @@ def probing_methods(report: RunRecord) -> str:
         on_classes and f"The probe is {PROTOCOLS.get(report.protocol, report.protocol)}.",
         on_classes and f"We report test accuracy with 95% intervals by {' or '.join(intervals)}.",
         len(on_classes) < len(report.tasks) and NUMBERS,
+        any(notice.kind == "few-groups" for notice in report.notices)
+        and f"Where the test rows come from fewer than {FEWEST_GROUPS} groups, the interval was "
+        "widened to that of one row for each group.",
         "Intervals cover the sampling of test rows, not the training of the model.",
         len(report.layers) > 1 and "Each task's layer was chosen on the development split.",
         any(score.coverage < 1 for score in report.scores)
@@ -93,7 +113,7 @@ def probing_methods(report: RunRecord) -> str:
         recurring
         and not any(notice.kind == "earlier-baselines" for notice in report.notices)
         and "Where test words recur in training, the random vectors are as wide as the layer, and "
-        "each word's commonest training label is a further baseline.",
+        "a lookup of each word's training labels is a further baseline.",
         len(report.layers) > 1
         and "Layers were compared with the chosen one by a paired test, corrected across layers by "
         "Holm's method [@holm1979simple].",

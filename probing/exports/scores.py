@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from probing.exports.table import TextTable, flatten, number, percent
 from probing.schema import RunRecord, Score, TaskRecord
+from probing_data.task import InputType
 
 
 class Column(NamedTuple):
@@ -20,13 +21,21 @@ SCORES = (
     ),
     Column("Loss", "loss"),
     Column("R²", "r2", "is the share of the true values' variance that the predictions explain"),
-    Column("Coverage", "coverage", "is the share of test rows whose words the model knows"),
+    Column(
+        "Coverage",
+        "coverage",
+        "is the share of test rows whose words the model knows; of a whole sentence, one is enough",
+    ),
     Column("On known", "covered_value", "is the {metric} on those rows"),
     Column("Majority", "majority", "always gives the commonest class, or the mean number"),
 )
 BASELINES = (
     Column("Vocabulary", "vocabulary", "sees only whether each word is known"),
-    Column("Word lookup", "word_lookup", "gives a word's commonest training label"),
+    Column(
+        "Word lookup",
+        "word_lookup",
+        "gives the commonest or mean training label of the same word, sentence or vector",
+    ),
     Column("Random vectors", "random_vectors", "show what a probe can memorise at this width"),
     Column("Spelling", "spelling", "sees only character n-grams"),
     Column("Bag of words", "bag_of_words", "sees only which words and word pairs a sentence has"),
@@ -62,6 +71,11 @@ ANALYSES = (
 )
 SHARES = ("coverage", "new_words", "seen_sentences")
 OF_THE_TASK = ("new_words", "seen_sentences")
+# Figures about words, which say nothing where a row is something else.
+MEANINGLESS = {
+    InputType.SENTENCE: ("new_words", "new_word_value"),
+    InputType.VECTOR: ("new_words", "new_word_value", "coverage", "covered_value", "vocabulary"),
+}
 
 
 def score_records(report: RunRecord) -> list[dict[str, Any]]:
@@ -93,7 +107,11 @@ def score_table(
     """
     tasks = {task.id: task for task in report.tasks}
     records: list[dict[str, Any]] = [
-        vars(each) | each.figures | _more(each, tasks[each.task]) for each in scores
+        vars(each)
+        | each.figures
+        | _more(each, tasks[each.task])
+        | dict.fromkeys(MEANINGLESS.get(InputType(tasks[each.task].input_type), ()))
+        for each in scores
     ]
     shown = [
         Column(

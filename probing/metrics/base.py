@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from probing.arrays import Floats, Indices, Labels
 from probing.metrics.statistics import (
+    FEWEST_GROUPS,
     Interval,
     bootstrap_test,
     percentile_interval,
@@ -52,6 +53,14 @@ class Metric(ABC):
     def interval(self, outcomes: Outcomes, groups: Indices | None, seed: int) -> Interval:
         draws = resamplings(len(outcomes), groups, seed)
         return percentile_interval(np.hstack([self.resampled(outcomes, each) for each in draws]))
+
+    def cautious_interval(self, outcomes: Outcomes, groups: Indices | None, seed: int) -> Interval:
+        """A few groups may all be right by luck, so each then counts as no more than one row."""
+        low, high = self.interval(outcomes, groups, seed)
+        if groups is None or (count := len(np.unique(groups))) >= FEWEST_GROUPS:
+            return low, high
+        lowest, highest = self.interval_around(self.value(outcomes), count)
+        return min(low, lowest), max(high, highest)
 
     def interval_around(self, value: float, rows: int) -> Interval:
         """For a baseline, of which only the value is kept."""

@@ -40,8 +40,10 @@ class Spearman(Metric):
 
     def interval_around(self, value: float, rows: int) -> Interval:
         """By Fisher's z, with the standard error of Bonett and Wright (2000)."""
+        if rows <= 3:
+            return -1.0, 1.0
         centre = math.atanh(max(-0.999999, min(value, 0.999999)))
-        half = Z_95 * math.sqrt((1 + value**2 / 2) / max(rows - 3, 1))
+        half = Z_95 * math.sqrt((1 + value**2 / 2) / (rows - 3))
         return math.tanh(centre - half), math.tanh(centre + half)
 
 

@@ -14,6 +14,7 @@ from probing.arrays import Flags, Indices
 Z_95 = 1.959963984540054
 BOOTSTRAP_SAMPLES = 2000
 LEVEL = 0.05
+FEWEST_GROUPS = 10  # a bootstrap over fewer is too sure of itself
 CACHED_GROUPS = 2000  # their draws take 32 MB
 CELLS_AT_A_TIME = 50_000  # so that they stay in the cache
 

@@ -3,14 +3,14 @@
 import numpy as np
 
 from probing.arrays import Flags, Floats
-from probing.baselines.counting import majority, vocabulary
+from probing.baselines.counting import majority, vector_lookup, vocabulary
 from probing.metrics import metric_of
 from probing.metrics.base import Outcomes
 from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe, features_of
 from probing.schema import Score, TaskRecord
 from probing_data.catalogue import task_kind
-from probing_data.task import SPLITS
+from probing_data.task import SPLITS, InputType
 
 # Every score has these figures, so that all rows of an export have the same columns.
 ADDED_LATER = (
@@ -44,7 +44,7 @@ def score_probe(
         checkpoint=checkpoint,
         metric=metric.name,
         value=metric.value(outcomes),
-        interval=metric.interval(outcomes, test.groups, seed),
+        interval=metric.cautious_interval(outcomes, test.groups, seed),
         dev_value=metric.of(probe.logits(features_of(vectors, task.dev)), task.dev.labels),
         coverage=float(covered.mean()),
         outcomes=metric.pack(outcomes),
@@ -59,8 +59,15 @@ def score_probe(
             "vocabulary": metric.value(by_vocabulary),
             "covered_majority": on(covered, by_vocabulary),
             **dict.fromkeys(ADDED_LATER),
+            **_by_lookup(vectors, task),
         },
     )
+
+
+def _by_lookup(vectors: Floats, task: EncodedTask) -> dict[str, float]:
+    """Arrays have no words, but a probe can memorise a vector that recurs just as well."""
+    outputs = vector_lookup(task, vectors) if task.task.input_type == InputType.VECTOR else None
+    return {} if outputs is None else {"word_lookup": metric_of(task).of(outputs, task.test.labels)}
 
 
 def covered_rows(task: EncodedTask, found: Flags) -> Flags:

@@ -109,7 +109,7 @@ def composed(word: str | tuple[str, int]) -> Target:
     sentence, index = word
     if not (isinstance(sentence, str) and isinstance(index, int | np.integer)):
         raise InputError(f"Give a sentence and a whole number, not {reprlib.repr(word)}.")
-    if not 0 <= index < (count := len(tokens_of(sentence))):
+    if index not in range(count := len(tokens_of(sentence))):
         raise InputError(
             f"There is no token {index} in '{shorten(sentence, 60)}', which has {count}. "
             "Put spaces between the tokens, and count them from 0."

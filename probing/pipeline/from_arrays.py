@@ -16,9 +16,10 @@ from probing.sources.base import Extraction, Layer, UnloadedSource
 from probing.spec import Protocol, RunSpec
 from probing_data import InputError, Language, read_own_tasks
 from probing_data.progress import Progress, silent
-from probing_data.tables import Columns
+from probing_data.tables import ColumnQuestion, Columns
 from probing_data.tables.in_memory import DEFAULT_NAME, table_of, values_of
-from probing_data.task import InputType, Target, word_of
+from probing_data.tables.table import Table
+from probing_data.task import InputType, Target, Task, word_of
 
 ROW = "row "  # before a row's number, which stands in for its text
 NO_LANGUAGE = Language("und", "no particular language")
@@ -57,6 +58,8 @@ def probe_arrays(
         for role, of in given.items()
         if of is not None or role == "label"
     }
+    if all(isinstance(each, list) and len(each) == 1 for each in cells["label"]):  # a column
+        cells["label"] = [label for (label,) in cells["label"]]
     if any(isinstance(each, list) for each in cells["label"][:1]):
         raise InputError("The labels must be one value for each row. Take argmax of one-hot rows.")
     count = len(cells["label"])
@@ -69,12 +72,21 @@ def probe_arrays(
     table = table_of(DEFAULT_NAME, {"word": [f"{ROW}{row}" for row in range(count)], **cells})
     roles = {f"{role}_column": role for role in cells}
     columns = Columns(text_column="word", label_type=label_type, **roles)  # type: ignore[arg-type]
-    (task,) = read_own_tasks([table], columns=columns, seed=seed).tasks
-    task = replace(task, input_type=InputType.VECTOR, how_read=())
     options: dict[str, Any] = {"protocol": protocol, "analyses": analyses, "seed": seed}
     spec = RunSpec(model=source, language=NO_LANGUAGE.code, **options)
+    task = replace(_read(table, columns, spec.seed), input_type=InputType.VECTOR, how_read=())
     with ExitStack() as cleanup:
         return carry_out(plan_tasks(spec, NO_LANGUAGE, [task], cleanup), progress)
+
+
+def _read(table: Table, columns: Columns, seed: int) -> Task:
+    try:
+        (task,) = read_own_tasks([table], columns=columns, seed=seed).tasks
+    except ColumnQuestion as question:  # its preview and its flags are those of a file
+        unclear = "label_type" in question.needed
+        remedy = ' Give label_type="class" or label_type="number".' if unclear else ""
+        raise InputError(question.problem + remedy) from None
+    return task
 
 
 class Arrays(UnloadedSource):

@@ -15,6 +15,7 @@ from probing.sources import open_source
 from probing.spec import Device, Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
+from probing_data.tables.in_memory import values_of
 from probing_data.task import InputType, Target, quoted_row
 
 
@@ -46,7 +47,8 @@ def predict(
     """
     probe = probe if isinstance(probe, FittedProbe) else FittedProbe.load(probe)
     origin = probe.origin
-    rows = [_targets(origin, number, text) for number, text in enumerate(texts, 1)]
+    given = enumerate(values_of("The texts", texts), 1)
+    rows = [_targets(origin, number, text) for number, text in given]
     if not rows:
         raise InputError("There is no text to predict a label for. Give one a line.")
     place = {target: at for at, target in enumerate(dict.fromkeys(t for row in rows for t in row))}
@@ -85,17 +87,26 @@ def _targets(origin: ProbeOrigin, number: int, text: Any) -> list[Target]:
     cells = list(text) if isinstance(text, tuple | list) else [text]
     try:
         first, *others = cells
-        if len(cells) != len(input_type.roles) or not isinstance(first, str):
+        words = [first] if input_type.in_context else cells
+        if len(cells) != len(input_type.roles) or not all(map(_is_text, words)):
             raise ValueError(text)
-        indices = list(map(int, others)) if input_type.in_context else []
+        # pandas writes 1 as 1.0, but `int` alone would also cut 0.7 to 0.
+        indices = (
+            [int(str(cell).removesuffix(".0")) for cell in others] if input_type.in_context else []
+        )
     except (TypeError, ValueError) as error:
         raise InputError(
             f"Text {number:,} is not {input_type.phrase}, which the probe for {origin.task} takes. "
             f"Give its {', '.join(input_type.roles).replace('_', ' ')}, in that order."
         ) from error
+    words = [" ".join(each.split()) for each in words]  # as the task's rows were read
     if input_type == InputType.SENTENCE:
-        return [composed_sentence(first)]
-    return [composed((first, at)) for at in indices] or [composed(str(cell)) for cell in cells]
+        return [composed_sentence(words[0])]
+    return [composed((words[0], at)) for at in indices] or list(map(composed, words))
+
+
+def _is_text(cell: object) -> bool:
+    return isinstance(cell, str) and bool(cell.strip())
 
 
 def _another_model(origin: ProbeOrigin, name: str) -> InputError:

@@ -6,13 +6,14 @@ from functools import partial
 from statistics import fmean
 
 from probing.analyses import not_applicable
+from probing.metrics.statistics import FEWEST_GROUPS
 from probing.pipeline.evaluate import describe_task
 from probing.pipeline.fit import Fitter
 from probing.pipeline.plan import Plan
 from probing.probes.fitted import FittedProbe, ProbeOrigin
 from probing.report import Report
 from probing.results.best_layers import best_layers
-from probing.schema import Notice, Score
+from probing.schema import Notice, Score, TaskRecord
 from probing.version import __version__
 from probing_data import Language
 
@@ -22,9 +23,11 @@ WRONG_LANGUAGE_COVERAGE = 0.1
 def make_report(plan: Plan, fitter: Fitter) -> Report:
     spec, tasks = plan.spec, [encoded.task for encoded in plan.tasks]
     skipped = not_applicable(spec.analyses, fitter.scores)
+    records = tuple(map(describe_task, plan.tasks))
     notices = (
         *_wrong_language(plan.language, fitter.scores),
         *plan.notices,
+        *_few_groups(records),
         *fitter.notices,
         *skipped.values(),
     )
@@ -38,7 +41,7 @@ def make_report(plan: Plan, fitter: Fitter) -> Report:
         precision=fitter.precision,
         model=fitter.model,
         checkpoints=tuple(fitter.checkpoints),
-        tasks=tuple(map(describe_task, plan.tasks)),
+        tasks=records,
         notices=tuple(dict.fromkeys(notices)),
         scores=tuple(fitter.scores),
         analyses=tuple(name for name in spec.analyses if name not in skipped),
@@ -68,6 +71,18 @@ def _fitted_probes(plan: Plan, fitter: Fitter) -> dict[tuple[str, str], FittedPr
         )
         for (task, layer), probe in fitter.probes.items()
     }
+
+
+def _few_groups(tasks: Sequence[TaskRecord]) -> list[Notice]:
+    text = (
+        "The test rows of {} come from only {} of its groups or sentences, so its interval is "
+        "wide. For a firmer verdict, test on {} or more."
+    )
+    return [
+        Notice("few-groups", text.format(task.name, count, FEWEST_GROUPS))
+        for task in tasks
+        if 0 < (count := len(set(task.sentences or ()))) < FEWEST_GROUPS
+    ]
 
 
 def _wrong_language(language: Language, scores: Sequence[Score]) -> list[Notice]:

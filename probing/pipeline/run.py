@@ -1,7 +1,7 @@
 """The stages in their order. The page, the API, the command and the library all end in `run`."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Any
@@ -75,6 +75,8 @@ def probe(
     progress: Is called with the present step, and the share of the work that is done.
     on_score: Is called with each score as soon as it is known.
     """
+    if isinstance(options.get("tasks"), Iterator):  # such as zip(texts, labels)
+        options["tasks"] = list(options["tasks"])
     if is_table(options.get("tasks")):
         options["task_dirs"] = [
             *several(options.get("task_dirs")),

@@ -13,13 +13,15 @@ def across_training(reports: Mapping[int | str, Report]) -> Report:
 
     reports: By step or by name. All must be of the same tasks, layers and protocol.
     """
+    if not isinstance(reports, Mapping) or not all(isinstance(r, Report) for r in reports.values()):
+        raise InputError("Give a dict with a report for each step, such as {0: first, 100: last}.")
     if not reports:
         raise InputError("There are no reports to put on a curve. Probe the model at least once.")
-    named = {f"step {key}" if isinstance(key, int) else key: each for key, each in reports.items()}
+    named = {key if isinstance(key, str) else f"step {key}": each for key, each in reports.items()}
+    if FINAL in named or len(named) < len(reports):
+        raise InputError(f"Give each step a name of its own, and another one than '{FINAL}'.")
     *_, last = named.values()
     for name, report in named.items():
-        if name == FINAL or not isinstance(report, Report):
-            raise InputError(f"Give a report for each step, under another name than '{FINAL}'.")
         for what in ("tasks", "protocol", "precision"):
             if getattr(report, what) != getattr(last, what):
                 raise InputError(f"The report of {name} and the last one differ in their {what}.")

@@ -13,6 +13,7 @@ from probing.arrays import Floats, as_matrix
 from probing.probes.linear import Probe, log_probabilities
 from probing_data.errors import InputError
 from probing_data.files import write_file
+from probing_data.task import InputType
 
 FORMAT = "1"
 Array = NDArray[np.float64]
@@ -104,6 +105,11 @@ class FittedProbe:
                 weights, bias = stored.get_tensor("weights"), stored.get_tensor("bias")
             if weights.ndim != 2 or {weights.shape[:1], bias.shape} != {(len(labels) or 1,)}:
                 raise ValueError("shapes")
+            if not (np.isfinite(weights).all() and np.isfinite(bias).all()):
+                raise InputError(
+                    f"{file.name} is damaged: its weights are not finite. Save it again."
+                )
+            InputType(about["input_type"])
             return cls(weights, bias, labels, ProbeOrigin(**about))
         except InputError:
             raise

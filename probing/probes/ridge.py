@@ -18,7 +18,8 @@ def fit(vectors: Floats, task: EncodedTask, seed: int) -> Probe:
     shares = np.bincount(features.rows) / rows
     variances = np.einsum("r,rf,rf->f", shares, features.table, features.table)
     sums = np.bincount(features.rows, task.train.labels - mean)
-    covariances = (sums / rows).astype(np.float32) @ features.table
+    scale = np.abs(sums).max() or 1  # labels may be of a size that float32 cannot hold
+    covariances = ((sums / scale).astype(np.float32) @ features.table).astype(float) * scale / rows
     weights = (covariances / (variances + np.array(L2_PATH)[:, None])) @ features.basis.T
 
     predictions = weights @ (features_of(vectors, task.dev) - features.centre).T + mean

@@ -1,6 +1,6 @@
 """Tables that a Python program already holds: data frames, lists of rows, and dicts of columns."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from probing_data.errors import InputError
@@ -14,7 +14,7 @@ def is_table(given: Any) -> bool:
     """As opposed to the names of tasks."""
     if hasattr(given, "columns") or isinstance(given, Mapping):
         return True
-    return isinstance(given, list | tuple) and not all(isinstance(each, str) for each in given)
+    return isinstance(given, Collection) and not all(isinstance(each, str) for each in given)
 
 
 def tables_of(given: Any) -> list[Table]:
@@ -28,8 +28,10 @@ def table_of(name: str, given: Any) -> Table:
     """Its rows are numbered from 0, as Python numbers them."""
     if hasattr(given, "columns"):
         given = {column: given[column] for column in given.columns}
-    elif not isinstance(given, Mapping) and given and all(isinstance(r, Mapping) for r in given):
-        given = {column: [row.get(column) for row in given] for column in given[0]}
+    elif (
+        not isinstance(given, Mapping) and len(given) and all(isinstance(r, Mapping) for r in given)
+    ):
+        given = {column: [row.get(column) for row in given] for column in next(iter(given))}
     if isinstance(given, Mapping):
         columns = {
             str(column): values_of(f"{name}: '{column}'", of) for column, of in given.items()

@@ -13,6 +13,8 @@ from probing_data.task import InSentence, tokens_of
 from probing_data.text import Text
 
 SENTENCE_COLUMNS = ("sentence", "text")
+LABEL_FIRST = re.compile(r"([01]|__label__\S+) +\S")
+MIN_LABELLED = 5  # fewer lines may all start with 0 or 1 by chance
 TABLE_SUFFIXES = {".csv", ".tsv"}
 
 
@@ -26,7 +28,7 @@ def read_sentences(path: Path, columns: Columns) -> tuple[list[str], str]:
     if isinstance(file, Text) and not is_table:
         lines = [sentence for line in file.content.split("\n") if (sentence := line.strip())]
         if not lines or not most(lines[:SAMPLE_ROWS], re.compile("\t").search):
-            return lines, ""
+            return _without_labels(path, lines)
     layout = _layout(file, columns)
     return _sentences(layout), layout.describe("a sentence")
 
@@ -52,6 +54,14 @@ def read_words_in_sentences(path: Path, columns: Columns) -> tuple[list[InSenten
             raise layout.table.error(line, problem)
         words.append(InSentence(sentence, int(index)))
     return words, layout.describe("a word in a sentence")
+
+
+def _without_labels(path: Path, lines: list[str]) -> tuple[list[str], str]:
+    """A task's own file may be given, and the model must not be shown the answers."""
+    if len(lines) >= MIN_LABELLED and all(map(LABEL_FIRST.match, lines)):
+        how_read = f"{path.name}: {len(lines):,} lines; ignored the label that each starts with."
+        return [line.split(maxsplit=1)[1] for line in lines], how_read
+    return lines, ""
 
 
 def _layout(file: Table | Text, columns: Columns) -> Layout:

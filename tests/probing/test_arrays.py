@@ -116,3 +116,73 @@ def test_reports_across_training_are_one_curve(tmp_path):
     assert probing.compare(saved, checkpoints=["step 0", "final"]).differences[0].difference > 0.2
     with pytest.raises(InputError, match="differ in their tasks"):
         probing.across_training({**steps, 400: probing.probe_arrays(VECTORS, LABELS, seed=1)})
+
+
+@pytest.mark.parametrize("on_numbers", [False, True])
+def test_noise_in_a_few_groups_is_not_encoded(on_numbers):
+    groups = np.repeat(np.arange(20), 30)
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        vectors = rng.normal(size=(20, 16))[groups] + 0.2 * rng.normal(size=(600, 16))
+        numbers = rng.normal(size=20)[groups] + 0.1 * rng.normal(size=600)
+        report = probing.probe_arrays(vectors, numbers if on_numbers else groups % 2, groups=groups)
+        assert not report.summary()[0].startswith("Encoded")
+    assert [notice.kind for notice in report.notices] == ["few-groups"]
+    assert "one row for each group" in report.methods()
+
+
+def test_memorising_repeated_vectors_is_not_encoding():
+    rng = np.random.default_rng(0)
+    rows = np.repeat(np.arange(60), 5)
+    report = probing.probe_arrays(rng.normal(size=(60, 64))[rows], rng.choice([0, 1], 60)[rows])
+    assert report.summary() == ["Not clearly better than the word-lookup baseline: task."]
+    assert "identical vectors" in report.methods()
+
+
+@pytest.mark.parametrize("scale", [1e-60, 1e60])
+def test_the_scale_of_numbers_does_not_matter(scale):
+    vectors, _ = blobs()
+    numbers = (vectors[:, :1] + vectors[:, 1:2] ** 2).astype(float)
+    plain, scaled = (
+        probing.probe_arrays(vectors, numbers * by, split=SPLIT, label_type="number").scores[0]
+        for by in (1, scale)
+    )
+    assert (scaled.value, scaled.r2) == pytest.approx((plain.value, plain.r2), abs=1e-4)
+
+
+def test_numbers_on_arrays_are_described_without_words_or_classes():
+    vectors, _ = blobs()
+    report = probing.probe_arrays(vectors, vectors[:, 0])
+    said = report.methods() + report.to_markdown() + probing.compare(report, report).methods()
+    for untrue in ("word", "class", "accurac", "mcnemar", "coverage", "vocabulary"):
+        assert untrue not in said.lower()
+
+
+@pytest.mark.parametrize("wrong", [{"seed": None}, {"seed": 1.5}, {"analyses": 3}])
+def test_an_option_of_the_wrong_type_is_refused(wrong):
+    with pytest.raises(InputError, match="must be"):
+        probing.probe_arrays(*blobs(), **wrong)
+
+
+def test_unclear_labels_are_asked_about_in_the_terms_of_python():
+    with pytest.raises(InputError, match=r'amounts\? Give label_type="class"'):
+        probing.probe_arrays(blobs()[0], np.arange(500) % 100)
+
+
+def test_steps_and_seeds_may_be_numpy_integers(tmp_path):
+    report = probing.probe_arrays(*blobs(), seed=np.int64(1))
+    curve = probing.across_training(dict.fromkeys(np.arange(2), report))
+    curve.save(tmp_path / "curve.json")
+    assert [each.name for each in curve.checkpoints] == ["step 0", "step 1", "final"]
+    for wrong in ([report], {1: report, 2: None}, {1: report, "step 1": report}):
+        with pytest.raises(InputError, match="each step"):
+            probing.across_training(wrong)
+
+
+@pytest.mark.parametrize("form", [iter, lambda rows: np.array(rows)])
+def test_rows_may_be_an_iterator_or_an_array(form):
+    vectors, labels = blobs()
+    model = table_of(vectors)
+    rows = list(zip(model, map(str, labels), strict=True))
+    given, plain = (probing.probe(model, "de", tasks=each) for each in (form(rows), rows))
+    assert given.tasks == plain.tasks

@@ -3,8 +3,10 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import numpy as np
+import pandas
 import pytest
 from safetensors import safe_open
 from scipy.stats import spearmanr
@@ -12,6 +14,9 @@ from sklearn.linear_model import LogisticRegression
 
 import probing
 from probing import InputError
+from probing_data.tables import Columns
+from probing_data.tables.unlabelled import read_unlabelled
+from probing_data.task import InputType
 from tests.probing.made_up import blobs, table_of, write_task, write_vectors
 from tests.samples import probe_request
 
@@ -126,3 +131,37 @@ def test_the_site_gives_the_probes_to_their_owner_alone(site, files, tmp_path, l
     local = probing.probe(model, "de", task_dirs=[task]).probe("t")
     remote = probing.FittedProbe.load(tmp_path / "remote/t.safetensors")
     assert (remote.origin, remote.weights.tolist()) == (local.origin, local.weights.tolist())
+
+
+def test_predict_takes_a_frame_and_refuses_what_is_no_text():
+    model = table_of(VECTORS)
+    rows = list(zip(model, map(str, LABELS), strict=True))
+    probe = probing.probe(model, "de", tasks=rows).probe("task")
+    (found,) = probing.predict(probe, model, pandas.DataFrame({"word": ["w1"]}))
+    assert (found.text, found.label) == ("w1", probe.predict(VECTORS[1:2])[0])
+    for wrong in ("w1", None, ["w1", ""]):
+        with pytest.raises(InputError, match=r"must be a list|Text 2 is not"):
+            probing.predict(probe, model, wrong)
+    in_context = replace(probe, origin=replace(probe.origin, input_type="word-in-sentence"))
+    assert probing.predict(in_context, model, [("w1\xa0 w2", "1.0")])[0].text == "w1 [w2]"
+    for index in (-1, 0.7):
+        with pytest.raises(InputError, match=r"no token -1|Text 1 is not"):
+            probing.predict(in_context, model, [("w1 w2", index)])
+
+
+def test_a_probe_with_damaged_contents_is_refused(tmp_path):
+    probe = probing.probe_arrays(VECTORS, LABELS).probe("task")
+    unknown = replace(probe.origin, input_type="sound")
+    for damaged in (replace(probe, bias=probe.bias * np.nan), replace(probe, origin=unknown)):
+        damaged.save(tmp_path / "p")
+        with pytest.raises(InputError, match=r"damaged|not a saved probe"):
+            probing.FittedProbe.load(tmp_path / "p")
+
+
+def test_the_labels_before_sentences_are_not_shown_to_the_model(tmp_path):
+    (path := tmp_path / "s.txt").write_text("1 a fine film\n0 a dull film\n" * 3)
+    rows, how_read = read_unlabelled(path, InputType.SENTENCE, Columns())
+    assert rows[:2] == [("a fine film",), ("a dull film",)]
+    assert "ignored the label" in how_read
+    path.write_text("1 is odd\n2 is even\n" * 3)
+    assert read_unlabelled(path, InputType.SENTENCE, Columns())[0][0] == ("1 is odd",)

@@ -4,7 +4,6 @@ from base64 import b64decode
 
 import numpy as np
 import pytest
-from linspector_web.standalone import standalone_page
 from scipy.stats import spearmanr
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import Ridge
@@ -13,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import probing
+from linspector_web.pages.standalone import standalone_page
 from probing.baselines.sparse import RIDGE_L2_PATH
 from probing.metrics.spearman import METRIC as SPEARMAN
 from probing.probes.ridge import L2_PATH

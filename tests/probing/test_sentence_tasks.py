@@ -39,7 +39,7 @@ def test_what_the_surface_gives_away_is_not_called_encoded(label, baseline):
     report = probing.probe(lambda text: [label(text)], "en", tasks=[(t, label(t)) for t in texts])
     assert (report.tasks[0].input_type, report.scores[0].auroc) == (InputType.SENTENCE, 1)
     assert report.summary()[0].endswith(f"the {baseline} baseline: task.")
-    assert "a bag of words and bigrams" in report.methods()
+    assert "a bag of words with bigrams" in report.methods()
 
 
 def test_lines_that_start_with_their_label_equal_a_table(tmp_path):
