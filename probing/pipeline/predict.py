@@ -15,6 +15,7 @@ from probing.sources import open_source
 from probing.spec import Device, Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
+from probing_data.tables.examples import tidy_cell
 from probing_data.tables.in_memory import values_of
 from probing_data.task import InputType, Target, quoted_row
 
@@ -99,7 +100,7 @@ def _targets(origin: ProbeOrigin, number: int, text: Any) -> list[Target]:
             f"Text {number:,} is not {input_type.phrase}, which the probe for {origin.task} takes. "
             f"Give its {', '.join(input_type.roles).replace('_', ' ')}, in that order."
         ) from error
-    words = [" ".join(each.split()) for each in words]  # as the task's rows were read
+    words = [tidy_cell(each.strip()) for each in words]  # as the task's rows were read
     if input_type == InputType.SENTENCE:
         return [composed_sentence(words[0])]
     return [composed((words[0], at)) for at in indices] or list(map(composed, words))

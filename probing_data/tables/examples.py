@@ -138,7 +138,7 @@ def _cells(
             )
     found, spelled = {}, {plain(label): label for label in known}
     for role, at in layout.roles.items():
-        tidy, cells = _tidy_prose if is_corpus else _tidy, column(body, at)
+        tidy, cells = _tidy_prose if is_corpus else tidy_cell, column(body, at)
         if role == "label":
             labels = {
                 raw: _spelled(without_decimals(tidy(raw)), known, spelled) for raw in {*cells}
@@ -170,7 +170,7 @@ def _spelled(label: str, known: Collection[str], by_plain: dict[str, str]) -> st
     return label if label in known else by_plain.get(plain(label), label)
 
 
-def _tidy(cell: str) -> str:
+def tidy_cell(cell: str) -> str:
     """A no-break space may be part of a word."""
     return normalize("NFC", _GAP.sub(" ", cell))
 

@@ -53,7 +53,8 @@ def values_of(what: str, given: Any) -> list[Any]:
     values = given.tolist() if hasattr(given, "tolist") else given
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"{what} must be a list of values, not a {type(given).__name__}.")
-    return list(values)
+    # A training loop collects its labels as tensors of one value.
+    return [each.item() if getattr(each, "shape", None) == () else each for each in values]
 
 
 def _has_rows(given: Any) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from probing_data.bulk import in_bulk
 from probing_data.errors import InputError
 from probing_data.tables.columns import Columns
+from probing_data.tables.examples import tidy_cell
 from probing_data.tables.files import as_table, read_one
 from probing_data.tables.layout import Layout
 from probing_data.tables.table import SAMPLE_ROWS, Table, column, most
@@ -48,7 +49,7 @@ def read_words_in_sentences(path: Path, columns: Columns) -> tuple[list[InSenten
     words = []
     cells = zip(_sentences(layout), column(layout.body, layout.roles["index"]), strict=True)
     for (line, _), (cell, index) in zip(layout.body, cells, strict=True):
-        count = len(tokens_of(sentence := " ".join(cell.split())))
+        count = len(tokens_of(sentence := tidy_cell(cell)))
         if not (re.fullmatch("[0-9]{1,9}", index) and int(index) < count):
             problem = f"the index must be from 0 to {count - 1}, for the tokens between spaces."
             raise layout.table.error(line, problem)

@@ -186,3 +186,12 @@ def test_rows_may_be_an_iterator_or_an_array(form):
     rows = list(zip(model, map(str, labels), strict=True))
     given, plain = (probing.probe(model, "de", tasks=each) for each in (form(rows), rows))
     assert given.tasks == plain.tasks
+
+
+def test_labels_may_be_collected_one_array_at_a_time():
+    vectors, _ = blobs()
+    collected, whole = (
+        probing.probe_arrays(vectors, labels).tasks
+        for labels in (list(map(np.array, vectors[:, 0])), vectors[:, 0])
+    )
+    assert collected == whole

@@ -143,7 +143,7 @@ def test_predict_takes_a_frame_and_refuses_what_is_no_text():
         with pytest.raises(InputError, match=r"must be a list|Text 2 is not"):
             probing.predict(probe, model, wrong)
     in_context = replace(probe, origin=replace(probe.origin, input_type="word-in-sentence"))
-    assert probing.predict(in_context, model, [("w1\xa0 w2", "1.0")])[0].text == "w1 [w2]"
+    assert probing.predict(in_context, model, [("w1  w2", "1.0")])[0].text == "w1 [w2]"
     for index in (-1, 0.7):
         with pytest.raises(InputError, match=r"no token -1|Text 1 is not"):
             probing.predict(in_context, model, [("w1 w2", index)])

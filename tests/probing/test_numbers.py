@@ -139,3 +139,10 @@ def test_the_page_shows_predicted_against_true_values(browser, report, tmp_path)
         assert spearmanr(drawn).statistic == pytest.approx(report.scores[0].value)
         assert page.locator("#number-errors tbody tr").count() == 20
         assert fits_a_phone(page)
+
+
+def test_units_do_not_take_each_number_for_a_class(tmp_path):
+    vectors, numbers = measured(width=4)
+    task = write_task(tmp_path / "rating", numbers)
+    with pytest.raises(probing.InputError, match="are numbers"):
+        probing.explain_units(table_of(vectors), language="de", task="rating", task_dirs=[task])

@@ -15,7 +15,7 @@ from probing_data.catalogue import Language, task_kind
 from probing_data.corpus import Corpus
 from probing_data.errors import InputError
 from probing_data.progress import Progress
-from probing_data.task import InSentence, Task, tokens_of, word_of
+from probing_data.task import InSentence, LabelType, Task, tokens_of, word_of
 
 BATCH_ROWS = 2048
 WHOLE = re.compile(".+", re.DOTALL)
@@ -38,6 +38,11 @@ class LayersOnTask(ActivationSource):
             raise InputError(
                 f"The task {task.id} labels pairs of words, so no single word can stand for a "
                 "label. Choose a task on single words, such as case or pos."
+            )
+        if task.label_type == LabelType.NUMBER:
+            raise InputError(
+                f"The labels of {task.id} are numbers, and a unit is explained by a class. "
+                "Choose a task on classes, or sort the numbers into a few."
             )
         rows = [
             row for split in task.splits for row in zip(split.columns[0], split.labels, strict=True)
