@@ -34,6 +34,8 @@ def score_probe(
     outcomes = metric.outcomes(logits, test.labels)
     by_vocabulary = metric.outcomes(vocabulary(task, found), test.labels)
     covered, seen = covered_rows(task, found), _seen_sentences(task)
+    # A user's group, such as a topic, often has one label throughout. A sentence's words do not.
+    interval = metric.cautious_interval if task.task.test.groups else metric.interval
 
     def on(rows: Flags, outcomes: Outcomes = outcomes) -> float | None:
         return metric.value(outcomes[rows]) if rows.any() else None
@@ -44,7 +46,7 @@ def score_probe(
         checkpoint=checkpoint,
         metric=metric.name,
         value=metric.value(outcomes),
-        interval=metric.cautious_interval(outcomes, test.groups, seed),
+        interval=interval(outcomes, test.groups, seed),
         dev_value=metric.of(probe.logits(features_of(vectors, task.dev)), task.dev.labels),
         coverage=float(covered.mean()),
         outcomes=metric.pack(outcomes),

@@ -75,13 +75,14 @@ def _fitted_probes(plan: Plan, fitter: Fitter) -> dict[tuple[str, str], FittedPr
 
 def _few_groups(tasks: Sequence[TaskRecord]) -> list[Notice]:
     text = (
-        "The test rows of {} come from only {} of its groups or sentences, so its interval is "
+        "The test rows of {} come from only {} of its groups, so its interval is "
         "wide. For a firmer verdict, test on {} or more."
     )
     return [
         Notice("few-groups", text.format(task.name, count, FEWEST_GROUPS))
         for task in tasks
-        if 0 < (count := len(set(task.sentences or ()))) < FEWEST_GROUPS
+        if task.seen_sentences is None
+        and 0 < (count := len(set(task.sentences or ()))) < FEWEST_GROUPS
     ]
 
 
