@@ -167,7 +167,7 @@ def _differences(
         metric = metrics()[a.scores[task.id].metric]
         ours, theirs = a.outcomes(task)[rows], b.outcomes(task)[rows]
         sentences = None if task.sentences is None else np.array(task.sentences)[rows]
-        interval, p = metric.paired_test(ours, theirs, sentences)
+        interval, p = metric.compare(ours, theirs, sentences)
         value_a, value_b = metric.value(ours), metric.value(theirs)
         values = value_a, value_b, round(value_b - value_a, 12)
         by_width = _is_by_width(task, *((a, b) if value_b > value_a else (b, a)), interval)

@@ -20,14 +20,15 @@ _UNSPACED = _HAN_AND_KANA + THAI_LAO_TIBETAN_MYANMAR_KHMER
 _CLOSING = re.escape(",.;:!?)]}،؛؟۔।॥։።፣")
 _OPENING = re.escape("([{¿¡„")
 
+# These are compiled on first use: such large classes would slow every start.
 _AT_PUNCTUATION = rf"(?=(?:[{_CLOSING}]|[!?]+)(?: |$))|(?<=[{_OPENING}] )(?<![^ {JOINER}{SPACE}]. )"
 _IN_SCRIPT = rf"(?<=[{_UNSPACED}] )(?=[{_UNSPACED}])"
 _BESIDE_HAN = rf"(?<=[{_HAN_AND_KANA}] )|(?=[{_HAN_AND_KANA}])"
-_CLOSED_GAP = re.compile(rf" (?![{JOINER}{SPACE}])(?:{_AT_PUNCTUATION}|{_IN_SCRIPT})")
+_CLOSED_GAP = rf" (?![{JOINER}{SPACE}])(?:{_AT_PUNCTUATION}|{_IN_SCRIPT})"
 # Chinese and Japanese also put no space around a number or a foreign word.
-_CLOSED_GAP_IN_HAN = re.compile(rf" (?![{JOINER}{SPACE}])(?:{_AT_PUNCTUATION}|{_BESIDE_HAN})")
-_HAN = re.compile(f"[{_HAN_AND_KANA}]")
-_OTHER_WORD = re.compile(rf"[^\W\d{_HAN_AND_KANA}]+")
+_CLOSED_GAP_IN_HAN = rf" (?![{JOINER}{SPACE}])(?:{_AT_PUNCTUATION}|{_BESIDE_HAN})"
+_HAN = f"[{_HAN_AND_KANA}]"
+_OTHER_WORD = rf"[^\W\d{_HAN_AND_KANA}]+"
 
 
 def bare(token: str) -> str:
@@ -37,10 +38,10 @@ def bare(token: str) -> str:
 
 def spaced_tokens(sentence: str) -> list[str]:
     """The bare tokens, each after the space that running text has before it, if any."""
-    han = len(_HAN.findall(sentence))
-    is_han = han and han > len(_OTHER_WORD.findall(sentence))
+    han = len(re.findall(_HAN, sentence))
+    is_han = han and han > len(re.findall(_OTHER_WORD, sentence))
     closed_gap = _CLOSED_GAP_IN_HAN if is_han else _CLOSED_GAP
-    first, *rest = closed_gap.sub(f" {JOINER}", sentence).split(" ")
+    first, *rest = re.sub(closed_gap, f" {JOINER}", sentence).split(" ")
     return [
         bare(first),
         *(bare(token) if token.startswith(JOINER) else f" {bare(token)}" for token in rest),

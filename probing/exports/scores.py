@@ -36,7 +36,7 @@ BASELINES = (
         "word_lookup",
         "gives the commonest or mean training label of the same word, sentence or vector",
     ),
-    Column("Random vectors", "random_vectors", "show what a probe can memorise at this width"),
+    Column("Random vectors", "random_vectors", "show what a probe can memorise"),
     Column("Spelling", "spelling", "sees only character n-grams"),
     Column("Bag of words", "bag_of_words", "sees only which words and word pairs a sentence has"),
     Column("Length", "length", "sees only how long the sentence is"),
@@ -157,4 +157,6 @@ def erasure_table(report: RunRecord) -> TextTable:
 
 
 def _cell(value: float | tuple[float, float] | None) -> str:
-    return "–".join(map(number, value)) if isinstance(value, tuple) else number(value)
+    if not isinstance(value, tuple):
+        return number(value)
+    return (" to " if value[0] < 0 else "–").join(map(number, value))

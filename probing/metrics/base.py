@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from base64 import b64decode, b64encode
+from itertools import product
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -73,6 +74,18 @@ class Metric(ABC):
         draws = resamplings(len(a), groups, seed=0)
         differences = [self.resampled(b, each) - self.resampled(a, each) for each in draws]
         return bootstrap_test(np.hstack(differences), self.value(b) - self.value(a))
+
+    def compare(self, a: Outcomes, b: Outcomes, groups: Indices | None) -> tuple[Interval, float]:
+        """The paired test. With few groups, also the exact test that swaps them between a and b."""
+        interval, p_value = self.paired_test(a, b, groups)
+        if groups is None or len(names := np.unique(groups)) >= FEWEST_GROUPS:
+            return interval, p_value
+        group_of, gaps = np.searchsorted(names, groups), []
+        for swapped in product((False, True), repeat=len(names)):
+            rows = np.array(swapped)[group_of]
+            one, other = np.where(rows, b.T, a.T).T, np.where(rows, a.T, b.T).T
+            gaps.append(abs(self.value(one) - self.value(other)))
+        return interval, max(p_value, float(np.mean(np.array(gaps) >= gaps[0] - 1e-12)))
 
     def pack(self, outcomes: Outcomes) -> str:
         return b64encode(outcomes.astype("<f4").tobytes()).decode()

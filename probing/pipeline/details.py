@@ -53,7 +53,7 @@ def _of_numbers(
         confusion=(),
         classes=(),
         errors=tuple(
-            Mistake(quote(row), task.task.test.labels[row], f"{predicted[row]:.6g}", None)
+            Mistake(quote(row), f"{true[row]:.6g}", f"{predicted[row]:.6g}", None)
             for row in worst.tolist()
         ),
         map=tuple((true[row], predicted[row], 0, word) for row, word in words.items()),

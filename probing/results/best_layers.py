@@ -20,13 +20,12 @@ def _as_good_as(best: Score, record: RunRecord) -> tuple[str, ...]:
     best_outcomes = metric.unpack(best.outcomes, rows)
     p_values = holm(
         [
-            metric.paired_test(best_outcomes, metric.unpack(each.outcomes, rows), groups)[1]
+            metric.compare(best_outcomes, metric.unpack(each.outcomes, rows), groups)[1]
             for each in others
         ]
     )
-    worse = {
-        each.layer
-        for each, p_value in zip(others, p_values, strict=True)
-        if p_value < LEVEL and each.value < best.value
-    }
-    return tuple(each.layer for each in scores if each.layer not in worse)
+    apart = [each for each, p_value in zip(others, p_values, strict=True) if p_value < LEVEL]
+    top = max([best, *apart], key=lambda score: score.value)
+    if top is not best:  # the development rows were misleading
+        return _as_good_as(top, record)
+    return tuple(each.layer for each in scores if each not in apart)

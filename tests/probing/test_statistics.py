@@ -4,6 +4,7 @@ from scipy import optimize, stats
 from statsmodels.stats.contingency_tables import mcnemar as oracle_mcnemar
 from statsmodels.stats.multitest import multipletests
 
+from probing.metrics import metrics
 from probing.metrics.statistics import (
     holm,
     mcnemar,
@@ -70,3 +71,10 @@ def test_rows_of_one_sentence_count_as_one():
     interval, p_value = paired_test(a[sentences], b[sentences], sentences)
     assert interval == pytest.approx(paired_test(a, b)[0], abs=0.015)
     assert p_value > paired_test(a[sentences], b[sentences])[1]
+
+
+def test_a_few_groups_cannot_make_a_difference_significant():
+    groups, accuracy = np.repeat(np.arange(4), 50), metrics()["accuracy"]
+    wrong, right = np.zeros(200, bool), np.ones(200, bool)
+    assert accuracy.compare(wrong, right, None)[1] < 1e-9
+    assert accuracy.compare(wrong, right, groups)[1] == 2 / 2**4

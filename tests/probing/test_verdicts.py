@@ -257,3 +257,11 @@ def test_the_best_epoch_is_put_where_the_fingerprints_tell(tmp_path):
     )
     assert (stopped.final_epoch, apart.final_epoch) == ("epoch0.th", None)
     assert says(stopped, "The model itself, final, is its checkpoint epoch0.th")
+
+
+def test_a_layer_that_only_the_development_rows_favour_is_not_the_best():
+    vectors, labels = blobs()
+    misleading = np.eye(3)[np.concatenate([labels[:400], labels[400:] - 1])]
+    split = ["train"] * 300 + ["dev"] * 100 + ["test"] * 100
+    report = probing.probe_arrays({"low": misleading, "high": vectors}, labels, split=split)
+    assert (report.score("task").layer, report.best_layers) == ("low", {"task": ("high",)})
