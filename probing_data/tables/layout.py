@@ -67,6 +67,16 @@ class Layout:
     def named(self, names: Collection[str]) -> list[int]:
         return [at for at in self.free if self.names[at] in names]
 
+    def texts(self, what: str) -> list[str]:
+        """The text of every row. `what` is what a message calls one, such as "word"."""
+        if "text" not in self.roles:
+            raise self.ask(f"it is not clear which column has the {what}s.", "text")
+        texts = column(self.body, self.roles["text"])
+        if "" in texts:
+            line, _ = self.body[texts.index("")]
+            raise self.table.error(line, f"the {what} is missing. Fill it in, or remove the row.")
+        return texts
+
     def is_numeric(self, at: int) -> bool:
         return most(self.samples[at], NUMBER.fullmatch)
 

@@ -74,10 +74,4 @@ def _layout(file: Table | Text, columns: Columns) -> Layout:
 def _sentences(layout: Layout) -> list[str]:
     layout.give("text", layout.named(SENTENCE_COLUMNS))
     layout.give("text", [at for at in layout.free if not layout.is_numeric(at)])
-    if "text" not in layout.roles:
-        raise layout.ask("it is not clear which column has the sentences.", "text")
-    sentences = column(layout.body, layout.roles["text"])
-    if "" in sentences:
-        line, _ = layout.body[sentences.index("")]
-        raise layout.table.error(line, "the sentence is missing. Fill it in, or remove the row.")
-    return sentences
+    return layout.texts("sentence")

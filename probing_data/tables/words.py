@@ -8,7 +8,7 @@ from probing_data.errors import InputError
 from probing_data.tables.columns import Columns
 from probing_data.tables.files import as_table, read_one
 from probing_data.tables.layout import Layout
-from probing_data.tables.table import SAMPLE_ROWS, column, most
+from probing_data.tables.table import SAMPLE_ROWS, most
 from probing_data.text import Text
 
 WORD_COLUMNS = ("word", "words", "token", "tokens", "form", "text", "name", "label")
@@ -36,10 +36,4 @@ def read_words(path: Path, columns: Columns) -> tuple[list[str], str]:
     layout = Layout(as_table(file), {*WORD_COLUMNS, *columns.names})
     layout.choose(columns)
     layout.give("text", layout.named(WORD_COLUMNS[:4])[:1] or word_columns(layout))
-    if "text" not in layout.roles:
-        raise layout.ask("it is not clear which column has the words.", "text")
-    words = column(layout.body, layout.roles["text"])
-    if "" in words:
-        line, _ = layout.body[words.index("")]
-        raise layout.table.error(line, "the word is missing. Fill it in, or remove the row.")
-    return words, layout.describe("a word")
+    return layout.texts("word"), layout.describe("a word")

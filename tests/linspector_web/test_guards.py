@@ -102,3 +102,12 @@ def test_the_admin_shows_runs_and_disk_use_and_cancels(client, admin_client):
     assert admin_client.get("/admin/linspector_web/upload/").status_code == 200
     admin_client.post("/admin/linspector_web/run/", {"action": "cancel", "_selected_action": run})
     assert Run.objects.get().status == "cancelled"
+
+
+def test_an_uploaded_chat_template_is_never_run(client):
+    upload = announce(client).headers["Location"].rpartition("/")[2]
+    request = EXAMPLE | {"model": {"uploads": [upload]}, "chat_template": True}
+    headers = {"Authorization": f"Bearer {'a' * 40}"}
+    answer = client.post("/api/v1/runs", request, "application/json", headers=headers)
+    assert answer.status_code == 422
+    assert "runs nothing that was uploaded" in answer.json()["detail"]

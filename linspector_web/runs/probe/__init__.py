@@ -4,6 +4,7 @@ from typing import Any
 from linspector_web.jobs.job import Content, Files
 from linspector_web.runs.requests import Model, OnModel, TaskChoice, Uploads
 from probing.spec import RunSpec
+from probing_data.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +21,14 @@ class ProbeRequest(RunSpec, OnModel, TaskChoice):
         """`changes` must give the model and the checkpoints, which are only uploads' ids here."""
         options = {each.name: getattr(self, each.name) for each in RunSpec.options()}
         return RunSpec(**options | changes)
+
+    def check(self) -> None:
+        if self.chat_template and (self.model.uploads or self.checkpoints):
+            raise InputError(
+                "A chat template is a program, and this site runs nothing that was uploaded. "
+                "Give the model by its Hub name, or use the command on your own machine."
+            )
+        super().check()
 
     def queue(self, files: Files) -> str:
         contents = {files[upload].content for upload in self.model.uploads}
