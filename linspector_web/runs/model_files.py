@@ -12,7 +12,7 @@ from probing.sources import LooseFiles
 from probing.sources.io.training_run import SavedCheckpoint, is_training_state, names_a_step
 from probing.sources.transformer.layout import WEIGHTS
 from probing.spec import Options
-from probing_data.catalogue import find_language
+from probing_data.catalogue import any_language
 
 OF_A_SAVED_MODEL = ("config.json", ".index.json", "trainer_state.json")
 
@@ -27,7 +27,7 @@ def model_of(request: OnModel, job: Job, options: Options) -> Any:
         from probing.sources.hub import open_hub
 
         # It is opened here, and never as a path on this server, so it needs all its options now.
-        code = find_language(options.language).code if options.language else None
+        code = any_language(options.language).code if options.language else None
         return open_hub(model.hub, replace(options, language=code, member=request.member))
     return uploaded_model(job, model.uploads, request.member)
 

@@ -6,6 +6,9 @@ import pytest
 
 from linspector_web.api import starting
 from linspector_web.models import Run
+from linspector_web.runs.model_files import model_of
+from linspector_web.runs.probe import ProbeRequest
+from linspector_web.runs.requests import Model
 
 pytestmark = pytest.mark.django_db
 EXAMPLE = {"kind": "probe", "language": "de", "model": {"example": True}}
@@ -111,3 +114,10 @@ def test_an_uploaded_chat_template_is_never_run(client):
     answer = client.post("/api/v1/runs", request, "application/json", headers=headers)
     assert answer.status_code == 422
     assert "runs nothing that was uploaded" in answer.json()["detail"]
+
+
+@pytest.mark.parametrize(("typed", "code"), [("German", "de"), ("Wolof", "wolof")])
+def test_a_hub_model_is_told_any_language(monkeypatch, typed, code):
+    monkeypatch.setattr("probing.sources.hub.open_hub", lambda name, options: options)
+    request = ProbeRequest(model=Model(hub="some/model"), language=typed)
+    assert model_of(request, None, request).language == code
