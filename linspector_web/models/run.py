@@ -1,3 +1,4 @@
+import logging
 import shutil
 import uuid
 from collections.abc import Iterable
@@ -143,7 +144,15 @@ class Run(models.Model):
                 return
             Detail.objects.bulk_create(Detail(run=self, **detail) for detail in details)
             if (made := self.scratch / ARTIFACT).exists():
-                made.replace(self.artifact)
+                self._keep_artifact(made)
+
+    def _keep_artifact(self, made: Path) -> None:
+        """The work folder may be on another disk. A full one must not cost the report too."""
+        try:
+            shutil.move(made, self.artifact)
+        except OSError:
+            logging.getLogger(__name__).exception("Could not keep the file of run %s", self.pk)
+            self.artifact.unlink(missing_ok=True)
 
     def fail(self, message: str, question: Json | None = None) -> None:
         self._end(self.unchanged(), Status.FAILED, error=message, question=question)

@@ -2,6 +2,7 @@
 
 import zipfile
 from dataclasses import asdict, replace
+from pathlib import Path
 
 import probing
 from linspector_web.jobs.job import Job
@@ -39,9 +40,16 @@ def run(request: ProbeRequest, job: Job) -> Report:
             # Not `asdict` for the map, whose thousands of values it would copy one by one.
             content = {**asdict(replace(details, map=())), "map": details.map}
             job.detail(f"task-{number}", content, private=task.is_private)
-    with zipfile.ZipFile(job.artifact, "w") as packed:
-        for name, saved in report.probe_files().items():
-            packed.writestr(name, saved)
+    _save_probes(report, job.artifact)
     if request.model.uploads:
         job.rename(report.model.name)
     return replace(report, command=owners_command(request, job, report))
+
+
+def _save_probes(report: Report, path: Path) -> None:
+    try:
+        with zipfile.ZipFile(path, "w") as packed:
+            for name, saved in report.probe_files().items():
+                packed.writestr(name, saved)
+    except OSError:  # a full disk must not cost the finished report
+        path.unlink(missing_ok=True)
