@@ -1,7 +1,6 @@
 """The baselines that depend on a task and a layer's width, and on nothing else of the model."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -70,16 +69,8 @@ class TaskBaselines:
         texts, trained = list(map(word_of, words)), int(task.train.targets.max()) + 1
         if name == "position":
             features = surface.words_and_places(self.task.task, task)
-            return sparse.outputs_from(features, _over_rows(task))
+            return sparse.outputs_from(features, task.over_rows())
         if name == "length":
             return sparse.outputs_from(surface.lengths(texts), task)
         count = spelling.ngram_counts if name == "spelling" else surface.bag_of_words
         return sparse.outputs_from(count(texts, trained), task)
-
-
-def _over_rows(task: EncodedTask) -> EncodedTask:
-    """The task with a target for each row, numbered through the splits."""
-    ends = np.cumsum([len(split) for split in task.splits])
-    rows = np.split(np.arange(ends[-1])[None], ends[:-1], axis=1)
-    splits = (replace(split, targets=own) for split, own in zip(task.splits, rows, strict=True))
-    return EncodedTask(task.task, task.classes, *splits)

@@ -48,6 +48,13 @@ class EncodedTask:
         labels = self.train.labels
         return np.eye(len(self.classes))[:, labels] if self.has_classes else labels[None]
 
+    def over_rows(self, columns: int = 1) -> "EncodedTask":
+        """The task with targets of its own for each row: through the splits, column by column."""
+        ends = np.cumsum([len(split) for split in self.splits])
+        numbers = np.split(np.arange(columns * ends[-1]).reshape(columns, -1), ends[:-1], axis=1)
+        splits = (replace(old, targets=new) for old, new in zip(self.splits, numbers, strict=True))
+        return EncodedTask(self.task, self.classes, *splits)
+
     @cached_property
     def gold(self) -> tuple[list[str], Indices]:
         """The classes, then the test labels that training lacks; and each test row's position."""
