@@ -1,0 +1,1 @@
+"""Minimal pairs: read from tables and suites, or built from a treebank."""

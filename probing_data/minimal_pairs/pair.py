@@ -1,0 +1,27 @@
+"""Two sentences that differ in one thing, and sets of them."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class MinimalPair:
+    good: str
+    bad: str
+    cue: tuple[int, int] | None = None  # the characters of `good` that decide, such as the subject
+    value: str | None = None  # the cue's class, such as Sing
+    other_value: str | None = None  # the class with which `bad` would be right
+    distance: int | None = None  # in words, from the cue to the word that differs
+    nouns_between: int | None = None
+    group: str | None = None  # pairs from one sentence share it, and are not independent
+
+
+@dataclass(frozen=True)
+class PairSet:
+    """The pairs of one task."""
+
+    id: str
+    name: str
+    suite: str  # blimp, treebank or own
+    pairs: tuple[MinimalPair, ...]
+    skipped: dict[str, int] = field(default_factory=dict)  # how many were left out, by reason
+    notes: tuple[str, ...] = ()  # what was assumed in reading or building it
