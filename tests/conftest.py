@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 # `--quick` leaves out Hypothesis, files that import these modules, and users of these fixtures.
 HEAVY_MODULES = (
     r"torch|transformers|subprocess|playwright"
-    r"|tests\.(site|browser)|tests\.probing\.(sources\.(neural|allennlp)|textcnn\.planted)"
+    r"|tests\.(site|browser|accessibility)|tests\.probing\.(sources\.(neural|allennlp)|textcnn\.planted)"
 )
 HEAVY_FIXTURES = {"site", "browser", "shared", "linspector"}
 
