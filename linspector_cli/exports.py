@@ -1,4 +1,4 @@
-"""The files that `probe` and `compare` write: one option for each form of export."""
+"""The files that a result is written to: one option for each form of export."""
 
 import inspect
 from collections.abc import Mapping
@@ -13,21 +13,28 @@ from linspector_cli.output import Output, check_destination, is_stdout, saving
 from linspector_cli.parameters import Command, in_place_of
 from linspector_web.pages.exports import FORMS
 from probing.exports import Exportable
+from probing.exports.figures import format_of
 from probing_data.errors import InputError
 
 
 def with_export_options(command: Command) -> Command:
     """Turn the `**destinations` of `command` into `--json`, `--csv` and so on."""
+    declared = {
+        **{
+            name: Option(metavar="FILE|-", help=f"Write {form.content}.")
+            for name, form in FORMS.items()
+        },
+        "figure": Option(metavar="FILE", help="Draw a figure for a paper: PDF, SVG or PNG."),
+        "figure_name": Option(metavar="NAME", help="Which figure. Default: the main one."),
+    }
     options = (
         inspect.Parameter(
             name,
             inspect.Parameter.KEYWORD_ONLY,
             default=None,
-            annotation=Annotated[
-                str | None, Option(metavar="FILE|-", help=f"Write {form.content}.")
-            ],
+            annotation=Annotated[str | None, option],
         )
-        for name, form in FORMS.items()
+        for name, option in declared.items()
     )
     return in_place_of("destinations", options, command)
 
@@ -38,6 +45,11 @@ class Exports:
     def __init__(self, destinations: Mapping[str, str | None], *inputs: str | Path) -> None:
         """`destinations` maps each form to its file. No file may overwrite the `inputs`."""
         self.destinations = {form: place for form, place in destinations.items() if place}
+        self.figure_name = self.destinations.pop("figure_name", None)
+        if "figure" in self.destinations:
+            format_of(self.destinations["figure"])
+        elif self.figure_name:
+            raise InputError("--figure-name needs --figure, with the file to draw it in.")
         self.use_stdout = any(map(is_stdout, self.destinations.values()))
         taken = set()
         for destination in self.destinations.values():
@@ -55,6 +67,10 @@ class Exports:
         """
 
         def output(form: str, destination: str) -> Output:
+            if form == "figure":
+                return Output.of(
+                    destination, lambda: result.draw(format_of(destination), self.figure_name)
+                )
             options = {"details": True} if details and form == "json" else {}
             return Output.of(destination, lambda: FORMS[form].write(result, **options))
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from probing.arrays import Flags
 from probing.exports import Exportable
+from probing.exports.figures import Dots, Figure, Series
 from probing.exports.methods import comparison_methods
 from probing.exports.table import TextTable, flatten, number, p_value, signed
 from probing.metrics import metrics
@@ -128,6 +129,27 @@ class Comparison(Exportable):
     def records(self) -> list[dict[str, Any]]:
         parts = {"all": self.differences, "covered": self.covered_differences}
         return [{"on": on, **flatten(each.flat())} for on, part in parts.items() for each in part]
+
+    def figures(self) -> dict[str, Figure]:
+        figures = {"differences": self._figure("Differences", self.differences)}
+        if self.vocabularies_matter and self.covered_differences:
+            figures["covered"] = self._figure("On known words", self.covered_differences)
+        return figures
+
+    def _figure(self, title: str, differences: Sequence[Difference]) -> Figure:
+        found = {(each.b, each.task): each for each in differences}
+        series = []
+        for name in self.names[1:]:
+            own = [found.get((name, task)) for task in self.task_names]
+            values = [each and each.difference for each in own]
+            series.append(Series(name, values, [each and each.interval for each in own]))
+        ahead = (
+            f"{self.metric.title()} of {series[0].name}"
+            if len(series) == 1
+            else self.metric.title()
+        )
+        axis = f"{ahead} minus that of {self.names[0]}, with 95% interval"
+        return Dots(title, list(self.task_names.values()), series, axis, reference=0)
 
 
 def compare(

@@ -7,6 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from probing.exports import Exportable
+from probing.exports.figures import Figure
+from probing.exports.figures.scores import report_figures
 from probing.exports.methods import probing_methods
 from probing.exports.scores import BASELINES, SCORES, score_records, score_table
 from probing.exports.table import TextTable
@@ -80,3 +82,6 @@ class Report(RunRecord, Exportable):
 
     def records(self) -> list[dict[str, Any]]:
         return score_records(self)
+
+    def figures(self) -> dict[str, Figure]:
+        return report_figures(self)

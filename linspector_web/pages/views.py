@@ -10,6 +10,7 @@ from linspector_web.pages import browser
 from linspector_web.pages.exports import FORMS
 from linspector_web.security.owners import owner_of, remember_owner
 from linspector_web.security.sharing import VisibleRun
+from probing.exports.figures import MEDIA_TYPES
 
 
 @require_safe
@@ -28,7 +29,13 @@ def run(request: HttpRequest, run_id: UUID) -> HttpResponse:
         raise Http404
     context = {"run": run, "owned": visible.owned, "error": visible.error}
     if run.status == Status.DONE:
-        context |= page.context(page.load(visible.report())) | {"export_forms": FORMS.items()}
+        context |= page.context(result := page.load(visible.report()))
+        if page.exportable:
+            context |= {
+                "export_forms": FORMS.items(),
+                "figures": result.figures().items(),
+                "image_formats": list(MEDIA_TYPES),
+            }
         response = render(request, page.template, context)
     else:
         response = render(request, "progress.html" if run.is_open else "ended.html", context)

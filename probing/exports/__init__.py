@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from probing.exports import citations, latex, plain
+from probing.exports.figures import Figure, ImageFormat, choose, format_of
 from probing.exports.table import TextTable
 from probing.schema import Notice
 from probing_data.files import write_file
@@ -61,6 +62,10 @@ class Exportable(ABC):
     def records(self) -> list[dict[str, Any]]:
         """Every result as a flat row, unrounded."""
 
+    def figures(self) -> dict[str, Figure]:
+        """The figures for a paper, by name. The first is the main one."""
+        return {}
+
     @form("JSON", "the whole result as JSON", "report.json", "application/json")
     def to_json(self, **options: bool) -> str:
         content = self.to_dict(**options)
@@ -88,6 +93,16 @@ class Exportable(ABC):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_file(path, self.to_json())
+
+    def draw(self, image_format: ImageFormat, name: str | None = None) -> bytes:
+        """One of the `figures` as a PDF, SVG or PNG file. Without a `name`, the main one."""
+        from probing.exports.figures.drawing import draw
+
+        return draw(choose(self.figures(), name), image_format)
+
+    def save_figure(self, path: str | os.PathLike[str], name: str | None = None) -> None:
+        """As `draw`, in the format that `path` ends with."""
+        write_file(path, self.draw(format_of(path), name))
 
     def to_frame(self) -> Any:
         """The records as a data frame. Needs pandas."""

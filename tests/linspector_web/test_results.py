@@ -1,8 +1,11 @@
 """The result page, its exports, and comparing, on the real site."""
 
+import html
 import json
+import re
 
 import pytest
+import requests
 from playwright.sync_api import expect
 
 from linspector_web.pages.exports import FORMS
@@ -81,3 +84,13 @@ def test_comparing_from_a_result(page, site, runs, linspector, tmp_path):
     done = linspector("compare", tmp_path / weak, tmp_path / strong, "--json", "-")
     (difference,) = json.loads(done.stdout)["differences"]
     expect(page.locator("#differences")).to_contain_text(f"{difference['difference']:+.3f}")
+
+
+def test_the_page_lists_figures_that_anyone_with_the_link_can_download(site, runs):
+    (_, run, _), visitor = runs, site.client()
+    page = requests.get(f"{site.url}/runs/{run}/").text
+    links = re.findall(r'href="([^"]*/figure\?[^"]*)"', page)
+    images = [requests.get(site.url + html.unescape(link)) for link in links]
+    assert [image.content[:4] for image in images] == [b"%PDF", b"<?xm", b"\x89PNG"]
+    assert "linspector-tasks.pdf" in images[0].headers["Content-Disposition"]
+    assert "It has: tasks" in visitor.call("GET", f"/runs/{run}/figure?name=layers").text
