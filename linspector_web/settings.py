@@ -34,6 +34,7 @@ SLOTS = {
     "vectors": int(environment.number("LINSPECTOR_VECTOR_RUNS", 2)),
     "models": int(environment.number("LINSPECTOR_MODEL_RUNS", 1)),
 }
+WORKER_QUEUES = environment.choices("LINSPECTOR_QUEUES", SLOTS)
 # A run whose worker is silent for this long counts as lost.
 LEASE_SECONDS = environment.number("LINSPECTOR_LEASE_SECONDS", 30)
 

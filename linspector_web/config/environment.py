@@ -4,6 +4,7 @@ import math
 import os
 import secrets
 import tempfile
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import SplitResult, quote, urlsplit
@@ -29,6 +30,16 @@ def number(name: str, default: float) -> float:
         if 0 <= (value := float(text(name) or default)) < math.inf:
             return value
     raise ImproperlyConfigured(f"{name} is '{text(name)}', but it must be a number, 0 or more.")
+
+
+def choices(name: str, allowed: Collection[str]) -> list[str]:
+    """Some of `allowed`, with commas. The default is all."""
+    chosen = text(name).replace(",", " ").split()
+    if not set(chosen).issubset(allowed):
+        raise ImproperlyConfigured(
+            f"{name} is '{text(name)}', but it must name some of {', '.join(allowed)}."
+        )
+    return [each for each in allowed if each in chosen or not chosen]
 
 
 def address(name: str) -> SplitResult | None:
