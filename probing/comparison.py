@@ -141,8 +141,8 @@ class Comparison(Exportable):
         series = []
         for name in self.names[1:]:
             own = [found.get((name, task)) for task in self.task_names]
-            values = [each and each.difference for each in own]
-            series.append(Series(name, values, [each and each.interval for each in own]))
+            values = [each.difference if each else None for each in own]
+            series.append(Series(name, values, [each.interval if each else None for each in own]))
         ahead = (
             f"{self.metric.title()} of {series[0].name}"
             if len(series) == 1

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias, cast
+from typing import Literal, TypeAlias
 
 from probing_data.errors import InputError
 
@@ -64,7 +64,7 @@ Figure: TypeAlias = Dots | Lines | Heatmap
 def format_of(path: str | os.PathLike[str]) -> ImageFormat:
     if (suffix := Path(path).suffix.lower().lstrip(".")) not in MEDIA_TYPES:
         raise InputError(f"Cannot draw {path}. End a figure's name with .pdf, .svg or .png.")
-    return cast(ImageFormat, suffix)
+    return suffix
 
 
 def choose(figures: Mapping[str, Figure], name: str | None) -> Figure:

@@ -3,7 +3,7 @@
 import io
 import math
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from string import digits
 from typing import Any
 
@@ -49,7 +49,7 @@ def _dots(figure: Dots) -> Canvas:
     for series in figure.series:
         place = 0 if series.baseline else (scored.index(series.name) + 0.5) / len(scored) - 0.5
         heights = np.arange(len(figure.rows)) + 0.7 * place
-        look = looks[series.name] | {"linestyle": "none"}
+        look: dict[str, Any] = looks[series.name] | {"linestyle": "none"}
         (handles[series.name],) = axes.plot(_numbers(series.values), heights, **look)
         if series.intervals:
             axes.hlines(heights, *_bounds(series), color=look["color"], zorder=look["zorder"])
@@ -124,7 +124,7 @@ def _heatmap(figure: Heatmap) -> Canvas:
     if columns <= MOST_NUMBERED_COLUMNS:
         for row, column in np.argwhere(~np.isnan(values)):
             value = values[row, column]
-            colour = "black" if cells.norm(value) > 0.55 else "white"
+            colour = "black" if np.asarray(cells.norm(value)) > 0.55 else "white"
             middle = column + 0.5, row + 0.5
             axes.text(*middle, number(value), color=colour, size=5.5, ha="center", va="center")
     return canvas
@@ -143,7 +143,7 @@ def _looks(series: Iterable[Series]) -> dict[str, dict[str, Any]]:
     }
 
 
-def _legend(canvas: Canvas, handles: dict[str, Artist]) -> None:
+def _legend(canvas: Canvas, handles: Mapping[str, Artist]) -> None:
     """Above the figure, which grows to hold it."""
     if len(handles) < 2:
         return

@@ -8,9 +8,8 @@ from probing.schema import FINAL, RunRecord, Score
 
 
 def score_series(name: str, scores: Sequence[Score | None]) -> Series:
-    return Series(
-        name, [each and each.value for each in scores], [each and each.interval for each in scores]
-    )
+    values = [each.value if each else None for each in scores]
+    return Series(name, values, [each.interval if each else None for each in scores])
 
 
 def report_figures(report: RunRecord) -> dict[str, Figure]:
@@ -22,8 +21,8 @@ def report_figures(report: RunRecord) -> dict[str, Figure]:
 
     def probe_and_baseline(chosen: Sequence[Score | None]) -> list[Series]:
         # An earlier checkpoint is held against the same baselines as the model.
-        final = [each and scores.get((each.task, each.layer, FINAL)) for each in chosen]
-        baseline = [each and strongest_baseline(each, report).value for each in final]
+        final = [scores.get((each.task, each.layer, FINAL)) if each else None for each in chosen]
+        baseline = [strongest_baseline(each, report).value if each else None for each in final]
         return [
             score_series("Probe, 95% interval", chosen),
             Series("Strongest baseline", baseline, baseline=True),
