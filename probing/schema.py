@@ -13,6 +13,7 @@ FORMAT = 2
 FINAL = "final"  # the checkpoint that is the model itself
 _VALUE = re.compile("value(?<!p_value)")  # a p-value is one in any metric
 
+Objective: TypeAlias = Literal["decoder", "masked"]  # what a language model predicts
 # What a model's fingerprint is a hash of. Only the last depends on the tasks.
 Fingerprinted: TypeAlias = Literal["weights", "files", "table", "used-vectors"]
 

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NoReturn, Self
 
 from probing.arrays import Flags, Floats
-from probing.schema import Fingerprinted, LookupSummary, Notice
+from probing.schema import Fingerprinted, LookupSummary, Notice, Objective
 from probing.spec import Precision
+from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
 from probing_data.task import Target
 
@@ -48,6 +49,17 @@ class Identity:
     revision: str | None = None  # the commit, for a model from the Hub
 
 
+@dataclass(frozen=True)
+class SentenceScores:
+    """A language model's log-probabilities for some sentences, in their order."""
+
+    values: Sequence[float]  # in nats; NaN for a sentence of no pieces, or of more than it reads
+    pieces: Sequence[tuple[int, ...]]  # without special tokens
+    unknown: int | None  # the piece that stands for text which the tokenizer cannot spell
+    precision: str
+    notices: tuple[Notice, ...] = ()
+
+
 class Session(ABC):
     """A loaded model. It holds the weights until its `with` block ends."""
 
@@ -58,6 +70,12 @@ class Session(ABC):
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress = silent
     ) -> Extraction:
         """Vectors that outlast the session, from one pass over the distinct `targets`."""
+
+    def log_probabilities(
+        self, sentences: Sequence[str], progress: Progress = silent
+    ) -> SentenceScores:
+        """Only a `Source.session_with_head` has this ability."""
+        raise NotImplementedError
 
     @abstractmethod
     def identify(self) -> Identity | None:
@@ -92,6 +110,26 @@ class Source(ABC):
     def session(self, progress: Progress = silent, precision: Precision | None = None) -> Session:
         """Load the model. `precision` is the outcome of a trial, and stands in for `auto`."""
 
+    def check_head(self) -> Objective:
+        """What its language-model head predicts. Refuses a model without a trained one.
+
+        It runs nothing and downloads no weights, so loading may still find some missing.
+        """
+        self._refuse_head()
+
+    def session_with_head(self, progress: Progress = silent) -> Session:
+        """Load it as a language model, which also gives `log_probabilities`."""
+        self._refuse_head()
+
+    def identify_with_head(self) -> Identity | None:
+        """The identity of a `session_with_head`, without loading the model."""
+        self._refuse_head()
+
+    def _refuse_head(self) -> NoReturn:
+        raise without_head(
+            self.name, f"Linspector reads only vectors from its format, {self.format}"
+        )
+
     def tries_bfloat16(self) -> bool:
         """Whether its precision is `auto`, and a trial decides what that means."""
         return False
@@ -123,6 +161,13 @@ class Source(ABC):
             if ours.width != theirs.width:
                 return f"its layer {ours.name} has {theirs.width} dimensions, not {ours.width}"
         return None
+
+
+def without_head(name: str, reason: str, remedy: str = "") -> InputError:
+    return InputError(
+        f"{name} cannot score sentences: {reason}. Choose a decoder or a masked language model "
+        f"with its trained head, as transformers saves them. {remedy}".strip()
+    )
 
 
 class UnloadedSource(Source):

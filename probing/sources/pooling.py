@@ -36,10 +36,11 @@ class Pool:
         kept = [pooled_positions(span, pooling) for span in spans]
         sizes = np.fromiter(map(len, kept), np.intp)
         members = np.fromiter(chain.from_iterable(kept), np.intp)
-        self.positions, columns = np.unique(members, return_inverse=True)
+        # `columns` has the place in `positions` of each member of each span.
+        self.positions, self.columns = np.unique(members, return_inverse=True)
         factors = np.ones(len(members), np.float32) if weights is None else weights
         starts = np.concatenate([[0], np.cumsum(sizes)])
-        self._sums = csr_array((factors, columns, starts), (len(kept), len(self.positions)))
+        self._sums = csr_array((factors, self.columns, starts), (len(kept), len(self.positions)))
         self._sizes = sizes.clip(1).astype(np.float32)[:, None]
 
     def __call__(self, vectors: Floats) -> Floats:

@@ -64,6 +64,9 @@ class AdapterAlone(Source):
     def session(self, *arguments: Any, **keywords: Any) -> NoReturn:
         raise self.refusal
 
+    def _refuse_head(self) -> NoReturn:
+        raise self.refusal
+
 
 def read_adapter(folder: Folder, prefix: str) -> Adapter:
     name = f"{folder.name}/{prefix}".rstrip("/")

@@ -17,6 +17,7 @@ from probing.sources.transformer.families import UNLISTED, is_text_model, text_p
 from probing.sources.transformer.layout import Layout
 from probing.sources.transformer.quiet import quiet_transformers
 from probing_data.errors import InputError
+from probing_data.options import several
 
 MAX_LAYERS = 256
 # Settings that name code, files or other models, and those of heads and outputs.
@@ -41,6 +42,7 @@ ARCHITECTURE = (
 class Config:
     settings: Any  # transformers' PreTrainedConfig
     notices: tuple[Notice, ...] = ()
+    saved_as: tuple[str, ...] = ()  # the classes of the whole model, of which this may be a part
 
     @property
     def layers(self) -> tuple[Layer, ...]:
@@ -75,7 +77,8 @@ def read_config(layout: Layout) -> Config:
             else:
                 built = AutoConfig.from_pretrained(clean, trust_remote_code=False)
         built.name_or_path = name
-        config = Config(built, (_own_code(name, built.model_type),) if "auto_map" in saved else ())
+        notices = (_own_code(name, built.model_type),) if "auto_map" in saved else ()
+        config = Config(built, notices, tuple(map(str, several(saved.get("architectures")))))
         if not all(isinstance(layer.width, int) and layer.width > 0 for layer in config.layers):
             raise ValueError("its hidden_size is not a positive number")
     return config

@@ -62,7 +62,7 @@ class Encoding:
             on_error.callback(self.close)
             self._causal = causal = tokenization.is_causal(self._network.sample_output)
             if causal and not tokenization.before:
-                tokenization = replace(tokenization, before=_start_token(tokenizer, encoder.config))
+                tokenization = replace(tokenization, before=start_token(tokenizer, encoder.config))
             length = max_length_of(tokenizer, encoder)
             prompter = (
                 ChatPrompter(name, chat_template, tokenizer, tokenization)
@@ -72,7 +72,7 @@ class Encoding:
             plan = plan_inputs(
                 targets, tokenization, options, length, causal=causal, prompter=prompter
             )
-            _check_vocabulary(name, plan.inputs, encoder.config.vocab_size)
+            check_vocabulary(name, plan.inputs, encoder.config.vocab_size)
             on_error.pop_all()
         names = [layer.name for layer in layers.values()]
         shared = shared_vectors(plan, targets, names, options.pooling, causal=causal)
@@ -127,7 +127,7 @@ class Encoding:
         )
         with (
             quiet_transformers(),
-            _workers(int(at_once) if network.device.type == "cpu" else 1) as pool,
+            workers(int(at_once) if network.device.type == "cpu" else 1) as pool,
         ):
             for size in pool.map(work, batches):
                 done += size
@@ -142,7 +142,7 @@ class Encoding:
 
 
 @contextmanager
-def _workers(most: int) -> Iterator[ThreadPoolExecutor]:
+def workers(most: int) -> Iterator[ThreadPoolExecutor]:
     """A batch for each core is quicker than all cores on each operation, waiting for the last."""
     cores = torch.get_num_threads()
     each = ceil(cores / max(most, 1))
@@ -154,7 +154,7 @@ def _workers(most: int) -> Iterator[ThreadPoolExecutor]:
         torch.set_num_threads(cores)
 
 
-def _start_token(tokenizer: Any, settings: Any) -> Ids:
+def start_token(tokenizer: Any, settings: Any) -> Ids:
     """A decoder's first position behaves unlike all others, so no word may stand there."""
     tokens = tokenizer.bos_token_id, getattr(settings, "bos_token_id", None), tokenizer.eos_token_id
     return tuple(t for t in tokens if isinstance(t, int) and t < settings.vocab_size)[:1]
@@ -169,7 +169,7 @@ def max_length_of(tokenizer: Any, encoder: Any) -> int:
     return min((int(limit) for limit in limits if limit and limit > 0), default=MAX_LENGTH)
 
 
-def _check_vocabulary(name: str, inputs: Inputs, size: int) -> None:
+def check_vocabulary(name: str, inputs: Inputs, size: int) -> None:
     if (highest := max(map(max, inputs), default=0)) >= size:
         raise InputError(
             f"The tokenizer does not belong to {name}: it gives the piece number {highest:,}, and "

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from probing.schema import Objective
 from probing.sources.base import Identity
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.hardware import Hardware
@@ -15,6 +16,7 @@ from probing.sources.neural.weights import fingerprint
 from probing.sources.transformer.chat import default_template
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.families import encoder_of
+from probing.sources.transformer.head import check_trained
 from probing.sources.transformer.source import LoadedModel, Transformer
 from probing.spec import Options
 from probing_data.errors import InputError
@@ -29,12 +31,16 @@ STATE = ("scaling", "active_adapters", "disable_adapters")
 class Loaded(Transformer):
     def __init__(self, model: Any, tokenizer: Any, options: Options) -> None:
         name = Path(model.name_or_path).name or type(model).__name__
+        classes = tuple(kind.__name__ for kind in type(model).__mro__)
         with translate_errors(f"Could not use {name}", "Give an encoder or decoder of text."):
             self.encoder = encoder_of(model)
-            super().__init__(name, Config(self.encoder.config), options)
-        self.tokenizer = tokenizer
+            super().__init__(name, Config(self.encoder.config, saved_as=classes), options)
+        self.model, self.tokenizer = model, tokenizer
 
-    def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
+    def load(
+        self, hardware: Hardware, progress: Progress, head: Objective | None = None
+    ) -> LoadedModel:
+        original = self.model if head else self.encoder
         # A copy of the modules, which shares every weight that needs no conversion.
         rescales = hasattr(self.encoder, "layers_are_rescaled")  # RWKV does, in place
         weights = {
@@ -46,10 +52,15 @@ class Loaded(Transformer):
                 ),
                 requires_grad=False,
             )
-            for weight in self.encoder.parameters()
+            for weight in original.parameters()
         }
-        encoder = copy.deepcopy(self.encoder, weights).to(hardware.device).eval()
+        encoder = copy.deepcopy(original, weights).to(hardware.device).eval()
         return LoadedModel(encoder, self.tokenizer)
+
+    def check_head(self) -> Objective:
+        objective = super().check_head()
+        check_trained(self.name, self.model)
+        return objective
 
     def load_tokenizer(self) -> Any:
         return self.tokenizer
@@ -62,7 +73,13 @@ class Loaded(Transformer):
         return all(weight.data_ptr() in places for weight in self.encoder.parameters())
 
     def identify(self) -> Identity:
-        return Identity(fingerprint(self.encoder.state_dict()), "weights")
+        return self._identify(self.encoder)
+
+    def identify_with_head(self) -> Identity:
+        return self._identify(self.model)
+
+    def _identify(self, network: Any) -> Identity:
+        return Identity(fingerprint(network.state_dict()), "weights")
 
 
 class LoadedWithAdapter(Loaded):
@@ -77,8 +94,8 @@ class LoadedWithAdapter(Loaded):
             model = model.get_base_model()
         super().__init__(model, tokenizer, options)
 
-    def identify(self) -> Identity:
-        layers = (part for part in self.encoder.modules() if hasattr(part, "adapter_layer_names"))
+    def _identify(self, network: Any) -> Identity:
+        layers = (part for part in network.modules() if hasattr(part, "adapter_layer_names"))
         states = [[getattr(layer, name, None) for name in STATE] for layer in layers]
-        weights = super().identify().fingerprint
+        weights = super()._identify(network).fingerprint
         return Identity(hashlib.sha256(f"{weights} {states}".encode()).hexdigest(), "weights")

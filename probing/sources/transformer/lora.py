@@ -48,17 +48,23 @@ class Lora:
     adapter: Adapter
     tensors: Weights
 
-    def merge_into(self, model: Any, on_notice: Callable[[Notice], None]) -> None:
+    def merge_into(
+        self, model: Any, on_notice: Callable[[Notice], None], *, has_head: bool
+    ) -> None:
         """Each module gets a new weight, so neither a file nor a tied weight is changed."""
         name, modules = self.adapter.name, dict(model.named_modules(remove_duplicate=False))
+        if has_head:  # it may have been trained under another name for the encoder
+            modules = dict(model.base_model.named_modules(remove_duplicate=False)) | modules
+        output = model.get_output_embeddings() if has_head else None
         with translate_errors(f"Could not apply the adapter {name}", BY_YOURSELF), torch.no_grad():
             changes = self._by_module(modules)
             for (known, path), tensors in changes.items():
-                self._change(modules[known], path, tensors)
+                self._change(modules[known], path, tensors, is_output=modules[known] is output)
         encoder = encoder_of(model)
         if isinstance(table := encoder.get_input_embeddings(), torch.nn.Embedding):
             encoder.config.vocab_size = len(table.weight)  # it may have learned new pieces
-        if {modules[known] for known, _ in changes}.isdisjoint(encoder.modules()):
+        changed = {modules[known] for known, _ in changes}
+        if changed.isdisjoint((model if has_head else encoder).modules()):
             text = f"The adapter {name} changes only parts that are not probed, such as a head."
             on_notice(Notice("adapter-without-effect", text))
 
@@ -90,11 +96,13 @@ class Lora:
             changes[known, path][role] = tensor
         return changes
 
-    def _change(self, module: Any, path: str, tensors: dict[str, Tensor]) -> None:
+    def _change(
+        self, module: Any, path: str, tensors: dict[str, Tensor], *, is_output: bool
+    ) -> None:
         is_table = isinstance(module, torch.nn.Embedding)
         for role in tensors.keys() - {"A", "B", "B.bias"}:
             old, new = getattr(module, role), tensors[role]
-            fixed = 1 if is_table else 0  # a table may have got more rows
+            fixed = 1 if is_table or is_output else 0  # a table may have got more rows
             self._check_shape(f"{path}.{role}", new.shape[fixed:], old.shape[fixed:])
             _set(module, role, new.to(old.dtype))
         if tensors.keys().isdisjoint("AB"):

@@ -85,11 +85,7 @@ class Network:
 
     def vectors(self, batch: Batch) -> dict[str, Floats]:
         """The vectors of the batch's targets, for each layer."""
-        inputs = {"input_ids": torch.from_numpy(batch.ids)}
-        if batch.sees is not None:
-            sees = torch.from_numpy(batch.sees)
-            mask = torch.where(sees, 0, torch.finfo(self._dtype).min).to(self._dtype)
-            inputs |= {"attention_mask": mask[:, None], "position_ids": sees.sum(2) - 1}
+        inputs = inputs_of(batch, self._dtype)
         states = self._low_states(inputs) if self._stops_early else self._all_states(inputs)
         return {
             layer.name: pool_states(batch.pool, states[number])
@@ -115,14 +111,7 @@ class Network:
     def _forward(self, inputs: dict[str, Tensor], entered: list[Tensor], enough: int | None) -> Any:
         """The states that enter the blocks are added to `entered`, until there are `enough`."""
         flags = {"output_hidden_states": enough is None}
-        ids = inputs["input_ids"]
-        # Without a mask, some models would hide a piece that has the padding token's number.
-        inputs = {"attention_mask": torch.ones_like(ids), **inputs}
-        if any(types := self._tokenization.token_types(ids.shape[1])):
-            inputs["token_type_ids"] = torch.tensor(types).expand_as(ids)
-        for argument, number in self._language_inputs.items():
-            # X-MOD takes a language for each input, and XLM one for each piece.
-            inputs[argument] = torch.full_like(ids if argument == "langs" else ids[:, 0], number)
+        inputs = completed(inputs, self._tokenization, self._language_inputs)
         if self.takes("use_cache"):
             flags["use_cache"] = False
         _pass.states, _pass.enough = entered, enough
@@ -137,6 +126,30 @@ class Network:
         """Whether what enters each block is the hidden state below it, as in most models."""
         entered = self._low_states(samples)
         return len(entered) == max(self._layers) + 1 and all(map(is_state, entered, states))
+
+
+def inputs_of(batch: Batch, dtype: torch.dtype) -> dict[str, Tensor]:
+    inputs = {"input_ids": torch.from_numpy(batch.ids)}
+    if batch.sees is not None:
+        sees = torch.from_numpy(batch.sees)
+        mask = torch.where(sees, 0, torch.finfo(dtype).min).to(dtype)
+        inputs |= {"attention_mask": mask[:, None], "position_ids": sees.sum(2) - 1}
+    return inputs
+
+
+def completed(
+    inputs: dict[str, Tensor], tokenization: Tokenization, language_inputs: dict[str, int]
+) -> dict[str, Tensor]:
+    """With all else that the model must be given."""
+    ids = inputs["input_ids"]
+    # Without a mask, some models would hide a piece that has the padding token's number.
+    inputs = {"attention_mask": torch.ones_like(ids), **inputs}
+    if any(types := tokenization.token_types(ids.shape[1])):
+        inputs["token_type_ids"] = torch.tensor(types).expand_as(ids)
+    for argument, number in language_inputs.items():
+        # X-MOD takes a language for each input, and XLM one for each piece.
+        inputs[argument] = torch.full_like(ids if argument == "langs" else ids[:, 0], number)
+    return inputs
 
 
 def _from_embeddings(embeddings: Tensor, outputs: list[Tensor]) -> list[Tensor]:

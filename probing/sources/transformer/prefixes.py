@@ -43,7 +43,7 @@ def decoder_batches(
     if not short or not _takes_trees(network.in_float32, short, tokens, exact):
         return batches_of(inputs, tokens)
     long = {ids: spans for ids, spans in inputs.items() if ids not in short}
-    return _tree_batches(short, tokens) + batches_of(long, tokens)
+    return tree_batches(short, tokens) + batches_of(long, tokens)
 
 
 def _prompt_length(inputs: Inputs) -> int:
@@ -61,7 +61,7 @@ def _takes_trees(network: Network, inputs: Inputs, tokens: int, exact: ExactStat
     trial = at_every_position([*sample, sample[0][:1] * len(sample[0])])
     with suppress(RuntimeError, ValueError, IndexError, TypeError, AssertionError):
         expected = exact.of(trial)
-        layers = zip(states_of(network, _tree_batches(trial, tokens)), expected, strict=True)
+        layers = zip(states_of(network, tree_batches(trial, tokens)), expected, strict=True)
         return all(
             (norm(shared - plain, axis=1) <= ROUNDING * norm(plain, axis=1)).all()
             for shared, plain in layers
@@ -69,7 +69,7 @@ def _takes_trees(network: Network, inputs: Inputs, tokens: int, exact: ExactStat
     return False
 
 
-def _tree_batches(inputs: Inputs, tokens: int) -> list[Batch]:
+def tree_batches(inputs: Inputs, tokens: int) -> list[Batch]:
     trees: list[_Tree] = []
     for ids, spans in sorted(inputs.items()):
         while not (trees and trees[-1].add(ids, spans)):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from probing.schema import Notice
+from probing.schema import Notice, Objective
 from probing.sources.base import Identity, Source
 from probing.sources.neural.folder import Folder, existing_path, file_fingerprint
 from probing.sources.neural.hardware import Hardware
@@ -26,6 +26,7 @@ from probing.sources.transformer.adapter import (
 )
 from probing.sources.transformer.chat import saved_template
 from probing.sources.transformer.config import Config, read_config
+from probing.sources.transformer.head import check_files
 from probing.sources.transformer.layout import WEIGHTS, Layout, find_layout
 from probing.sources.transformer.lora import Lora, is_adapter_alone, separate
 from probing.sources.transformer.source import LoadedModel, Transformer
@@ -59,16 +60,25 @@ class Saved(Transformer):
         tokenizer = adapter.files if adapter and has_tokenizer(adapter.files) else layout
         return cls(layout, read_config(layout), tokenizer, options, adapter)
 
-    def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
+    def load(
+        self, hardware: Hardware, progress: Progress, head: Objective | None = None
+    ) -> LoadedModel:
         check_memory(self.name, self.config.settings, hardware.dtype)
         tokenizer = self.load_tokenizer()
         files = self.layout.weight_files(progress)
         adapter_files = self._adapter_files(progress)
         with ThreadPoolExecutor(1) as spare_core:
             hashing = spare_core.submit(self.identify)
-            encoder, notices = self._build(files, adapter_files, hardware.dtype)
+            encoder, notices = self._build(files, adapter_files, hardware.dtype, head)
         hashing.result()
         return LoadedModel(encoder.to(hardware.device), tokenizer, notices)
+
+    def check_head(self) -> Objective:
+        objective = super().check_head()
+        check_files(self.name, self.layout, self.adapter)
+        if self.layout.folder.is_local and not self.adapter:  # merging one would take time
+            self._build(self.layout.weight_files(silent), [], "auto", objective)
+        return objective
 
     def load_tokenizer(self) -> Any:
         return load_tokenizer(self.tokenizer, self.config.settings)
@@ -155,7 +165,11 @@ class Saved(Transformer):
         return []
 
     def _build(
-        self, files: list[Path], adapter_files: list[Path], dtype: Any
+        self,
+        files: list[Path],
+        adapter_files: list[Path],
+        dtype: Any,
+        head: Objective | None = None,
     ) -> tuple[Any, tuple[Notice, ...]]:
         weights, inside = separate(_joined(files))
         tensors = _joined(adapter_files) or inside
@@ -169,7 +183,7 @@ class Saved(Transformer):
         lora = Lora(self.adapter, tensors) if self.adapter else None
         notices = self._adapter_notices()
         name, settings = self.layout.folder.name, self.config.settings
-        encoder = build_encoder(name, settings, weights, dtype, lora, notices.append)
+        encoder = build_encoder(name, settings, weights, dtype, lora, notices.append, head)
         return encoder, tuple(notices)
 
     def _adapter_notices(self) -> list[Notice]:

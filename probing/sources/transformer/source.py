@@ -10,13 +10,17 @@ from typing import Any, NamedTuple
 import torch
 from transformers.activations import NewGELUActivation
 
-from probing.schema import Notice
-from probing.sources.base import Extraction, Identity, Session, Source
+from probing.schema import Notice, Objective
+from probing.sources.base import Extraction, Identity, SentenceScores, Session, Source
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.hardware import Hardware, choose_hardware
 from probing.sources.neural.weights import fingerprint, named_tensors
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.encoding import Encoding
+from probing.sources.transformer.families import encoder_of
+from probing.sources.transformer.head import objective_of
+from probing.sources.transformer.language_model import LanguageModel
+from probing.sources.transformer.scoring import score_sentences
 from probing.sources.transformer.weights import build_encoder
 from probing.spec import Options, Precision
 from probing_data.progress import Progress, portion, silent
@@ -26,7 +30,7 @@ MIN_COSINE = 0.99  # between a piece's state in bfloat16 and in float32
 
 
 class LoadedModel(NamedTuple):
-    encoder: Any
+    encoder: Any  # or the whole language model, if it was loaded with its head
     tokenizer: Any
     notices: tuple[Notice, ...] = ()
 
@@ -41,7 +45,9 @@ class Transformer(Source):
         self.layers = config.layers
 
     @abstractmethod
-    def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
+    def load(
+        self, hardware: Hardware, progress: Progress, head: Objective | None = None
+    ) -> LoadedModel:
         """Give an encoder that is not the caller's own object, ready to run on the `hardware`."""
 
     @abstractmethod
@@ -54,6 +60,15 @@ class Transformer(Source):
 
     def session(self, progress: Progress = silent, precision: Precision | None = None) -> Session:
         return TransformerSession(self, precision, progress)
+
+    def check_head(self) -> Objective:
+        return objective_of(self.name, self.config)
+
+    def session_with_head(self, progress: Progress = silent) -> "SessionWithHead":
+        return SessionWithHead(self, progress)
+
+    def identify_with_head(self) -> Identity | None:
+        return self.identify()
 
     def tries_bfloat16(self) -> bool:
         hardware = choose_hardware(self.options, on_trial=True)
@@ -137,6 +152,35 @@ class TransformerSession(Session):
         )
 
 
+class SessionWithHead(TransformerSession):
+    """Here `auto` is float32, since bfloat16 changes which of two close sentences wins."""
+
+    abilities = ("embed", "log_probabilities")
+
+    def __init__(self, source: Transformer, progress: Progress) -> None:
+        self._objective = source.check_head()
+        super().__init__(source, "float32", progress)
+
+    def log_probabilities(
+        self, sentences: Sequence[str], progress: Progress = silent
+    ) -> SentenceScores:
+        return score_sentences(self.language_model, sentences, progress)
+
+    def identify(self) -> Identity | None:
+        return self._source.identify_with_head()
+
+    def _load(self, hardware: Hardware, progress: Progress) -> None:
+        source = self._source
+        progress(f"Loading {source.name}", 0)
+        model, tokenizer, notices = source.load(hardware, progress, self._objective)
+        _fuse_activations(model)
+        self._hardware, self._model = hardware, LoadedModel(encoder_of(model), tokenizer, notices)
+        self.language_model = LanguageModel(
+            source.name, model, tokenizer, self._objective, source.options.language
+        )
+        self.language_model.notices += source.config.notices + notices
+
+
 def _fuse_activations(encoder: Any) -> None:
     """transformers computes GPT-2's GELU in eight passes over the states, and torch in one."""
     for part in list(encoder.modules()):
@@ -173,10 +217,12 @@ class WithStateDict(_WithOtherWeights):
         self._weights = {key: each.detach() for key, each in state_dict.items()}
         self._build(self._weights, "auto")  # wrong weights are refused before the work starts
 
-    def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
+    def load(
+        self, hardware: Hardware, progress: Progress, head: Objective | None = None
+    ) -> LoadedModel:
         # A copy, because RWKV rescales its weights in place.
         weights = {key: each.to("cpu", copy=True) for key, each in self._weights.items()}
-        encoder, notices = self._build(weights, hardware.dtype)
+        encoder, notices = self._build(weights, hardware.dtype, head)
         if self.model.holds(self._weights):
             text = (
                 f"The checkpoint '{self.name}' shares its tensors with the live model, so it has "
@@ -185,13 +231,21 @@ class WithStateDict(_WithOtherWeights):
             notices.append(Notice("live-weights", text))
         return LoadedModel(encoder.to(hardware.device), self.load_tokenizer(), tuple(notices))
 
+    def check_head(self) -> Objective:
+        objective = self.model.check_head()
+        self._build(self._weights, "auto", objective)
+        return objective
+
     def identify(self) -> Identity:
         return Identity(fingerprint(self._weights), "weights")
 
-    def _build(self, weights: Mapping[str, torch.Tensor], dtype: Any) -> tuple[Any, list[Notice]]:
+    def _build(
+        self, weights: Mapping[str, torch.Tensor], dtype: Any, head: Objective | None = None
+    ) -> tuple[Any, list[Notice]]:
         notices: list[Notice] = []
         settings = copy.deepcopy(self.config.settings)  # it may be the live model's own
-        return build_encoder(self.name, settings, weights, dtype, None, notices.append), notices
+        built = build_encoder(self.name, settings, weights, dtype, None, notices.append, head)
+        return built, notices
 
 
 class Untrained(_WithOtherWeights):
@@ -201,8 +255,10 @@ class Untrained(_WithOtherWeights):
         super().__init__(f"{trained.name} with random weights", trained)
         self.seed = seed
 
-    def load(self, hardware: Hardware, progress: Progress) -> LoadedModel:
-        trained, tokenizer, _ = self.model.load(hardware, progress)
+    def load(
+        self, hardware: Hardware, progress: Progress, head: Objective | None = None
+    ) -> LoadedModel:
+        trained, tokenizer, _ = self.model.load(hardware, progress, head)
         remedy = "Leave out the random-weights analysis."
         with torch.random.fork_rng([]), translate_errors(f"Could not build {self.name}", remedy):
             torch.default_generator.manual_seed(self.seed)

@@ -9,10 +9,11 @@ from typing import Any
 import psutil
 import torch
 
-from probing.schema import Notice
+from probing.schema import Notice, Objective
 from probing.sources.neural.failures import translate_errors
 from probing.sources.transformer.adapter import BY_YOURSELF
 from probing.sources.transformer.families import encoder_of, model_class
+from probing.sources.transformer.head import check_loaded, check_trained, class_with_head, head_of
 from probing.sources.transformer.lora import Lora
 from probing.sources.transformer.quiet import quiet_transformers
 from probing.sources.transformer.wrapping import unwrap
@@ -29,7 +30,7 @@ MAX_SHORTFALL = 4
 def check_memory(name: str, settings: Any, dtype: torch.dtype) -> None:
     """By the config alone, so that nothing is downloaded in vain."""
     with _building(name):
-        needed = _empty_model(settings).num_parameters() * dtype.itemsize
+        needed = _empty_model(settings, model_class(settings)).num_parameters() * dtype.itemsize
     if needed > (memory := psutil.virtual_memory().total):
         raise InputError(
             f"The weights of {name} take {needed / 1e9:,.0f} GB, and this machine has "
@@ -44,15 +45,22 @@ def build_encoder(
     dtype: Any,
     lora: Lora | None = None,
     on_notice: Callable[[Notice], None] = lambda notice: None,
+    head: Objective | None = None,
 ) -> Any:
-    """The model without any head or decoder. Weights of type `dtype` stay mapped from disk."""
+    """The model without any head or decoder, or else the whole language model with this `head`.
+
+    Weights of type `dtype` stay mapped from disk.
+    """
     with _building(name):
-        empty = _empty_model(settings)
-        weights = unwrap(name, saved, _used_weights(empty), empty.base_model_prefix, on_notice)
+        kind = class_with_head(settings, head) if head else model_class(settings)
+        empty = _empty_model(settings, model_class(settings))
+        parts = head_of(_empty_model(settings, kind)) if head else {}
+        base = kind.base_model_prefix
+        weights = unwrap(name, saved, _used_weights(empty), base, on_notice, parts)
         needed = empty.num_parameters()
         if needed > MAX_SHORTFALL * (present := sum(map(torch.numel, weights.values()))):
             raise _missing(name, f"it has {present:,} of {needed:,} numbers")
-        model, outcome = model_class(settings).from_pretrained(
+        model, outcome = kind.from_pretrained(
             None,
             config=settings,
             state_dict=weights,
@@ -61,10 +69,13 @@ def build_encoder(
             output_loading_info=True,
         )
         outcome["missing_keys"] -= _restore_tied_table(model, weights, outcome["missing_keys"])
-        _check(name, model, outcome, on_notice)
+        _check(name, model, outcome, on_notice, has_head=bool(head))
         if lora:
-            lora.merge_into(model, on_notice)
-    return encoder_of(model)
+            lora.merge_into(model, on_notice, has_head=bool(head))
+    if not head:
+        return encoder_of(model)
+    check_trained(name, model)
+    return model
 
 
 @contextmanager
@@ -73,9 +84,9 @@ def _building(name: str) -> Iterator[None]:
         yield
 
 
-def _empty_model(settings: Any) -> Any:
+def _empty_model(settings: Any, kind: Any) -> Any:
     with torch.device("meta"):
-        return model_class(settings)(copy.deepcopy(settings))
+        return kind(copy.deepcopy(settings))
 
 
 def _used_weights(model: Any) -> dict[str, torch.Tensor]:
@@ -112,15 +123,23 @@ def _restore_tied_table(
 
 
 def _check(
-    name: str, model: Any, outcome: dict[str, Any], on_notice: Callable[[Notice], None]
+    name: str,
+    model: Any,
+    outcome: dict[str, Any],
+    on_notice: Callable[[Notice], None],
+    *,
+    has_head: bool,
 ) -> None:
-    used = set(_used_weights(model))
-    if missing := used.intersection(outcome["missing_keys"]):
+    used = set(_used_weights(model.base_model if has_head else model))
+    base = f"{model.base_model_prefix}." if has_head else ""
+    if missing := used.intersection(key.removeprefix(base) for key in outcome["missing_keys"]):
         raise _missing(name, f"it lacks {_some(missing)}")
     for key, found, expected in sorted(outcome["mismatched_keys"]):
-        if key in used:
+        if has_head or key in used:
             raise _foreign(name, f"{key} has the shape {list(found)}, not {list(expected)}")
     _check_unused(name, model, used, outcome["unexpected_keys"], on_notice)
+    if has_head:
+        check_loaded(name, model, outcome["missing_keys"], outcome["unexpected_keys"])
 
 
 def _check_unused(

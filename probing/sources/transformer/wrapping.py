@@ -26,9 +26,14 @@ MAX_PARTS = 40  # of a name
 
 
 def unwrap(
-    name: str, saved: Weights, expected: Weights, base: str, on_notice: Callable[[Notice], None]
+    name: str,
+    saved: Weights,
+    expected: Weights,
+    base: str,
+    on_notice: Callable[[Notice], None],
+    head: Container[str] = (),
 ) -> dict[str, torch.Tensor]:
-    """`saved` under the names that transformers knows, which may start with `base`."""
+    """`saved` under the names that transformers knows, which may start with `base` or a `head`."""
     weights = {WRAPPERS.sub("", key): tensor for key, tensor in saved.items()}
     copies = _copies(weights, expected)
     if not copies:  # names from an earlier release, which transformers translates, or wrong ones
@@ -41,7 +46,19 @@ def unwrap(
     start = f"{base}." if root and base else ""
     # What lies beside the root stays, since a head may hold the tied table of pieces.
     beside = {key: tensor for key, tensor in kept.items() if not key.startswith(root)}
-    return beside | {start + k.removeprefix(root): v for k, v in kept.items() if k not in beside}
+    inside = {start + k.removeprefix(root): v for k, v in kept.items() if k not in beside}
+    return beside | _head_beside(root, beside, head) | inside
+
+
+def _head_beside(root: str, beside: Weights, head: Container[str]) -> dict[str, torch.Tensor]:
+    """A head lies in one of the modules around its encoder, and the innermost counts."""
+    around = [root[: dot.end()] for dot in re.finditer(r"\.", root)]
+    return {
+        name: tensor
+        for prefix in around
+        for key, tensor in beside.items()
+        if (name := key.removeprefix(prefix)) != key and name.partition(".")[0] in head
+    }
 
 
 def split_at_known(key: str, known: Container[str]) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,169 @@
+"""A sentence's log-probability: the sum over its pieces, each predicted from its own input.
+
+Sentences that need the same input share it, and a decoder's share their beginnings too.
+"""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import nan
+from typing import TypeAlias
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from probing.sources.base import SentenceScores
+from probing.sources.neural.failures import translate_errors
+from probing.sources.neural.inputs import Batch, Inputs, TargetSpan, batches_of
+from probing.sources.neural.pieces import Ids
+from probing.sources.transformer.encoding import (
+    BATCH_TOKENS,
+    MAX_WORKERS,
+    REMEDY,
+    check_vocabulary,
+    workers,
+)
+from probing.sources.transformer.language_model import LanguageModel
+from probing.sources.transformer.masking import masked, words_of
+from probing.sources.transformer.network import inputs_of
+from probing.sources.transformer.prefixes import NODES, tree_batches
+from probing.sources.transformer.quiet import quiet_transformers
+from probing_data.progress import Progress, portion
+
+PIECES_AT_ONCE = 2_000_000  # in the inputs that are planned together; a masked model's are many
+LOGITS_AT_ONCE = 50_000_000  # in a decoder's batch
+ROUNDING = {torch.float32: 2e-4, torch.bfloat16: 0.1}  # between two ways to a log-probability
+
+Sentence: TypeAlias = tuple[Ids, tuple[int | None, ...]]  # its pieces, and the word of each
+Answers: TypeAlias = NDArray[np.int64]  # for each row, the piece whose probability is wanted
+
+
+def score_sentences(
+    model: LanguageModel, texts: Sequence[str], progress: Progress
+) -> SentenceScores:
+    tokenization = model.tokenization
+    room = model.max_length - len(tokenization.before) - len(tokenization.after)
+    with quiet_transformers(), translate_errors(f"Could not run {model.name}", REMEDY):
+        sentences = _split(model, [unicodedata.normalize("NFC", text) for text in texts])
+    # Sorted, so that not even rounding depends on the order of the sentences.
+    distinct = sorted({each for each in sentences if 0 < len(each[0]) <= room})
+    scores: dict[Sentence, float] = {}
+    for part in _parts(distinct, quadratic=model.objective == "masked"):
+        start, end = len(scores) / len(distinct), (len(scores) + len(part)) / len(distinct)
+        scores |= zip(part, _score(model, part, portion(progress, start, end)), strict=True)
+    return SentenceScores(
+        [scores.get(sentence, nan) for sentence in sentences],
+        [pieces for pieces, _ in sentences],
+        tokenization.unknown,
+        str(model.dtype).removeprefix("torch."),
+        model.notices,
+    )
+
+
+def _split(model: LanguageModel, texts: list[str]) -> list[Sentence]:
+    if not texts:
+        return []
+    pieces = map(tuple, model.tokenization.splitter.encode(texts))
+    if model.objective == "decoder":
+        return [(each, ()) for each in pieces]
+    return list(zip(pieces, map(tuple, words_of(model.tokenizer, texts)), strict=True))
+
+
+def _parts(sentences: list[Sentence], *, quadratic: bool) -> Iterator[list[Sentence]]:
+    start = size = 0
+    for end, (pieces, _) in enumerate(sentences, 1):
+        size += len(pieces) ** (2 if quadratic else 1)
+        if size > PIECES_AT_ONCE or end == len(sentences):
+            yield sentences[start:end]
+            start, size = end, 0
+
+
+def _score(model: LanguageModel, sentences: list[Sentence], progress: Progress) -> list[float]:
+    inputs, answers = _plan(model, sentences)
+    vocabulary = model.encoder.config.vocab_size
+    check_vocabulary(model.name, {**inputs, (int(answers.max()),): []}, vocabulary)
+    tokens = BATCH_TOKENS.get(model.device.type, BATCH_TOKENS["cpu"])
+    with quiet_transformers():
+        if model.objective == "masked":
+            batches = batches_of(inputs, tokens)
+        else:
+            tokens = min(tokens, LOGITS_AT_ONCE // vocabulary)
+            batches = _decoder_batches(model, inputs, answers, tokens)
+        values = np.empty(len(answers))
+        done, total = 0, sum(batch.ids.size for batch in batches)
+
+        def work(batch: Batch) -> int:
+            with translate_errors(f"Could not run {model.name}", REMEDY):
+                values[batch.rows] = _run(model, batch, answers)
+            return batch.ids.size
+
+        with workers(min(len(batches), MAX_WORKERS) if model.device.type == "cpu" else 1) as pool:
+            for size in pool.map(work, batches):
+                done += size
+                progress(f"Running {model.name}", done / total)
+    starts = np.cumsum([0, *(len(pieces) for pieces, _ in sentences[:-1])])
+    return list(map(float, np.add.reduceat(values, starts)))
+
+
+def _plan(model: LanguageModel, sentences: list[Sentence]) -> tuple[Inputs, Answers]:
+    """A row for each piece of each sentence, in their order."""
+    before, after = model.tokenization.before, model.tokenization.after
+    inputs: Inputs = {}
+    answers: list[int] = []
+    for pieces, words in sentences:
+        if model.objective == "decoder":
+            inputs.setdefault(before + pieces[:-1], []).extend(
+                TargetSpan(len(answers) + place, [len(before) + place - 1])
+                for place in range(len(pieces))
+            )
+        else:
+            for place, seen in enumerate(masked(pieces, words, model.mask)):
+                span = TargetSpan(len(answers) + place, [len(before) + place])
+                inputs.setdefault(before + seen + after, []).append(span)
+        answers += pieces
+    return inputs, np.array(answers)
+
+
+def _run(model: LanguageModel, batch: Batch, answers: Answers) -> NDArray[np.float32]:
+    """The log-probability of each of the batch's rows."""
+    positions, of_row = map(torch.from_numpy, (batch.pool.positions, batch.pool.columns))
+    logits = model.logits(inputs_of(batch, model.dtype), positions)
+    chosen = logits[of_row, torch.from_numpy(answers[batch.rows])]
+    return (chosen - logits.logsumexp(1)[of_row]).cpu().numpy()
+
+
+def _decoder_batches(
+    model: LanguageModel, inputs: Inputs, answers: Answers, tokens: int
+) -> list[Batch]:
+    short = {ids: spans for ids, spans in inputs.items() if len(ids) <= NODES}
+    if len(short) < 2 or not _takes_trees(model, short, answers):
+        return batches_of(inputs, tokens)
+    long = {ids: spans for ids, spans in inputs.items() if ids not in short}
+    return tree_batches(short, tokens) + batches_of(long, tokens)
+
+
+def _takes_trees(model: LanguageModel, inputs: Inputs, answers: Answers) -> bool:
+    """Not every decoder obeys a mask and positions: recurrence, windows and ALiBi do not.
+
+    The trial has the longest input, and a tree that is as full as any.
+    """
+    if not model.takes("position_ids"):
+        return False
+    longest = max(inputs, key=len)
+    # Made-up inputs fork at the root, as real ones might not.
+    length = max(1, min(len(longest) - 1, NODES // 4))
+    forks = [(longest[0], *[piece] * length) for piece in range((NODES - 1) // length)]
+    trial: Inputs = {}
+    for ids in (longest, *forks):
+        trial[ids] = [TargetSpan(len(trial) * NODES + place, [place]) for place in range(len(ids))]
+    asked = np.resize(answers, (len(trial) + 1) * NODES)
+
+    def values(batches: list[Batch]) -> NDArray[np.float32]:
+        order = np.concatenate([batch.rows for batch in batches]).argsort()
+        return np.concatenate([_run(model, batch, asked) for batch in batches])[order]
+
+    with suppress(RuntimeError, ValueError, IndexError, TypeError, AssertionError):
+        shared, plain = values(tree_batches(trial, NODES)), values(batches_of(trial, NODES))
+        return bool(np.abs(shared - plain).max() <= ROUNDING[model.dtype])
+    return False
