@@ -25,7 +25,7 @@ class OwnSplits(NamedTuple):
 
 
 def own_splits(sentences: Sequence[Sentence], seed: int) -> OwnSplits:
-    split_of = _splits_of_files(sentences)
+    split_of = splits_of_files(sentences)
     if unnamed := [file for file, split in split_of.items() if not split]:
         raise InputError(
             f"The treebank's own splits cannot be kept: the name of {_listed(unnamed)} does not "
@@ -50,7 +50,7 @@ def own_splits(sentences: Sequence[Sentence], seed: int) -> OwnSplits:
 
 def pooling_notes(sentences: Iterable[Sentence]) -> list[str]:
     """The offer to keep the splits, where the files seem to have some."""
-    if len(set(_splits_of_files(sentences).values()) - {None}) < 2:
+    if len(set(splits_of_files(sentences).values()) - {None}) < 2:
         return []
     return [
         "The files were pooled and split afresh. To keep the treebank's own splits, give its "
@@ -58,7 +58,7 @@ def pooling_notes(sentences: Iterable[Sentence]) -> list[str]:
     ]
 
 
-def _splits_of_files(sentences: Iterable[Sentence]) -> dict[str, str | None]:
+def splits_of_files(sentences: Iterable[Sentence]) -> dict[str, str | None]:
     """By the last mark in each name, since a folder's name may have one too."""
     splits: dict[str, str | None] = dict.fromkeys(sentence.file for sentence in sentences)
     for file in splits:

@@ -76,7 +76,7 @@ def _deal(sentences: Iterable[tuple[int | None, Sentence]], seed: int) -> DealtT
 
 def _tokens(sentence: Sentence, tree: list[Node] | None, left_out: Counter[str]) -> list[Token]:
     """The words that have characters of their own in the text."""
-    text, written = _written(sentence, left_out)
+    text, written = as_written(sentence, left_out)
     positions = {word: str(at) for at, (_, word) in enumerate(written) if word is not None}
     tokens = []
     for form, word in written:
@@ -87,7 +87,7 @@ def _tokens(sentence: Sentence, tree: list[Node] | None, left_out: Counter[str])
     return tokens
 
 
-def _written(sentence: Sentence, left_out: Counter[str]) -> tuple[str, list[Piece]]:
+def as_written(sentence: Sentence, left_out: Counter[str]) -> tuple[str, list[Piece]]:
     """The sentence to store, and its space-separated pieces."""
     words, multiword, unspaced, *_ = sentence
     written: list[Piece] = []

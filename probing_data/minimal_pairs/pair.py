@@ -13,6 +13,7 @@ class MinimalPair:
     distance: int | None = None  # in words, from the cue to the word that differs
     nouns_between: int | None = None
     group: str | None = None  # pairs from one sentence share it, and are not independent
+    target: tuple[int, int] | None = None  # the characters of `good` that differ, such as the verb
 
 
 @dataclass(frozen=True)
