@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from probing_data.home import home, writing_in
+
 Service = Literal["web", "worker", "scheduler"]
 
 
@@ -19,18 +21,27 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the site, with its worker and scheduler. Ctrl-C ends all of it."""
-    from linspector_web.config import services
+    from linspector_web.config import services, startup, supervisor
 
     if queues:
         os.environ["LINSPECTOR_QUEUES"] = queues
     wanted = [only] if only else ["web", "worker", "scheduler"]
+    startup.check_home()
+    lock = startup.start_lock()
     if "web" in wanted:
-        services.check_port(host, port)
-    services.set_up(migrate="web" in wanted)
+        with writing_in(home()):
+            lock.acquire()
+        startup.check_port(host, port)
+        startup.allow_many_connections()
+    startup.set_up(migrate="web" in wanted)
 
-    def ready() -> None:
+    def announce() -> bool:
+        if "web" in wanted and not supervisor.listens(host, port):
+            return False
+        lock.release()
         shown = {"0.0.0.0": "localhost", "::": "localhost", "::1": "[::1]"}.get(host, host)
-        where = f" at http://{shown}:{port}/" if "web" in wanted else f"its {only}."
-        print(f"Linspector is running {where.strip()}", file=sys.stderr)
+        where = f"at http://{shown}:{port}/" if "web" in wanted else f"its {only}."
+        print(f"Linspector is running {where}", file=sys.stderr)
+        return True
 
-    services.keep_running(wanted, host, port, ready)
+    supervisor.keep_running({name: services.command(name, host, port) for name in wanted}, announce)

@@ -6,16 +6,16 @@ from typing import Any
 import dj_database_url
 
 from linspector_web.config import assets, environment, memory
-from probing_data.home import home
+from probing_data.home import home, writing_in
 
 GB = 10**9
 
 HOME = home()
-HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT = HOME / "uploads", HOME / "work", HOME / "artifacts"
 STATIC_ROOT, _QUEUE_ROOT = HOME / "static", HOME / "queue"
-for _folder in (UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT, STATIC_ROOT, _QUEUE_ROOT):
-    _folder.mkdir(mode=0o700, exist_ok=True)
+for _folder in (HOME, UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT, STATIC_ROOT, _QUEUE_ROOT):
+    with writing_in(HOME):
+        _folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 # Limits
 MAX_UPLOAD_BYTES = int(environment.number("LINSPECTOR_MAX_UPLOAD_GB", 16) * GB)
@@ -24,6 +24,8 @@ DISK_RESERVE_BYTES = int(environment.number("LINSPECTOR_DISK_RESERVE_GB", 1) * G
 UPLOADS_PER_VISITOR = int(environment.number("LINSPECTOR_UPLOADS_PER_VISITOR", 200))
 RUNS_PER_VISITOR = int(environment.number("LINSPECTOR_RUNS_PER_VISITOR", 64))
 REQUESTS_PER_MINUTE = int(environment.number("LINSPECTOR_REQUESTS_PER_MINUTE", 6000))
+OPEN_REQUESTS_PER_VISITOR = int(environment.number("LINSPECTOR_OPEN_REQUESTS_PER_VISITOR", 1000))
+STALL_SECONDS = environment.number("LINSPECTOR_STALL_SECONDS", 60)
 JOB_MEMORY_BYTES = int(
     environment.number("LINSPECTOR_JOB_MEMORY_GB", 0.75 * memory.total() / GB) * GB
 )
@@ -82,7 +84,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "linspector_web.security.middleware.DatabaseOutage",
+    "linspector_web.security.middleware.Outages",
 ]
 ROOT_URLCONF = "linspector_web.urls"
 WSGI_APPLICATION = "linspector_web.wsgi.application"

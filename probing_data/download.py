@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 from probing_data.errors import InputError
-from probing_data.home import home
+from probing_data.home import home, writing_in
 from probing_data.rate_limit import TOO_MANY_REQUESTS, retry_after, with_retries
 
 UPSTREAM = (
@@ -63,11 +63,15 @@ class RemoteFile:
             address = str(Path(origin.removeprefix("file://")).expanduser() / self.path)
             downloader = _copy
             place = "the mirror folder"
-        self.cached.parent.mkdir(parents=True, exist_ok=True)
+        folder = self.cached.parent
         try:
-            pooch.retrieve(
-                address, self.sha256, self.cached.name, self.cached.parent, downloader=downloader
-            )
+            with writing_in(home()):
+                folder.mkdir(parents=True, exist_ok=True)
+                pooch.retrieve(
+                    address, self.sha256, self.cached.name, folder, downloader=downloader
+                )
+        except InputError:
+            raise
         except (OSError, ValueError) as error:
             cause, remedy = self._explain(error)
             refusal = DataUnavailableError(

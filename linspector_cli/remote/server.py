@@ -13,7 +13,7 @@ import requests
 
 from linspector_web.config.environment import stored_secret
 from probing_data.errors import InputError
-from probing_data.home import home
+from probing_data.home import home, writing_in
 from probing_data.progress import Progress
 
 PATIENCE_SECONDS = 600
@@ -157,8 +157,9 @@ def _token(url: str) -> str:
         if len(token) < 32:
             raise InputError("LINSPECTOR_TOKEN is too short. Get one from POST /api/v1/tokens.")
         return token
-    (folder := home() / "tokens").mkdir(mode=0o700, parents=True, exist_ok=True)
-    return stored_secret(folder / quote(url, safe=""))
+    with writing_in(home()):
+        (folder := home() / "tokens").mkdir(mode=0o700, parents=True, exist_ok=True)
+        return stored_secret(folder / quote(url, safe=""))
 
 
 def _secret(variable: str) -> str:

@@ -12,9 +12,9 @@ from dataclasses import asdict
 from importlib import import_module
 from typing import Any
 
-from linspector_web.jobs.job import DISK_FULL, Job, Order, is_disk_full
+from linspector_web.jobs.job import Job, Order
 from probing_data.errors import InputError
-from probing_data.home import home
+from probing_data.home import home, servers_fault
 from probing_data.tables import ColumnQuestion
 
 
@@ -56,8 +56,8 @@ def _explain(error: Exception) -> str:
     if isinstance(error, InputError):
         # A message may quote a library's, with paths in it.
         return re.sub(re.escape(str(home())) + r"(/[^/\s]+)*/", "", str(error))
-    if is_disk_full(error):
-        return DISK_FULL
+    if fault := servers_fault(error, home()):
+        return fault
     traceback.print_exception(error)
     return (
         f"Linspector failed unexpectedly ({type(error).__name__}). That is our fault, not your "

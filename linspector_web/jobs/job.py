@@ -1,6 +1,5 @@
 """What a job is given, and how it passes on more than its result."""
 
-import errno
 import json
 import os
 import tempfile
@@ -17,10 +16,6 @@ from probing_data.progress import Progress
 
 ARTIFACT = "artifact"
 DISK_FULL = "The server's disk is full. Try again later, or tell the site's operator."
-
-
-def is_disk_full(error: Exception) -> bool:
-    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 class Content(StrEnum):

@@ -1,11 +1,13 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
+from django.conf import settings
 from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.utils.deprecation import MiddlewareMixin
 
 from linspector_web.security.refusals import refusal
+from probing_data.home import servers_fault
 
 Handler: TypeAlias = Callable[[HttpRequest], HttpResponse]
 
@@ -26,10 +28,14 @@ def content_security_policy(get_response: Handler) -> Handler:
     return handle
 
 
-class DatabaseOutage(MiddlewareMixin):
-    """503 tells clients to try again, and ours do."""
+class Outages(MiddlewareMixin):
+    """What is no fault in our code gets its cause named. Our clients try again after a 503."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, UnreadablePostError):
+            return refusal(request, 400, "The request broke off or stood still. Send it again.")
+        if fault := servers_fault(error, settings.HOME):
+            return refusal(request, 507, fault)
         if not isinstance(error, OperationalError):
             return None
         return refusal(request, 503, "The site's database is out of reach. Try again in a moment.")

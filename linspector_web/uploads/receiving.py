@@ -8,9 +8,10 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models.functions import Now
+from django.http import UnreadablePostError
 from ninja.errors import HttpError
 
-from linspector_web.jobs.job import DISK_FULL, Content, Order, is_disk_full
+from linspector_web.jobs.job import DISK_FULL, Content, Order
 from linspector_web.models import Role, Upload, files_of
 from linspector_web.security import limits
 from linspector_web.worker import child
@@ -61,9 +62,7 @@ def receive(upload: Upload, offset: int, read: Callable[[int], bytes]) -> None:
                     _look_at(upload)
     except FileNotFoundError:
         raise HttpError(404, GONE) from None
-    except OSError as error:
-        if is_disk_full(error):
-            raise HttpError(507, DISK_FULL) from error
+    except (ConnectionError, UnreadablePostError) as error:
         raise HttpError(400, "The connection dropped. Resume the upload.") from error
     Upload.objects.filter(pk=upload.pk).update(touched=Now())
 

@@ -11,6 +11,7 @@ import requests
 
 from tests.conftest import ROOT
 from tests.samples import probe_request
+from tests.servers import accepts
 from tests.site import Site, wait_until
 
 
@@ -73,3 +74,24 @@ def test_ctrl_c_ends_everything_and_the_run_goes_on_after_a_restart(tmp_path, ve
         assert owner.report(run)["scores"]
         assert "restarting" not in site.log.read_text()
         assert requests.get(f"{site.url}/runs/{run}/").ok
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("signals", [[signal.SIGKILL], [signal.SIGTERM, signal.SIGTERM]])
+def test_no_process_outlives_serve(tmp_path, signals):
+    with Site(tmp_path / "home") as site:
+        serve = site.started[0]
+        family = psutil.Process(serve.pid).children(recursive=True)
+        for each in signals:
+            serve.send_signal(each)
+            wait_until(lambda: not accepts(site.port), 30)
+        assert wait_until(lambda: all(map(has_ended, family)), 30)
+
+
+def test_of_two_first_starts_one_serves_and_the_other_names_the_port(tmp_path):
+    with Site(tmp_path / "home").start().start() as site:
+        assert wait_until(lambda: [each.poll() for each in site.started].count(2)) == 1
+        log = site.log.read_text()
+        assert "Cannot listen" in log
+        assert "Traceback" not in log
+        assert "database" not in log

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import HfApi, hf_hub_download, try_to_load_from_cache
+from huggingface_hub import HfApi, constants, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError
 from tqdm import tqdm
 
@@ -14,6 +14,7 @@ from probing.sources.hub.rate_limit import patiently, rate_limit_in
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.folder import Folder, existing_path
 from probing_data.errors import InputError
+from probing_data.home import writing_in
 from probing_data.progress import Progress, silent
 
 MAIN = "main"
@@ -126,7 +127,10 @@ def _download(model: str, name: str, revision: str, progress: Progress) -> Path:
             progress(step, min(1.0, self.done / max(self.size, 1)))
 
     remedy = "Check the connection; a gated model needs HF_TOKEN."
-    with translate_errors(f"Could not download {name} of {model}", remedy):
+    with (
+        translate_errors(f"Could not download {name} of {model}", remedy),
+        writing_in(Path(constants.HF_HUB_CACHE), "HF_HOME"),
+    ):
         try:  # it waits and repeats by itself, as the Hub asks
             return Path(hf_hub_download(model, name, revision=revision, tqdm_class=Bar))
         except Exception as error:
