@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from probing.report import Report
     from probing.schema import Score
     from probing.spec import RunSpec
+    from probing.studies.result import Study
+    from probing.studies.spec import StudySpec
     from probing.training.train import train_textcnn
     from probing.units.explain import explain_units
 
@@ -27,6 +29,8 @@ __all__ = [
     "Report",
     "RunSpec",
     "Score",
+    "Study",
+    "StudySpec",
     "__version__",
     "across_training",
     "compare",
@@ -47,6 +51,8 @@ _MODULES = {
     "Report": "report",
     "RunSpec": "spec",
     "Score": "schema",
+    "Study": "studies.result",
+    "StudySpec": "studies.spec",
     "across_training": "pipeline.training_curve",
     "compare": "comparison",
     "embed": "pipeline.extract",

@@ -39,7 +39,7 @@ def load_tasks(
     progress("Reading your tasks", 0)
     built = read_own_tasks(task_dirs, columns=columns, seed=seed)
     own = {task.id: task for task in require_tasks(built)}
-    own_ids, suite_ids = _spellings(own), _spellings(source.offers().get(found.code, ()))
+    own_ids, suite_ids = spellings(own), spellings(source.offers().get(found.code, ()))
     names = names_in(tasks)
     others = [name for name in names if name.lower() not in own_ids]
     for name in others:
@@ -59,7 +59,7 @@ def load_tasks(
     return found, [chosen[task] for task in in_task_order(chosen)]
 
 
-def _spellings(tasks: Collection[str]) -> dict[str, str]:
+def spellings(tasks: Collection[str]) -> dict[str, str]:
     """The ids of tasks, by their id and their name in lower case."""
     by_name = {task_kind(task).name.lower(): task for task in tasks}
     return by_name | {task.lower(): task for task in tasks}
@@ -72,7 +72,7 @@ def choose_tasks(suite: Suite, language: Language, typed: str | Iterable[str] | 
         others = [other.id for other in SUITES.values() if language.code in other.offers()]
         remedy = f"Choose the {' or '.join(others)} suite" if others else "Bring your own tasks"
         raise InputError(f"The {suite.id} suite has no tasks for {language.name}. {remedy}.")
-    ids = _spellings(offered)
+    ids = spellings(offered)
     wanted = names_in(typed)
     for name in wanted:
         if name.lower() not in ids:

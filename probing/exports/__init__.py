@@ -34,7 +34,11 @@ def form(title: str, content: str, file_name: str, media_type: str) -> Callable[
 
     def enter(write: Writer) -> Writer:
         name = write.__name__.removeprefix("to_")
-        FORMS[name] = Form(title, content, file_name, media_type, write)
+
+        def by_the_result(result: "Exportable", **options: Any) -> str:  # which may override it
+            return str(getattr(result, write.__name__)(**options))
+
+        FORMS[name] = Form(title, content, file_name, media_type, by_the_result)
         return write
 
     return enter

@@ -73,22 +73,24 @@ def _check(name: str, what: str, chosen: str, offered: list[str]) -> None:
 def shared_tasks(sides: Sequence[ComparedRun]) -> tuple[list[TaskRecord], list[Notice]]:
     first, *others = sides
     tasks = [task for task in first.report.tasks if all(task.id in each.scores for each in sides)]
+    remedy = "Probe all on the same tasks, and compare those results."
+    if len({side.report.language for side in sides}) > 1:
+        remedy = "To set languages side by side, make a study (`linspector study`)."
     for other in others:
         theirs = {task.id: task for task in other.report.tasks}
         for task in tasks:
-            if why := _why_different(first.report, task, other.report, theirs[task.id]):
+            if why := why_different(first.report, task, other.report, theirs[task.id]):
                 raise InputError(
-                    f"{first.name} and {other.name} were tested on different data: {why}. "
-                    "Probe both on the same tasks, and compare those results."
+                    f"{first.name} and {other.name} were tested on different data: {why}. {remedy}"
                 )
     if not tasks:
-        raise InputError("These results have no task in common. Probe all on the same tasks.")
+        raise InputError(f"These results have no task in common. {remedy}")
     apart = {task for side in sides for task in side.scores} - {task.id for task in tasks}
     text = f"Left out, because not every result has them: {', '.join(sorted(apart))}."
     return tasks, [Notice("tasks-left-out", text)] if apart else []
 
 
-def _why_different(a: RunRecord, ours: TaskRecord, b: RunRecord, theirs: TaskRecord) -> str | None:
+def why_different(a: RunRecord, ours: TaskRecord, b: RunRecord, theirs: TaskRecord) -> str | None:
     if ours.label_type != theirs.label_type:
         return f"the labels of {ours.id} are classes in one, and numbers in the other"
     if (ours.checksum, ours.rows) == (theirs.checksum, theirs.rows):

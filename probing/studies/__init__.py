@@ -1,0 +1,1 @@
+"""Many models in many languages: what will run, running it, and the ranking."""

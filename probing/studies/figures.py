@@ -1,0 +1,57 @@
+"""The figures of a study."""
+
+from probing.exports.figures import Dots, Figure, Heatmap, Lines, Series
+from probing.studies.schema import StudyRecord
+from probing.studies.views import heatmap, profiles, transfer_matrix
+
+
+def study_figures(study: StudyRecord) -> dict[str, Figure]:
+    metrics = {each.task: each.metric.title() for each in study.benchmarks}
+    figures: dict[str, Figure] = {"ranking": _ranking(study)} if study.ranking else {}
+    for task in filter(metrics.__contains__, study.task_names):
+        name, grid = study.task_names[task], heatmap(study, task)
+        figures[f"heatmap-{task}"] = Heatmap(
+            f"{name}: models × languages",
+            grid.models,
+            [each.name for each in grid.languages],
+            [[cell.value if cell else None for cell in row] for row in grid.cells],
+            f"{name}: {metrics[task].lower()}",
+        )
+        if any(len(cell.profile) > 1 for row in grid.cells for cell in row if cell):
+            panel = name, _curves(study, task)
+            figures[f"layers-{task}"] = Lines(
+                f"{name}: by layer", [panel], "Relative depth", metrics[task]
+            )
+    for model, task in dict.fromkeys((each.model, each.task) for each in study.transfer):
+        name, matrix = study.task_names[task], transfer_matrix(study, model, task)
+        languages = [each.name for each in matrix.languages]
+        figures[f"transfer-{task}-{model}"] = Heatmap(
+            f"{name}: transfer in {model}",
+            languages,
+            languages,
+            [[cell.value if cell else None for cell in row] for row in matrix.cells],
+            f"{name}: {metrics.get(task, 'score').lower()}",
+            "Trained in",
+            "Tested in",
+        )
+    return figures
+
+
+def _ranking(study: StudyRecord) -> Dots:
+    means = Series(
+        "Mean, 95% interval",
+        [100 * each.mean for each in study.ranking],
+        [(100 * each.interval[0], 100 * each.interval[1]) for each in study.ranking],
+    )
+    rows = [f"{each.rank}. {each.model}" for each in study.ranking]
+    return Dots("Ranking", rows, [means], "Baseline's errors removed (%)", reference=0)
+
+
+def _curves(study: StudyRecord, task: str) -> list[Series]:
+    """A model with one layer is a level line."""
+    return [
+        Series(each.model, each.values, places=each.depths)
+        if len(each.values) > 1
+        else Series(each.model, each.values * 2, places=(0, 1))
+        for each in profiles(study, task, None)
+    ]

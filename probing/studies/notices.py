@@ -1,0 +1,70 @@
+"""What a reader of a study must know of its runs, said once for each model."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from probing.results.compared_runs import ComparedRun, differences_in_method
+from probing.results.verdicts import MOSTLY, is_held_down_by_coverage, lead_over, strongest_baseline
+from probing.schema import FINAL, Notice, RunRecord, Score
+from probing.studies.shares import common_baseline
+from probing.studies.wording import some_of
+
+
+def notices_of(reports: Sequence[tuple[str, RunRecord]]) -> tuple[Notice, ...]:
+    """`reports` come with their models' names. Examples may be private, so they stay behind."""
+    sides = [ComparedRun(model, report, FINAL, {}) for model, report in reports]
+    return (*differences_in_method(sides), *_of_cells(reports), *_of_runs(reports))
+
+
+def _of_cells(reports: Sequence[tuple[str, RunRecord]]) -> list[Notice]:
+    unknown, explained = defaultdict(list), defaultdict(list)
+    for model, report in reports:
+        for score in report.select().values():
+            if is_held_down_by_coverage(score, report):
+                unknown[model].append(report.language_name)
+            if _is_explained_by_own_baseline(score, report):
+                explained[model].append(report.language_name)
+
+    def notice(kind: str, text: str, languages_of: dict[str, list[str]]) -> list[Notice]:
+        places = [
+            f"{model} in {len(languages)} ({some_of(list(dict.fromkeys(languages)))})"
+            for model, languages in languages_of.items()
+        ]
+        return [Notice(kind, text.format(some_of(places)))] if places else []
+
+    return [
+        *notice(
+            "coverage",
+            "Unknown words hold down the scores of some cells, so the ranking reflects "
+            "vocabularies too: {}.",
+            unknown,
+        ),
+        *notice(
+            "own-baseline",
+            "In some cells a baseline of the model's own, such as its vocabulary or random "
+            "vectors of its width, explains most of its gain: {}.",
+            explained,
+        ),
+    ]
+
+
+def _is_explained_by_own_baseline(score: Score, report: RunRecord) -> bool:
+    """Whether the ranking credits a clear gain that the run's own verdict would not."""
+    common, strongest = common_baseline([(score, report)]), strongest_baseline(score, report)
+    gain = score.value - common.value
+    is_clear = lead_over(common.value, score, report)[0] > 0
+    return is_clear and strongest.value - common.value >= MOSTLY * gain
+
+
+def _of_runs(reports: Sequence[tuple[str, RunRecord]]) -> list[Notice]:
+    """Of each kind, a model's first. The others differ in little but their counts."""
+    found = defaultdict(list)
+    for model, report in reports:
+        for notice in report.notices:
+            found[model, notice.kind].append((report.language_name, notice.text))
+    notices = []
+    for (model, kind), ((language, text), *others) in found.items():
+        more = list(dict.fromkeys(name for name, _ in others if name != language))
+        also = f" A like notice is in its reports for {some_of(more)}." if more else ""
+        notices.append(Notice(kind, f"{model} in {language}: {text}{also}"))
+    return notices

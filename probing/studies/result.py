@@ -1,0 +1,100 @@
+"""The result of a study."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from probing.exports import Exportable
+from probing.exports.figures import Figure
+from probing.exports.table import TextTable
+from probing.results.loading import load_json
+from probing.schema import FORMAT
+from probing.studies import latex, tables, views
+from probing.studies.figures import study_figures
+from probing.studies.methods import study_methods
+from probing.studies.schema import StudyRecord
+from probing.studies.summary import summarise
+from probing_data.errors import InputError
+
+
+@dataclass(frozen=True)
+class Study(StudyRecord, Exportable):
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Study":
+        """Read a `study.json`."""
+        return cls.from_dict(*load_json(path))
+
+    @classmethod
+    def from_dict(cls, content: Mapping[str, Any], name: str = "This") -> "Study":
+        """From what `to_dict` gave. `name` is what an error calls the `content`."""
+        from pydantic import TypeAdapter, ValidationError
+
+        try:
+            study = TypeAdapter(cls).validate_python(content)
+        except ValidationError as error:
+            raise InputError(
+                f"{name} is not the result of a study, or is damaged. Use the study.json of "
+                "`linspector study`."
+            ) from error
+        if content.get("format") != FORMAT:
+            raise InputError(f"{name} is from a newer Linspector: upgrade this one.")
+        return study
+
+    def to_dict(self) -> dict[str, Any]:
+        def plain(part: Any) -> Any:  # `asdict` would take a second to copy every number
+            if isinstance(part, dict):
+                return {key: plain(each) for key, each in part.items()}
+            if isinstance(part, tuple):
+                return [each if isinstance(each, str) else dict(vars(each)) for each in part]
+            return part
+
+        parts = {each.name: plain(getattr(self, each.name)) for each in fields(self)}
+        return {"format": FORMAT, **parts}
+
+    def to_json(self, **options: bool) -> str:
+        """A line for each record, since a line for each number would double the size."""
+        encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+        def lines(part: Any) -> str:
+            if not (part and isinstance(part, list)):
+                return encode(part)
+            return "[\n  " + ",\n  ".join(map(encode, part)) + "\n ]"
+
+        parts = (f" {encode(name)}: {lines(part)}" for name, part in self.to_dict().items())
+        return "{\n" + ",\n".join(parts) + "\n}\n"
+
+    def to_latex(self) -> str:
+        return latex.paper_table(tables.paper_grid(self))
+
+    def summary(self) -> list[str]:
+        return summarise(self)
+
+    def methods(self) -> str:
+        return study_methods(self)
+
+    def table(self) -> TextTable:
+        return tables.ranking_table(self) if self.ranking else tables.cell_table(self)
+
+    def records(self) -> list[dict[str, Any]]:
+        return tables.records(self)
+
+    def figures(self) -> dict[str, Figure]:
+        return study_figures(self)
+
+    def heatmap(self, task: str) -> views.Heatmap:
+        """The cells of `task`, as models × languages."""
+        return views.heatmap(self, task)
+
+    def profiles(self, task: str, language: str | None = None) -> list[views.Profile]:
+        """Each model's score on `task` by relative depth.
+
+        Without a `language`, it is the mean over those in which all these models have a score, or
+        over each model's own if they share none.
+        """
+        return views.profiles(self, task, language)
+
+    def transfer_matrix(self, model: str, task: str) -> views.TransferMatrix:
+        """The transfer of `model` on `task`, as training languages × test languages."""
+        return views.transfer_matrix(self, model, task)

@@ -1,0 +1,22 @@
+"""Numbers and lists as a study's sentences give them."""
+
+from collections.abc import Sequence
+
+from probing.results.summary import listed
+
+MOST_NAMED = 5
+
+
+def points(share: float) -> str:
+    return f"{round(share * 100)}".replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some_of(names: Sequence[str]) -> str:
+    """A list that counts what it does not name."""
+    if len(names) <= MOST_NAMED + 1:
+        return listed(names)
+    return listed([*names[:MOST_NAMED], f"{len(names) - MOST_NAMED} more"])
