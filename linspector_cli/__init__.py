@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import os
 import sys
+import threading
 from collections.abc import Iterable
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -15,6 +17,7 @@ from linspector_cli.terminal import printable
 from probing.version import __version__
 from probing_data.errors import InputError
 
+INTERRUPTED = 130  # the exit code after Ctrl-C
 # Each is a module here, with a function of its name or a group of commands named `app`.
 SUBCOMMANDS = (
     "probe",
@@ -25,6 +28,7 @@ SUBCOMMANDS = (
     "compare",
     "units",
     "serve",
+    "cache",
     "tasks",
     "textcnn",
 )
@@ -73,9 +77,20 @@ def main() -> None:
         make_app(named or SUBCOMMANDS)(prog_name="linspector")
     except InputError as error:
         _fail(str(error))
+    except SystemExit as end:
+        if end.code == INTERRUPTED:
+            _leave_threads()
+        raise
     finally:
         if failure := stdout_failure():
             _fail(f"Cannot write to stdout: {failure.strerror}.")
+
+
+def _leave_threads() -> None:
+    """Python would wait for a fit that is under way. What is finished has been stored."""
+    if any(not each.daemon for each in threading.enumerate() if each != threading.main_thread()):
+        sys.stdout.flush()
+        os._exit(INTERRUPTED)
 
 
 def _fail(message: str) -> NoReturn:

@@ -24,7 +24,7 @@ from probing_data.task import InputType
 @with_options(
     "columns", *Columns.options("text_column", "second_word_column", "index_column", "head_column")
 )
-@with_options("options", *Options.options("member", "device"))
+@with_options("options", *Options.options("member", "device", "cache"))
 def predict(
     probe: Annotated[Path, Argument(metavar="PROBE", help="A file from `probe --save-probes`.")],
     model: parameters.Model,

@@ -1,7 +1,13 @@
-"""Which Hub names the operator allows. Light to import."""
+"""Which Hub names the operator allows, and whether a visitor asks. Light to import."""
 
 import os
 from fnmatch import fnmatchcase
+
+VISITOR_VARIABLE = "LINSPECTOR_FOR_VISITOR"  # the site sets it for its jobs
+
+
+def is_visitor() -> bool:
+    return VISITOR_VARIABLE in os.environ
 
 
 def hub_patterns() -> list[str]:

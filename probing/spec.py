@@ -68,6 +68,9 @@ class Options(OptionSet):
     chat_template: bool = option(False, "Give each sentence as a user's turn in the model's chat.")
     precision: Precision = option("float32", PRECISION_HELP)
     device: Device = option("auto", "auto is CUDA where it is there.", local=True)
+    cache: bool = option(
+        True, "Reuse finished work, and store this.", flag="--cache/--no-cache", local=True
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

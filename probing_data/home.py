@@ -4,7 +4,7 @@ import errno
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -91,3 +91,12 @@ def _concerns(error: OSError, folder: Path) -> bool:
         return False
     path, folder = Path(os.fsdecode(error.filename)).resolve(), folder.resolve()
     return path.is_relative_to(folder) or folder.is_relative_to(path)
+
+
+def gigabytes(setting: str, default: float) -> int:
+    """The environment variable `setting`, in bytes."""
+    typed = os.environ.get(setting, "").strip()
+    with suppress(ValueError, OverflowError):
+        if (size := float(typed or default)) >= 0:
+            return int(size * 1e9)
+    raise InputError(f"{setting} is '{typed}', but it must be a number of gigabytes, 0 or more.")

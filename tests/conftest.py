@@ -54,7 +54,19 @@ def _isolated(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LINSPECTOR_HOME", str(folder))
         patch.setenv("LINSPECTOR_DATA_MIRROR", str(mirror))
+        # A test that runs twice means to compute twice. Those of the store ask for `store`.
+        patch.setenv("LINSPECTOR_CACHE_GB", "0")
+        patch.delenv("LINSPECTOR_CACHE_DIR", raising=False)
         yield
+
+
+@pytest.fixture
+def store(monkeypatch, tmp_path_factory):
+    """The folder of an empty store, as users have it by default."""
+    folder = tmp_path_factory.mktemp("store")
+    monkeypatch.delenv("LINSPECTOR_CACHE_GB")
+    monkeypatch.setenv("LINSPECTOR_CACHE_DIR", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")

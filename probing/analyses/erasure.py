@@ -1,6 +1,6 @@
 """Removing one task's concept with LEACE (Belrose et al., 2023), and probing every task again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from probing.sources.base import Extraction
 from probing_data.progress import Progress
 
 NEGLIGIBLE = 1e-10  # of a variance
+Erased = tuple[dict[str, Eraser], list[Erasure]]
 
 
 def erasure_map(
@@ -22,30 +23,35 @@ def erasure_map(
     best: Sequence[tuple[str, EncodedTask]],
     trainer: Trainer,
     progress: Progress,
+    remember: Callable[[str, list[EncodedTask], Callable[[], Erased]], Erased],
 ) -> tuple[tuple[Erasure, ...], dict[str, Eraser]]:
     """Erase each task's concept from `extraction`, and probe every task again with `trainer`.
 
     `best` pairs each task with the layer at which it is probed. `progress` counts the probes.
+    `remember` gives the stored outcome for a layer and some tasks, or else computes it.
     """
-
     own_layers, erasers = {(layer, task.task.id) for layer, task in best}, dict[str, Eraser]()
 
-    def work(item: tuple[str, EncodedTask]) -> list[Erasure]:
-        layer, erased = item
+    def erase(layer: str, erased: EncodedTask, probed: list[EncodedTask]) -> Erased:
         vectors = extraction.vectors[layer]
-        projection = eraser(vectors, erased)
+        projection, kept = eraser(vectors, erased), {}
         if (layer, erased.task.id) in own_layers:
             mean = vectors[erased.train.targets.ravel()].mean(axis=0)
-            erasers[erased.task.id] = Eraser(projection, mean, layer)
-        return [
+            kept[erased.task.id] = Eraser(projection, mean, layer)
+        return kept, [
             Erasure(erased.task.id, task.task.id, _after(projection, vectors, task, trainer))
-            for its_layer, task in best
-            if its_layer == layer
+            for task in probed
         ]
+
+    def work(item: tuple[str, EncodedTask]) -> Erased:
+        layer, erased = item
+        probed = [task for its_layer, task in best if its_layer == layer]
+        return remember(layer, [erased, *probed], lambda: erase(layer, erased, probed))
 
     items = [(layer, erased) for layer in dict(best) for _, erased in best]
     cells: list[Erasure] = []
-    for done in trainer.each(work, items):
+    for kept, done in trainer.each(work, items):
+        erasers |= kept
         cells += done
         progress(f"Erasing: {len(cells)} of {len(best) ** 2} probes", len(cells) / len(best) ** 2)
     return tuple(sorted(cells, key=lambda cell: (cell.erased, cell.task))), erasers

@@ -29,8 +29,9 @@ class TaskBaselines:
         needed = (name for width in widths for name in self._names(width).values())
         return [name for name in dict.fromkeys(needed) if name not in self.known]
 
-    def compute(self, name: str) -> None:
+    def compute(self, name: str) -> float:
         self.known[name] = self.metric.of(self._outputs(name), self.task.test.labels)
+        return self.known[name]
 
     def at(self, width: int) -> dict[str, float]:
         return {baseline: self.known[name] for baseline, name in self._names(width).items()}

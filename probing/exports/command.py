@@ -24,7 +24,7 @@ class FileName:
 def repeat_command(spec: RunSpec, record: RunRecord) -> str:
     """`record` is what `spec` gave, and says what "auto" and the language's name stood for."""
     precision: Any = record.precision if record.model.pooling else spec.precision
-    spec = replace(spec, language=record.language, precision=precision, device="auto")
+    spec = replace(spec, language=record.language, precision=precision, device="auto", cache=True)
     names = names_of([spec.model, *spec.checkpoints, *spec.task_dirs])
     words = ["linspector probe", argument(spec.model, names)]
     for option, value in spec.changed().items():

@@ -1,5 +1,6 @@
 """A model's checkpoints, checked and put in the order of training."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack
@@ -10,7 +11,9 @@ from probing.file_names import local_path, short_names
 from probing.schema import FINAL, Notice
 from probing.sources import open_source
 from probing.sources.base import Source
+from probing.sources.hub.names import Revision
 from probing.sources.io.training_run import ALL, SavedCheckpoint, training_order
+from probing.sources.provenance import Provenance, Watched, WatchedFiles, watch_files, watching
 from probing.spec import NamedCheckpoint, Options
 from probing_data.errors import InputError, suggestion
 
@@ -54,6 +57,28 @@ def open_checkpoints(
 
 def open_checkpoint(model: Source, checkpoint: Any, options: Options, cleanup: ExitStack) -> Source:
     checkpoint = _saved_with(model, checkpoint) or checkpoint
+    with watching() as watched:
+        if path := local_path(checkpoint):
+            watch_files(path)
+        source = _open_checkpoint(model, checkpoint, options, cleanup)
+    if source is not checkpoint:
+        source.provenance = _provenance(model, checkpoint, watched)
+    return source
+
+
+def _provenance(model: Source, checkpoint: Any, watched: list[Watched]) -> Provenance | None:
+    if not model.provenance:
+        return None
+    if isinstance(checkpoint, SavedCheckpoint):  # the model's files cover it, unpacked or not
+        elsewhere = (each for each in watched if not isinstance(each, WatchedFiles))
+        return model.provenance.then(f"saved as {checkpoint.name}", *elsewhere)
+    is_named = isinstance(checkpoint, str | os.PathLike | Revision)
+    return model.provenance.then("checkpoint", *watched) if is_named else None
+
+
+def _open_checkpoint(
+    model: Source, checkpoint: Any, options: Options, cleanup: ExitStack
+) -> Source:
     if isinstance(checkpoint, SavedCheckpoint):
         if checkpoint.name not in model.saved_checkpoints:
             hint = suggestion(checkpoint.name, model.saved_checkpoints)

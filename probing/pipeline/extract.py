@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+import time
 import warnings
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import ExitStack
@@ -13,10 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from probing.pipeline.checkpoints import open_checkpoint
+from probing.pipeline.opening import open_model
+from probing.pipeline.stored_vectors import Extracted, StoredVectors
 from probing.schema import Notice
 from probing.sources import open_source
 from probing.sources.base import Extraction, Identity, Layer, Source
+from probing.sources.neural.store import LayerStore
 from probing.spec import Device, Options, Pooling, Precision
+from probing.store import Store, open_store
 from probing_data.catalogue import any_language, find_language
 from probing_data.errors import InputError, suggestion
 from probing_data.options import names_in
@@ -49,6 +54,7 @@ def embed(
     chat_template: bool = False,
     precision: Precision = "float32",
     device: Device = "auto",
+    cache: bool = True,
     progress: Progress = silent,
     on_notice: Callable[[Notice], None] = warn,
 ) -> dict[str, NDArray[Any]]:
@@ -56,6 +62,7 @@ def embed(
 
     Each of the `words` is a word, or a sentence and the index of one of its tokens, from 0.
     With `sentences`, each is a whole sentence, which gets one vector.
+    With `cache`, stored vectors are reused, and these are stored.
     """
     noun = "sentence" if sentences else "word"
     if isinstance(words, str):
@@ -74,14 +81,16 @@ def embed(
     row_of = {target: row for row, target in enumerate(dict.fromkeys(targets))}
     rows = np.array([row_of[target] for target in targets])
     with ExitStack() as cleanup:
-        source = open_source(model, options, cleanup)
+        store = open_store(cache)
+        # A checkpoint needs the model itself.
+        source = open_model(model, options, store if checkpoint is None else Store(), cleanup)
         check_chat_template(source, targets, options)
         if checkpoint is not None:
             source = open_checkpoint(source, checkpoint, options, cleanup)
         names = choose_layers(source, layers)
-        with source.session(portion(progress, 0, LOADING)) as session:
-            extraction = session.embed(list(row_of), names, portion(progress, LOADING, 1))
-        _check_some_are_known(source, targets, extraction)
+        extraction = recall_or_extract(
+            store, source, list(row_of), names, progress, identifies=False
+        ).extraction
         for notice in extraction.notices:
             on_notice(notice)
         arrays: dict[str, NDArray[Any]] = {name: extraction.vectors[name][rows] for name in names}
@@ -146,7 +155,11 @@ def choose_layers(source: Source, typed: str | Iterable[str] | None) -> list[str
 
 
 def agree_on_precision(
-    sources: Sequence[Source], targets: Sequence[Target], names: Sequence[str], progress: Progress
+    sources: Sequence[Source],
+    targets: Sequence[Target],
+    names: Sequence[str],
+    progress: Progress,
+    store: Store | None = None,
 ) -> Precision | None:
     """What `auto` is for all the `sources` of one run. None if a single one can try for itself."""
     undecided = [source for source in sources if source.tries_bfloat16()]
@@ -154,25 +167,51 @@ def agree_on_precision(
         return None
     # The model itself comes last, and the longest training is the likeliest to fail the trial.
     for source in reversed(undecided):
-        with source.session(progress) as session:
-            if not session.passes_bfloat16_trial(targets, names):
-                return "float32"
+        stored = StoredVectors(store or Store(), source, targets, names)
+        if (passes := stored.trial_outcome()) is None:
+            with source.session(progress) as session:
+                passes = session.passes_bfloat16_trial(targets, names)
+            stored.keep_trial_outcome(passes)
+        if not passes:
+            return "float32"
     return "bfloat16"
 
 
 def extract(
+    source: Source, targets: Sequence[Target], names: Sequence[str], progress: Progress
+) -> tuple[Extraction, Identity]:
+    """The vectors and whose they are, without the store."""
+    extracted = recall_or_extract(Store(), source, targets, names, progress)
+    return extracted.extraction, extracted.identity
+
+
+def recall_or_extract(
+    store: Store,
     source: Source,
     targets: Sequence[Target],
     names: Sequence[str],
     progress: Progress,
-    precision: Precision | None = None,
-) -> tuple[Extraction, Identity]:
-    """The vectors and whose they are. The weights are freed before this returns."""
-    with source.session(portion(progress, 0, LOADING), precision) as session:
+    agreed: Precision | None = None,
+    *,
+    identifies: bool = True,
+) -> Extracted:
+    """The model is loaded only if the store lacks its vectors, and freed before this returns.
+
+    Unless it `identifies` the model, the identity may be empty: hashing a table is slow.
+    """
+    stored = StoredVectors(store, source, targets, names)
+    if extracted := stored.load(agreed):
+        _check_some_are_known(source, targets, extracted.extraction)
+        return extracted
+    started = time.monotonic()
+    with source.session(portion(progress, 0, LOADING), agreed) as session:
         extraction = session.embed(targets, names, portion(progress, LOADING, 1))
         _check_some_are_known(source, targets, extraction)
-        identity = session.identity
-    return extraction, identity or Identity(extraction.vectors_checksum or "", "used-vectors")
+        identifies |= bool(stored.folder) and isinstance(extraction.vectors, LayerStore)
+        identity = session.identity if identifies else None
+    identity = identity or Identity(extraction.vectors_checksum or "", "used-vectors")
+    extracted = Extracted(extraction, identity)
+    return stored.keep(extracted, agreed, time.monotonic() - started) if identifies else extracted
 
 
 def _check_some_are_known(

@@ -1,6 +1,9 @@
 """Fitting a probe for each task and layer, as one checkpoint's vectors after another come in."""
 
 from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 from probing.analyses import MEASURES
 from probing.analyses.erasure import erasure_map
@@ -10,19 +13,34 @@ from probing.metrics import value_on_test
 from probing.pipeline.details import look_closer
 from probing.pipeline.evaluate import covered_rows, score_probe
 from probing.pipeline.plan import Plan
+from probing.pipeline.stored_vectors import Extracted
 from probing.probes.examples import EncodedTask
 from probing.probes.fitted import Eraser
 from probing.probes.linear import Probe
 from probing.probes.trainer import Trainer, cost, is_constant
 from probing.schema import FINAL, CheckpointRecord, Details, Erasure, ModelRecord, Notice, Score
-from probing.sources.base import Extraction, Identity, Source
+from probing.sources.base import Extraction, Source
+from probing.store import Store, key_of
 from probing_data import task_kind
 from probing_data.progress import Progress, portion
 
 
+@dataclass(frozen=True)
+class Finished:
+    """What the report needs of a checkpoint, or of the random weights."""
+
+    checkpoints: tuple[CheckpointRecord, ...] = ()
+    scores: tuple[Score, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    untrained: dict[tuple[str, str], float] = field(default_factory=dict)  # by layer and task
+
+
 class Fitter:
+    """Each probe, baseline and analysis is stored as soon as it is done."""
+
     def __init__(self, plan: Plan, on_score: Callable[[Score], None]) -> None:
         self.tasks, self.analyses, self.on_score = plan.tasks, plan.spec.analyses, on_score
+        self.store, self.task_keys = Store(plan.store.folder), plan.task_keys
         self.trainer = Trainer(plan.spec.protocol, plan.spec.seed)
         self.baselines = {task.task.id: TaskBaselines(task) for task in self.tasks}
         self.untrained: dict[tuple[str, str], float] = {}
@@ -35,104 +53,143 @@ class Fitter:
         self.erasure: tuple[Erasure, ...] = ()
         self.erasers: dict[str, Eraser] = {}
 
-    def add_untrained(self, extraction: Extraction, progress: Progress) -> None:
-        def work(pair: tuple[str, EncodedTask]) -> None:
+    def close(self) -> None:
+        """A fit that outlasts an interruption loses its limit of threads, and rounds otherwise."""
+        self.store.close()
+
+    def restore(self, finished: Finished) -> None:
+        for score in self._take(finished).scores:
+            self.on_score(score)
+
+    def add_untrained(self, extracted: Extracted, progress: Progress) -> Finished:
+        def work(pair: tuple[str, EncodedTask]) -> tuple[tuple[str, str], float]:
             layer, task = pair
-            vectors = extraction.vectors[layer]
-            value = value_on_test(self.trainer.fit(vectors, task), vectors, task)
-            self.untrained[layer, task.task.id] = value
-
-        pairs = [(layer, task) for layer in extraction.vectors for task in self.tasks]
-        for done, _ in enumerate(self.trainer.each(work, pairs), 1):
-            progress(f"Probing random weights: {done} of {len(pairs)}", done / len(pairs))
-
-    def add(
-        self,
-        name: str,
-        source: Source,
-        identity: Identity,
-        extraction: Extraction,
-        progress: Progress,
-    ) -> None:
-        """The model itself comes last."""
-        widths = {layer: vectors.shape[1] for layer, vectors in extraction.vectors.items()}
-        spelled = tuple(filter(source.sees_spelling, widths))
-        self.model = ModelRecord(
-            source.name,
-            source.format,
-            identity.fingerprint,
-            widths,
-            extraction.pooling,
-            spelled,
-            identity.fingerprint_of,
-            identity.revision,
-            extraction.chat_template,
-        )
-        self.precision = extraction.precision
-        covered = self._covered(extraction.found)
-        by_layer = {layer: self._covered(each) for layer, each in extraction.found_by_layer.items()}
-        self.checkpoints.append(
-            CheckpointRecord(
-                name,
-                identity.fingerprint,
-                covered,
-                extraction.lookup,
-                by_layer,
-                identity.revision,
-                extraction.vectors_checksum,
+            vectors = extracted.extraction.vectors[layer]
+            return (layer, task.task.id), self.store.remember(
+                self._key("value", extracted, layer, task),
+                lambda: value_on_test(self.trainer.fit(vectors, task), vectors, task),
             )
-        )
-        self.notices += extraction.notices
 
-        erases = name == FINAL and "erasure" in self.analyses
+        pairs = [(layer, task) for layer in extracted.extraction.vectors for task in self.tasks]
+        values: dict[tuple[str, str], float] = {}
+        for pair, value in self.trainer.each(work, pairs):
+            values[pair] = value
+            step = f"Probing random weights: {len(values)} of {len(pairs)}"
+            progress(step, len(values) / len(pairs))
+        return self._take(Finished(untrained=values))
+
+    def add(self, name: str, source: Source, extracted: Extracted, progress: Progress) -> Finished:
+        """The model itself comes last."""
+        extraction, identity = extracted.extraction, extracted.identity
+        widths = {layer: vectors.shape[1] for layer, vectors in extraction.vectors.items()}
+        record = CheckpointRecord(
+            name,
+            identity.fingerprint,
+            self._covered(extraction.found),
+            extraction.lookup,
+            {layer: self._covered(each) for layer, each in extraction.found_by_layer.items()},
+            identity.revision,
+            extraction.vectors_checksum,
+        )
+        end = 1 if name != FINAL else 0.3 if "erasure" in self.analyses else 0.9
         self._compute_baselines(widths.values(), portion(progress, 0, 0.1))
-        fitted = self._fit(name, extraction, portion(progress, 0.1, 0.3 if erases else 1))
-        self.scores += [score for score, _ in fitted]
-        if name != FINAL:
-            return
+        notices = list(extraction.notices)
+        pairs = [
+            pair for layer in widths for pair in self._worth_probing(layer, extraction, notices)
+        ]
+        fitted = self._fit(name, extracted, pairs, portion(progress, 0.1, end))
+        if name == FINAL:
+            self.model = ModelRecord(
+                source.name,
+                source.format,
+                identity.fingerprint,
+                widths,
+                extraction.pooling,
+                tuple(filter(source.sees_spelling, widths)),
+                identity.fingerprint_of,
+                identity.revision,
+                extraction.chat_template,
+            )
+            self.precision = extraction.precision
+            self._look_closer(extracted, fitted, portion(progress, end, 1))
+        return self._take(Finished((record,), tuple(score for score, _ in fitted), tuple(notices)))
+
+    def _take(self, finished: Finished) -> Finished:
+        self.checkpoints += finished.checkpoints
+        self.scores += finished.scores
+        self.notices += finished.notices
+        self.untrained |= finished.untrained
+        return finished
+
+    def _key(self, what: str, extracted: Extracted, layer: str, task: EncodedTask) -> str | None:
+        return key_of(what, extracted.key, layer, self.task_keys[task.task.id], self.trainer)
+
+    def _look_closer(
+        self, extracted: Extracted, fitted: list[tuple[Score, Probe]], progress: Progress
+    ) -> None:
+        extraction, end = extracted.extraction, 0.1 if "erasure" in self.analyses else 1
         self.probes = {(score.task, score.layer): probe for score, probe in fitted}
         best = []
-        for task in self.tasks:
+        for done, task in enumerate(self.tasks):
+            progress("Looking at the errors", end * done / len(self.tasks))
             if own := [each for each in fitted if each[0].task == task.task.id]:
                 score, probe = max(own, key=lambda each: each[0].dev_value)
                 self.details[score.task] = look_closer(probe, extraction, score.layer, task)
                 best.append((score.layer, task))
-        if erases:
+        if "erasure" in self.analyses:
+
+            def remember(layer: str, tasks: list[EncodedTask], compute: Callable[[], Any]) -> Any:
+                keys = (self._key("erasure", extracted, layer, task) for task in tasks)
+                return self.store.remember(key_of(*keys), compute)
+
             self.erasure, self.erasers = erasure_map(
-                extraction, best, self.trainer, portion(progress, 0.3, 1)
+                extraction, best, self.trainer, portion(progress, end, 1), remember
             )
 
     def _covered(self, found: Flags) -> dict[str, str]:
         return {task.task.id: pack_flags(covered_rows(task, found)) for task in self.tasks}
 
     def _compute_baselines(self, widths: Collection[int], progress: Progress) -> None:
+        def work(job: tuple[str, str]) -> None:
+            task, name = job
+            key, baselines = key_of("baseline", self.task_keys[task], name), self.baselines[task]
+            baselines.known[name] = self.store.remember(key, lambda: baselines.compute(name))
+
         missing = [
-            (each, name) for each in self.baselines.values() for name in each.missing(widths)
+            (task, name) for task, each in self.baselines.items() for name in each.missing(widths)
         ]
-        for done, _ in enumerate(self.trainer.each(lambda job: job[0].compute(job[1]), missing), 1):
+        for done, _ in enumerate(self.trainer.each(work, missing), 1):
             progress(f"Baselines: {done} of {len(missing)}", done / len(missing))
 
     def _fit(
-        self, checkpoint: str, extraction: Extraction, progress: Progress
+        self,
+        checkpoint: str,
+        extracted: Extracted,
+        pairs: list[tuple[str, EncodedTask]],
+        progress: Progress,
     ) -> list[tuple[Score, Probe]]:
         def work(pair: tuple[str, EncodedTask]) -> tuple[Score, Probe]:
-            (layer, task), seed = pair, self.trainer.seed
+            (layer, task), seed, extraction = pair, self.trainer.seed, extracted.extraction
             vectors, found = extraction.vectors[layer], extraction.found_at(layer)
-            probe = self.trainer.fit(vectors, task)
-            score = score_probe(
-                probe, vectors, found, task, layer=layer, checkpoint=checkpoint, seed=seed
-            )
+
+            def fit() -> tuple[Score, Probe]:
+                probe = self.trainer.fit(vectors, task)
+                score = score_probe(
+                    probe, vectors, found, task, layer=layer, checkpoint="", seed=seed
+                )
+                return score, probe
+
+            key = self._key("probe", extracted, layer, task)
+            score, probe = self.store.remember(key, fit)
             score = score.with_figures(**self.baselines[score.task].at(vectors.shape[1]))
             if checkpoint == FINAL:
+                for analysis in filter(MEASURES.__contains__, self.analyses):
+                    measure = partial(MEASURES[analysis], score, vectors, task, self.trainer)
+                    score = self.store.remember(key_of(key, analysis, score), measure)
                 if self.untrained:
                     score = score.with_figures(random_weights=self.untrained[layer, score.task])
-                for analysis in filter(MEASURES.__contains__, self.analyses):
-                    score = MEASURES[analysis](score, vectors, task, self.trainer)
-            return score, probe
+            return replace(score, checkpoint=checkpoint), probe
 
-        pairs = [
-            pair for layer in extraction.vectors for pair in self._worth_probing(layer, extraction)
-        ]
         done: dict[tuple[str, str], tuple[Score, Probe]] = {}
         progress(f"Fitting {len(pairs)} probes", 0)
         for score, probe in self.trainer.each(work, sorted(pairs, key=lambda pair: -cost(pair[1]))):
@@ -142,7 +199,9 @@ class Fitter:
             progress(step, len(done) / len(pairs))
         return [done[layer, task.task.id] for layer, task in pairs]
 
-    def _worth_probing(self, layer: str, extraction: Extraction) -> list[tuple[str, EncodedTask]]:
+    def _worth_probing(
+        self, layer: str, extraction: Extraction, notices: list[Notice]
+    ) -> list[tuple[str, EncodedTask]]:
         vectors = extraction.vectors[layer]
         # Where no word is known the vectors are constant too, but coverage tells that story.
         constant = [
@@ -155,5 +214,5 @@ class Fitter:
                 f"The layer {layer} is constant: it gives every text the same vector, so it holds "
                 f"nothing to probe and has no score for {', '.join(constant)}."
             )
-            self.notices.append(Notice("constant-layer", text))
+            notices.append(Notice("constant-layer", text))
         return [(layer, task) for task in self.tasks if task.task.id not in constant]

@@ -8,11 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from probing.pipeline.extract import choose_layers, composed, composed_sentence, extract, warn
+from probing.pipeline.extract import (
+    choose_layers,
+    composed,
+    composed_sentence,
+    recall_or_extract,
+    warn,
+)
+from probing.pipeline.opening import open_model
 from probing.probes.fitted import FittedProbe, ProbeOrigin
 from probing.schema import Notice
-from probing.sources import open_source
 from probing.spec import Device, Options
+from probing.store import open_store
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
 from probing_data.tables.examples import tidy_cell
@@ -35,6 +42,7 @@ def predict(
     *,
     member: str | None = None,
     device: Device = "auto",
+    cache: bool = True,
     progress: Progress = silent,
     on_notice: Callable[[Notice], None] = warn,
 ) -> list[Prediction]:
@@ -44,7 +52,7 @@ def predict(
     model: As for `probing.probe`. It runs with the probe's language, pooling and precision.
     texts: As the task's rows are: words, sentences, pairs of words, `(sentence, index)` or
         `(sentence, index, head)`.
-    member, device, progress, on_notice: As for `embed`.
+    member, device, cache, progress, on_notice: As for `embed`.
     """
     probe = probe if isinstance(probe, FittedProbe) else FittedProbe.load(probe)
     origin = probe.origin
@@ -60,11 +68,12 @@ def predict(
         member=member, device=device, chat_template=bool(origin.chat_template), **as_fitted
     )
     with ExitStack() as cleanup:
-        source = open_source(model, options, cleanup)
+        source = open_model(model, options, store := open_store(cache), cleanup)
         if origin.layer not in [layer.name for layer in source.layers]:
             raise _another_model(origin, source.name)
         layers = choose_layers(source, [origin.layer])
-        extraction, identity = extract(source, list(place), layers, progress)
+        extracted = recall_or_extract(store, source, list(place), layers, progress)
+    extraction, identity = extracted.extraction, extracted.identity
     if origin.identity and identity.fingerprint != origin.identity:
         raise _another_model(origin, source.name)
     unchecked = [] if origin.identity else [_unchecked(origin)]

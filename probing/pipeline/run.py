@@ -1,24 +1,28 @@
 """The stages in their order. The page, the API, the command and the library all end in `run`."""
 
 import inspect
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import Any
 
 from probing.exports.command import repeat_command
-from probing.pipeline.extract import agree_on_precision, extract
+from probing.pipeline.extract import agree_on_precision, recall_or_extract
 from probing.pipeline.fit import Fitter
+from probing.pipeline.kept import KeptModel
 from probing.pipeline.plan import Plan, plan_run
 from probing.pipeline.reporting import make_report
+from probing.pipeline.stored_runs import checkpoint_key, report_key
 from probing.report import Report
-from probing.schema import Score
+from probing.schema import FINAL, Score
+from probing.sources.base import Extraction
 from probing.spec import RunSpec
+from probing.store import key_of
 from probing_data.options import several
 from probing_data.progress import Progress, portion, silent
 from probing_data.tables.in_memory import is_table, tables_of
 
-PLANNING = 0.05  # of the progress
+PLANNING, REPORTING = 0.05, 0.03  # of the progress
 EXTRACTING = 0.55  # of each checkpoint's
 
 
@@ -37,25 +41,56 @@ def run(
 
 
 def carry_out(
-    plan: Plan, progress: Progress, on_score: Callable[[Score], None] = _ignore
+    plan: Plan,
+    progress: Progress,
+    on_score: Callable[[Score], None] = _ignore,
+    *,
+    kept: KeptModel | None = None,
 ) -> Report:
-    sources = [*filter(None, [plan.untrained]), *plan.sources.values()]
-    precision = agree_on_precision(
-        sources, plan.targets, plan.layers, portion(progress, PLANNING, PLANNING)
-    )
-    fitter, share = Fitter(plan, on_score), (1 - PLANNING) / len(sources)
-    names = iter(plan.sources)
-    for number, source in enumerate(sources):
-        part = portion(progress, PLANNING + number * share, PLANNING + (number + 1) * share)
-        extraction, identity = extract(
-            source, plan.targets, plan.layers, portion(part, 0, EXTRACTING), precision
+    """Only what the store lacks is computed. With `kept`, the model stays loaded afterwards."""
+    if kept:
+        kept.take(plan.sources[FINAL])
+    report: Report | None = plan.store.get(key := report_key(plan))
+    if report:
+        for score in report.scores:
+            on_score(score)
+    else:
+        with closing(Fitter(plan, on_score)) as fitter:
+            _fit_all(plan, fitter, portion(progress, PLANNING, 1 - REPORTING))
+        progress("Comparing the layers", 1 - REPORTING)
+        report = make_report(plan, fitter)
+        if key == report_key(plan):  # no file has changed meanwhile
+            plan.store.put(key, report)
+    progress("Done", 1)
+    return report
+
+
+def extraction_of(plan: Plan, layers: Sequence[str], precision: Any) -> Extraction:
+    """The model's vectors for `plan.targets`, as in the run whose report has that `precision`."""
+    model = plan.sources[FINAL]
+    return recall_or_extract(plan.store, model, plan.targets, layers, silent, precision).extraction
+
+
+def _fit_all(plan: Plan, fitter: Fitter, progress: Progress) -> None:
+    store, sources = plan.store, plan.all_sources
+    agreed = agree_on_precision(sources, plan.targets, plan.layers, portion(progress, 0, 0), store)
+    names = [None] * bool(plan.untrained) + list(plan.sources)
+    for number, (name, source) in enumerate(zip(names, sources, strict=True)):
+        part = portion(progress, number / len(sources), (number + 1) / len(sources))
+        key = key_of(checkpoint_key(plan, source, agreed), [name]) if name != FINAL else None
+        if finished := store.get(key):
+            fitter.restore(finished)
+            continue
+        extracted = recall_or_extract(
+            store, source, plan.targets, plan.layers, portion(part, 0, EXTRACTING), agreed
         )
-        if source is plan.untrained:
-            fitter.add_untrained(extraction, portion(part, EXTRACTING, 1))
+        if name is None:
+            finished = fitter.add_untrained(extracted, portion(part, EXTRACTING, 1))
         else:
-            fitter.add(next(names), source, identity, extraction, portion(part, EXTRACTING, 1))
-        del extraction  # so that it is freed before the next one is made
-    return make_report(plan, fitter)
+            finished = fitter.add(name, source, extracted, portion(part, EXTRACTING, 1))
+        if extracted.key:
+            store.put(key, finished)
+        del extracted  # so that it is freed before the next one is made
 
 
 def probe(

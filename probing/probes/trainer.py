@@ -41,7 +41,7 @@ class Trainer:
                 for future in as_completed([pool.submit(work, item) for item in items]):
                     yield future.result()
             finally:
-                pool.shutdown(cancel_futures=True)
+                pool.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C waits for no fit
 
 
 def is_constant(vectors: Floats, task: EncodedTask) -> bool:

@@ -11,6 +11,7 @@ from probing.sources.formats import FILE_FORMATS, NAME_FORMATS, OBJECT_FORMATS, 
 from probing.sources.io.archive import is_archive
 from probing.sources.io.choice import SeveralModelsError
 from probing.sources.io.files import HEAD_BYTES, CutShortError, File
+from probing.sources.provenance import Provenance, watch_files, watching
 from probing.sources.search import Search
 from probing.sources.unreadable import MissingPartError, refusal
 from probing.spec import Options
@@ -30,12 +31,11 @@ def open_source(model: Any, options: Options, cleanup: ExitStack) -> Source:
     """The source for a path, a name or an object. What it unpacks lasts as long as `cleanup`."""
     if isinstance(model, Source):
         return model
-    if isinstance(model, LooseFiles):
-        chosen = _open_existing(model.folder, Search(options, cleanup))
-        chosen.name = chosen.name.removeprefix(f"{model.folder.name}/")
-        return chosen
-    if isinstance(model, str | os.PathLike):
-        return _open_path(model, options, cleanup)
+    if isinstance(model, LooseFiles | str | os.PathLike):
+        with watching() as watched:
+            opened = _open_path(model, options, cleanup)
+        opened.provenance = Provenance.of(watched, options)
+        return opened
     if source := first_source(OBJECT_FORMATS, "open_object", model, options):
         return source
     raise InputError(
@@ -68,6 +68,7 @@ def _readable_start(file: File) -> bytes:
 
 
 def _open_existing(path: Path, search: Search) -> Source:
+    watch_files(path)
     is_folder = path.is_dir()
     source = (
         search.in_folder(path, path.resolve().name) if is_folder else search.in_file(File(path))
@@ -76,7 +77,13 @@ def _open_existing(path: Path, search: Search) -> Source:
     return source
 
 
-def _open_path(model: str | os.PathLike[str], options: Options, cleanup: ExitStack) -> Source:
+def _open_path(
+    model: LooseFiles | str | os.PathLike[str], options: Options, cleanup: ExitStack
+) -> Source:
+    if isinstance(model, LooseFiles):
+        chosen = _open_existing(model.folder, Search(options, cleanup))
+        chosen.name = chosen.name.removeprefix(f"{model.folder.name}/")
+        return chosen
     # Unlike pathlib, os.path takes any text, however long or odd, as a path that is not there.
     path = os.path.expanduser(model)  # noqa: PTH111
     if os.path.isdir(path) or os.path.isfile(path):  # noqa: PTH112, PTH113

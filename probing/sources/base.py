@@ -9,6 +9,8 @@ from typing import Any, ClassVar, NoReturn, Self
 
 from probing.arrays import Flags, Floats
 from probing.schema import Fingerprinted, LookupSummary, Notice, Objective
+from probing.sources.neural.reading import PieceReading
+from probing.sources.provenance import Provenance
 from probing.spec import Precision
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
@@ -35,6 +37,7 @@ class Extraction:
     found_by_layer: Mapping[str, Flags] = field(default_factory=dict)  # where it is not `found`
     vectors_checksum: str | None = None  # of static vectors: equal for equal numbers in any format
     chat_template: bool = False
+    reading: PieceReading | None = None  # of a subword model; the last `notices` follow from it
 
     def found_at(self, layer: str) -> Flags:
         return self.found_by_layer.get(layer, self.found)
@@ -105,6 +108,8 @@ class Source(ABC):
     layers: tuple[Layer, ...]  # from the lowest up, a layer before those inside it
     opened_from: Path | None = None  # the file or folder that the user gave
     saved_checkpoints: Mapping[str, "Path | Source"] = {}  # those in it, by their paths from there
+    provenance: Provenance | None = None  # without one, nothing that comes of it is stored
+    kept: dict[Any, Any] | None = None  # where a caller lets weights outlast their session
 
     @abstractmethod
     def session(self, progress: Progress = silent, precision: Precision | None = None) -> Session:

@@ -14,6 +14,7 @@ from probing.sources.io.choice import SeveralModelsError, choose, is_named
 from probing.sources.io.files import File
 from probing.sources.io.folder import files_below, unwrapped
 from probing.sources.io.training_run import checkpoints_in, names_a_step, training_order
+from probing.sources.provenance import watch_files
 from probing.sources.unreadable import MissingPartError, is_onnx, recognised, refusal
 from probing.spec import Options
 from probing_data.errors import InputError
@@ -79,7 +80,9 @@ class Search:
             return None
         path = file.path.absolute()
         for folder in path.parents[:2]:
+            watch_files(folder / "tokenizer.json")
             if (folder / "tokenizer.json").is_file():
+                watch_files(folder, depth=2)
                 options = replace(self.options, member=path.relative_to(folder).as_posix())
                 return first_source(("onnx",), "open_folder", folder, file.name, options)
         return None

@@ -7,6 +7,7 @@ from probing.sources import model2vec, onnx, transformer
 from probing.sources.base import Source
 from probing.sources.hub.names import NAME, Revision, looks_like_path
 from probing.sources.neural.failures import require_extra
+from probing.sources.provenance import Provenance, watching
 from probing.spec import Options
 from probing_data.errors import InputError, not_found
 
@@ -27,7 +28,10 @@ def open_hub(name: str, options: Options) -> Source:
             "That is not the name of a model on the Hugging Face Hub. "
             "A name looks like google-bert/bert-base-multilingual-cased."
         )
-    return _open(name, options, "")
+    with watching() as watched:
+        source = _open(name, options, "")
+    source.provenance = Provenance.of(watched, options)
+    return source
 
 
 def _open(name: str, options: Options, preamble: str) -> Source:

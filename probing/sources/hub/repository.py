@@ -1,5 +1,6 @@
 """The files of a model on the Hub at one commit, each downloaded when it is first needed."""
 
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,14 @@ from huggingface_hub import HfApi, constants, hf_hub_download, try_to_load_from_
 from huggingface_hub.errors import HfHubHTTPError
 from tqdm import tqdm
 
+from probing.hub_policy import allows_hub, is_visitor
 from probing.sources.hub import visitors
 from probing.sources.hub.names import REVISION, Revision, looks_like_path
 from probing.sources.hub.rate_limit import patiently, rate_limit_in
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.folder import Folder, existing_path
+from probing.sources.provenance import Watched, file_state, watch
+from probing.store import key_of
 from probing_data.errors import InputError
 from probing_data.home import writing_in
 from probing_data.progress import Progress, silent
@@ -51,8 +55,46 @@ class Repository(Folder):
         return _download(self.model, name, self.root.name, progress)
 
 
+@dataclass(frozen=True)
+class WatchedCommit(Watched):
+    model: str
+    revision: str
+    snapshot: str
+
+    def is_unchanged(self) -> bool:
+        return self.state == _state_of(self.model, Path(self.snapshot))
+
+    def is_current(self) -> bool:
+        try:
+            now = allows_hub(self.model) and _look_up(self.model, self.revision).root
+        except InputError:  # opening it will say why
+            return False
+        return now == Path(self.snapshot) and self.is_unchanged()
+
+
+def _state_of(model: str, snapshot: Path) -> str | None:
+    """The commit, and the files that were edited here. A download links to its finished file."""
+    try:
+        edited = [
+            (path.relative_to(snapshot).as_posix(), file_state(path.stat()))
+            for path in sorted(snapshot.rglob("*"))
+            if path.is_file()
+            and (not path.is_symlink() or path.stat().st_mtime_ns > path.lstat().st_mtime_ns)
+        ]
+    except OSError:
+        return None
+    return key_of(model, snapshot.name, edited)
+
+
 def open_repository(model: str, revision: str = MAIN) -> Repository:
     """As the Hub has it now, or else as it was last downloaded."""
+    repository = _look_up(model, revision)
+    snapshot = repository.root
+    watch(lambda: WatchedCommit(_state_of(model, snapshot), model, revision, str(snapshot)))
+    return repository
+
+
+def _look_up(model: str, revision: str) -> Repository:
     what = f"model {model}" if revision == MAIN else f"revision {revision[:100]} of {model}"
     if not REVISION.fullmatch(revision):
         raise _absent(what)
@@ -72,7 +114,7 @@ def open_repository(model: str, revision: str = MAIN) -> Repository:
     is_public = not (info.gated or info.private)
     if not is_public:
         visitors.mark_closed(snapshot)
-        if visitors.is_visitor():
+        if is_visitor():
             raise _absent(what)
     names = frozenset(file.rfilename for file in info.siblings or ())
     if not (anchor := next((name for name in ANCHORS if name in names), None)):
@@ -90,7 +132,7 @@ def open_repository(model: str, revision: str = MAIN) -> Repository:
 
 def _downloaded(model: str, revision: str, snapshot: Path | None) -> Repository | None:
     """The cached copy, if it may stand in when the Hub does not answer."""
-    if not snapshot or (visitors.is_visitor() and not visitors.was_public(snapshot)):
+    if not snapshot or (is_visitor() and not visitors.was_public(snapshot)):
         return None
     names = Folder(snapshot, model).names
     has_weights = any(name.endswith(WEIGHT_FILES) for name in names)
@@ -99,7 +141,7 @@ def _downloaded(model: str, revision: str, snapshot: Path | None) -> Repository 
 
 def _absent(what: str) -> InputError:
     remedy = "and set HF_TOKEN if it needs an account"
-    if visitors.is_visitor():
+    if is_visitor():
         remedy = "or upload the model's files: this site opens only public models"
     return InputError(
         f"The Hugging Face Hub has no {what}, or it is private or gated. Check the name, {remedy}."
@@ -108,7 +150,7 @@ def _absent(what: str) -> InputError:
 
 def _unreachable(what: str) -> InputError:
     # A visitor does not learn what the operator's cache holds.
-    done = "opened on this site" if visitors.is_visitor() else "downloaded"
+    done = "opened on this site" if is_visitor() else "downloaded"
     return InputError(
         f"The Hugging Face Hub cannot be reached, and the {what} has not been {done} "
         "before. Check the connection, or give a folder with the model."

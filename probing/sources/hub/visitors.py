@@ -4,16 +4,9 @@ The Hub describes a gated model to anyone, and a cached file is read without ask
 commit that the Hub called public gets a mark in the cache, which answers when the Hub does not.
 """
 
-import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
-
-VISITOR_VARIABLE = "LINSPECTOR_FOR_VISITOR"  # the site sets it for its jobs
-
-
-def is_visitor() -> bool:
-    return VISITOR_VARIABLE in os.environ
 
 
 def was_public(snapshot: Path) -> bool:

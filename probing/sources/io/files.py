@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from probing.sources.io.checksum import BLOCK_BYTES, Checksum
 from probing.sources.io.content import Content
 from probing.sources.io.encodings import decoded
+from probing.sources.provenance import watch_files
 from probing_data.compression import DECODING_ERRORS
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
@@ -125,6 +126,7 @@ class Member(File):
 
 
 def _files_in(folder: Path, prefix: str) -> list[File]:
+    watch_files(folder, depth=1)
     with reading(prefix or "the model's folder"):
         paths = sorted(filter(Path.is_file, folder.iterdir()))
     return [File(path, prefix) for path in paths if not is_litter(path.name)]

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from probing.arrays import Flags, Indices
-from probing.schema import Notice
 from probing.sources.neural.alignment import align
 from probing.sources.neural.batching import equal_length_batches
 from probing.sources.neural.pieces import Ids, Tokenization
+from probing.sources.neural.reading import PieceReading, numbered
 from probing.sources.neural.sentences import Prompter, frame, windows
 from probing.sources.neural.store import Parts
 from probing.sources.pooling import Pool, pooled_positions
@@ -60,8 +60,17 @@ class Batch:
 class InputPlan:
     inputs: Inputs
     found: Flags  # a word is known if all its pieces are, and a sentence if any is
-    notices: list[Notice] = field(default_factory=list)
+    too_long: Flags
+    max_length: int
     parts: Parts = field(default_factory=dict)  # of the sentences that take several windows
+
+    def reading(self, pooling: Pooling, *, causal: bool = False) -> PieceReading:
+        spans = [(row, ids, at) for ids, spans in self.inputs.items() for row, at in spans]
+        rows = len(self.found)
+        anywhere = {row: (ids[: at[-1] + 1] if causal else ids, *at) for row, ids, at in spans}
+        at_first = {row: (ids[at[0]], at[0]) for row, ids, at in spans if pooling != "mean"}
+        numbers = numbered(anywhere, rows), numbered(at_first, rows)
+        return PieceReading(*numbers, self.too_long, self.max_length, pooling)
 
 
 def plan_inputs(
@@ -73,8 +82,9 @@ def plan_inputs(
     causal: bool = False,
     prompter: Prompter | None = None,
 ) -> InputPlan:
-    plan = InputPlan({}, np.zeros(len(targets), dtype=np.bool_))
     max_length = min(max_length, MAX_LENGTH)
+    found = np.zeros(len(targets), dtype=np.bool_)
+    plan = InputPlan({}, found, found.copy(), max_length)
     _add_words(plan, targets, tokenization, options, max_length, causal)
     _add_sentences(plan, targets, tokenization, options.pooling, max_length, causal, prompter)
     return plan
@@ -97,21 +107,17 @@ def _add_words(
     for _, ids, own in words:
         if own:
             needed[ids] = max(needed[ids], pooled(own)[-1] + 1) if causal else len(ids)
-    cut = 0
     for row, ids, own in words:
         if not own:
             continue
         plan.found[row] = tokenization.unknown not in ids[own[0] : own[-1] + 1]
-        cut += (own[-1] + 1 if causal else len(ids)) > room
+        plan.too_long[row] = (own[-1] + 1 if causal else len(ids)) > room
         own = [place for place in own if place < own[0] + room]
         spare = room - (own[-1] + 1 - own[0])
         left = max(0, min(own[0] - (spare if causal else spare // 2), len(ids) - room))
         window = ids[left : min(left + room, needed[ids])]
         positions = [len(before) + place - left for place in pooled(own)]
         plan.inputs.setdefault(before + window + after, []).append(TargetSpan(row, positions))
-    if cut:
-        total = sum(not isinstance(target, WholeSentence) for target in targets)
-        plan.notices.append(_too_long(cut, total, max_length))
 
 
 def _add_sentences(
@@ -125,7 +131,7 @@ def _add_sentences(
 ) -> None:
     rows = [row for row, target in enumerate(targets) if isinstance(target, WholeSentence)]
     texts = [in_running_text(targets[row]).text for row in rows]
-    spare_rows, cut = count(len(targets)), 0
+    spare_rows = count(len(targets))
     for row, sentence in zip(rows, frame(texts, tokenization, prompter), strict=True):
         if not (pieces := set(sentence.own) - tokenization.blanks):
             continue
@@ -136,37 +142,13 @@ def _add_sentences(
                 "template leave no room for a sentence. Leave out --chat-template, or check the "
                 "tokenizer's model_max_length."
             )
-        cut += len(sentence.own) > room
+        plan.too_long[row] = len(sentence.own) > room
         inputs = list(windows(sentence, pooling, room, causal=causal, prompted=bool(prompter)))
         for ids, positions in inputs:
             span = TargetSpan(row if len(inputs) == 1 else next(spare_rows), positions)
             plan.inputs.setdefault(ids, []).append(span)
             if span.row != row:
                 plan.parts.setdefault(row, {})[span.row] = len(positions)
-    if cut:
-        plan.notices.append(_in_windows(cut, len(rows), max_length, pooling))
-
-
-def _in_windows(count: int, total: int, max_length: int, pooling: Pooling) -> Notice:
-    how = (
-        "in one window of that length after another, and its vector is the mean over all of them"
-        if pooling == "mean"
-        else f"in its {pooling} window of that length, without the rest of its text"
-    )
-    return Notice(
-        "long-text",
-        f"The text of {count:,} of the {total:,} sentences is longer than the {max_length:,} "
-        f"pieces that are read at once. Each of them was encoded {how}.",
-    )
-
-
-def _too_long(count: int, total: int, max_length: int) -> Notice:
-    return Notice(
-        "long-text",
-        f"The text of {count:,} of the {total:,} words is longer than the {max_length:,} pieces "
-        "that are read at once. Each of them was encoded in a window of that length, without the "
-        "rest of its text.",
-    )
 
 
 def batches_of(inputs: Inputs, tokens: int) -> list[Batch]:

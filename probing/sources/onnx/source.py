@@ -14,7 +14,6 @@ from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.folder import Folder, file_fingerprint
 from probing.sources.neural.inputs import batches_of, plan_inputs
 from probing.sources.neural.pieces import Tokenization
-from probing.sources.neural.sharing import shared_vectors
 from probing.sources.neural.store import LayerStore
 from probing.sources.onnx.graph import Graph
 from probing.sources.onnx.runtime import INPUTS, Runtime
@@ -117,8 +116,11 @@ class _OnnxSession(Session):
                     store.write(layer, batch.rows, batch.pool(pieces[batch.pool.positions]))
         store.join_parts()
         pooling = source.options.pooling
-        notices = (*self._notices, *plan.notices, *shared_vectors(plan, targets, layers, pooling))
-        return Extraction(store, plan.found, source.precision, pooling, notices=notices)
+        reading = plan.reading(pooling)
+        notices = (*self._notices, *reading.notices(targets, plan.found, layers))
+        return Extraction(
+            store, plan.found, source.precision, pooling, notices=notices, reading=reading
+        )
 
     def identify(self) -> Identity:
         source = self._source

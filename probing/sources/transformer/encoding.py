@@ -14,7 +14,6 @@ from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.inputs import MAX_LENGTH, Batch, Inputs, batches_of, plan_inputs
 from probing.sources.neural.languages import language_inputs, with_language_token
 from probing.sources.neural.pieces import Ids
-from probing.sources.neural.sharing import shared_vectors
 from probing.sources.neural.store import LayerStore
 from probing.sources.transformer.chat import ChatPrompter
 from probing.sources.transformer.network import Network
@@ -75,7 +74,7 @@ class Encoding:
             check_vocabulary(name, plan.inputs, encoder.config.vocab_size)
             on_error.pop_all()
         names = [layer.name for layer in layers.values()]
-        shared = shared_vectors(plan, targets, names, options.pooling, causal=causal)
+        self.reading = plan.reading(options.pooling, causal=causal)
         has_sentences = any(isinstance(target, WholeSentence) for target in targets)
         reads_start = has_sentences and options.pooling == "first" and not causal
         self._unread = (
@@ -83,7 +82,7 @@ class Encoding:
             0 if causal else len(tokenization.after),
         )
         self._inputs, self._parts, self.found = plan.inputs, plan.parts, plan.found
-        self.notices = (*of_token, *of_input, *plan.notices, *shared)
+        self.notices = (*of_token, *of_input, *self.reading.notices(targets, plan.found, names))
         self._tokens = BATCH_TOKENS.get(self._network.device.type, BATCH_TOKENS["cpu"])
         self._exact = ExactStates(self._network, self._tokens)
 

@@ -12,6 +12,7 @@ from probing.sources.base import Identity, Source
 from probing.sources.neural.folder import Folder, existing_path, file_fingerprint
 from probing.sources.neural.hardware import Hardware
 from probing.sources.neural.weights import load_weights, weights_file
+from probing.sources.provenance import watch_files
 from probing.sources.transformer.adapter import (
     ADAPTER_CONFIG,
     ADAPTER_WEIGHTS,
@@ -133,6 +134,7 @@ class Saved(Transformer):
         weights = _joined(layout.weight_files(silent)) if folder.is_local else {}
         if not separate(weights)[1] and layout.weights not in ADAPTER_WEIGHTS:
             return self._adopt(layout, self.config, None)
+        watch_files(folder.root / ADAPTER_CONFIG)
         beside = Folder(folder.root, folder.name)
         adapter = read_adapter(beside, "") if ADAPTER_CONFIG in beside.names else self.adapter
         if adapter is None:

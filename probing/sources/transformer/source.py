@@ -2,10 +2,10 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 from transformers.activations import NewGELUActivation
@@ -27,6 +27,7 @@ from probing_data.progress import Progress, portion, silent
 from probing_data.task import Target
 
 MIN_COSINE = 0.99  # between a piece's state in bfloat16 and in float32
+T = TypeVar("T")
 
 
 class LoadedModel(NamedTuple):
@@ -120,7 +121,7 @@ class TransformerSession(Session):
             return self._run(encoding, notices, progress)
 
     def identify(self) -> Identity | None:
-        return self._source.identify()
+        return self._kept("identity", self._source.identify)
 
     def passes_bfloat16_trial(self, targets: Sequence[Target], layers: Sequence[str]) -> bool:
         with self._encoding(targets, layers) as encoding:
@@ -128,8 +129,15 @@ class TransformerSession(Session):
 
     def _load(self, hardware: Hardware, progress: Progress) -> None:
         progress(f"Loading {self._source.name}", 0)
-        self._hardware, self._model = hardware, self._source.load(hardware, progress)
+        self._hardware = hardware
+        self._model = self._kept(hardware, lambda: self._source.load(hardware, progress))
         _fuse_activations(self._model.encoder)
+
+    def _kept(self, key: object, make: Callable[[], T]) -> T:
+        kept: dict[object, T] = {} if self._source.kept is None else self._source.kept
+        if key not in kept:
+            kept[key] = make()
+        return kept[key]
 
     def _encoding(self, targets: Sequence[Target], layers: Sequence[str]) -> "closing[Encoding]":
         source, (encoder, tokenizer, _) = self._source, self._model
@@ -147,7 +155,8 @@ class TransformerSession(Session):
             encoding.found,
             self._hardware.precision,
             self._source.options.pooling,
-            notices=notices + encoding.notices + self._model.notices,
+            notices=notices + self._model.notices + encoding.notices,
+            reading=encoding.reading,
             chat_template=self._source.options.chat_template,
         )
 

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import probing
+from probing.hub_policy import VISITOR_VARIABLE
 from probing.sources import hub, open_source
-from probing.sources.hub import repository, visitors
+from probing.sources.hub import repository
 from probing.sources.hub.names import NAME, REVISION
 from probing.spec import Options
 from probing_data.errors import InputError
@@ -164,7 +165,7 @@ def go_offline(monkeypatch):
 
 
 def become_visitor(monkeypatch):
-    monkeypatch.setenv(visitors.VISITOR_VARIABLE, "1")
+    monkeypatch.setenv(VISITOR_VARIABLE, "1")
 
 
 @pytest.mark.parametrize("closed", [{"gated": "manual"}, {"gated": "auto"}, {"private": True}])

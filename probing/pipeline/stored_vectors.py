@@ -1,0 +1,228 @@
+"""A model's vectors in the store. They also answer for fewer words or layers, in any order."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from isal.isal_zlib import crc32
+
+from probing.arrays import Floats, Indices
+from probing.sources.base import Extraction, Identity, Source
+from probing.sources.neural.reading import KINDS
+from probing.sources.neural.store import LayerStore, MappedLayers, Places
+from probing.store import Store, key_of, mark_used
+from probing.store.entries import read_entry, write_entry
+from probing.store.folder import VECTORS, StoreFolder
+from probing_data.errors import InputError
+from probing_data.task import Target, WholeSentence
+
+# Vectors in memory are stored only if they came more slowly, so that writing adds under 3%.
+BYTES_A_SECOND = 20e6
+
+
+@dataclass(frozen=True)
+class Extracted:
+    extraction: Extraction
+    identity: Identity
+    key: str | None = None  # of these very vectors, for what is computed from them
+
+
+@dataclass(frozen=True)
+class VectorRecord:
+    """What follows the vectors in their file."""
+
+    model: str
+    language: str | None
+    precisions: tuple[str, ...]  # that it answers for
+    targets: tuple[Any, ...]  # as `_plain` gives them
+    places: Places
+    checksums: dict[str, int]
+    extracted: Extracted  # without its vectors
+
+
+def source_key(source: Source) -> str | None:
+    """All that decides its vectors but the precision. None if that cannot be told for sure."""
+    if not (provenance := source.provenance):
+        return None
+    files = provenance.key(precision="auto", device="auto", cache=True)
+    return key_of(files, source.name, device_kind(provenance.options.device))
+
+
+def device_kind(device: str) -> str:
+    """Without torch, which is slow to import. Its version tells whether it is built for CUDA."""
+    has_gpu = Path("/dev/nvidiactl").exists() or shutil.which("nvidia-smi")
+    if device == "cpu" or (device == "auto" and not has_gpu):
+        return "cpu"
+    return f"{device} {os.environ.get('CUDA_VISIBLE_DEVICES')} {bool(has_gpu)}"
+
+
+class StoredVectors:
+    """The vectors of `source` for some targets and layers."""
+
+    def __init__(
+        self, store: Store, source: Source, targets: Sequence[Target], layers: Sequence[str]
+    ) -> None:
+        self.store, self.source, self.targets, self.layers = store, source, targets, layers
+        self.model_key = source_key(source) if store.folder else None
+        self.folder: StoreFolder | None = store.folder if self.model_key else None
+        self._inputs = self.model_key and key_of(self.model_key, targets, layers)
+
+    def load(self, agreed: str | None) -> Extracted | None:
+        """`agreed` is the outcome of the run's trials, and stands in for `auto`."""
+        for path, file, record, rows in self._answers(self._precision(agreed)):
+            with suppress(OSError, ValueError):
+                if extracted := self._read(file, record, rows):
+                    mark_used(path)
+                    return extracted
+        return None
+
+    def trial_outcome(self) -> bool | None:
+        """Whether bfloat16 passed, if that was tried."""
+        outcome: bool | None = self.store.get(self._key("trial"))
+        if outcome is None:
+            for _, _, record, _ in self._answers("auto"):
+                return record.extracted.extraction.precision == "bfloat16"
+        return outcome
+
+    def keep_trial_outcome(self, passes: bool) -> None:
+        self.store.put(self._key("trial"), passes)
+
+    def keep(self, extracted: Extracted, agreed: str | None, seconds: float) -> Extracted:
+        """Store what took `seconds` to extract, and give it its key."""
+        vectors, asked = extracted.extraction.vectors, self._precision(agreed)
+        precisions = {asked}
+        if asked == "auto":
+            precisions.add(extracted.extraction.precision)
+        elif agreed and self.trial_outcome() == (agreed == "bfloat16"):
+            precisions.add("auto")
+        # A file that changed while it was read may have given anything.
+        if self.folder and source_key(self.source) == self.model_key:
+            extracted = replace(extracted, key=self._key(asked))
+            with self.folder.writing(), suppress(InputError):
+                self._write(self.folder, extracted, tuple(precisions), seconds)
+        if isinstance(vectors, LayerStore):
+            vectors.draft.drop_name()
+        return extracted
+
+    def _write(
+        self, folder: StoreFolder, extracted: Extracted, precisions: tuple[str, ...], seconds: float
+    ) -> None:
+        vectors = extracted.extraction.vectors
+        if not isinstance(vectors, LayerStore):
+            if sum(each.nbytes for each in vectors.values()) > seconds * BYTES_A_SECOND:
+                return
+            vectors = self._copy(vectors, np.arange(len(self.targets)))
+        if vectors.draft.path.parent != folder.section(VECTORS) or not folder.takes(vectors.size):
+            return
+        record = VectorRecord(
+            self.source.name,
+            self.source.provenance and self.source.provenance.options.language,
+            precisions,
+            tuple(map(_plain, self.targets)),
+            vectors.places,
+            {layer: _checksum(vectors[layer]) for layer in vectors},
+            replace(extracted, extraction=replace(extracted.extraction, vectors={})),
+        )
+        # By another handle: what a full disk leaves in its buffer would fail each later mapping.
+        with vectors.draft.path.open("r+b") as file:
+            write_entry(file, record)
+        folder.add(vectors.draft, VECTORS, f"{self.model_key}-{extracted.key}")
+
+    def _key(self, precision: str) -> str | None:
+        return key_of(self._inputs, precision)
+
+    def _precision(self, agreed: str | None) -> str:
+        if not (self.folder and self.source.provenance):
+            return ""
+        if self.source.tries_bfloat16():
+            return agreed or "auto"
+        return self.source.provenance.options.precision.replace("auto", "float32")
+
+    def _answers(self, precision: str) -> Iterator[tuple[Path, BinaryIO, VectorRecord, Indices]]:
+        """The entries that have our vectors: that of the very same question, then the smallest."""
+        files = self.folder.files(VECTORS) if self.folder else []
+        same = f"{self.model_key}-{self._key(precision)}"
+        files.sort(key=lambda file: (file.path.stem != same, file.size, file.path))
+        for path in (file.path for file in files if file.path.match(f"{self.model_key}-*")):
+            with suppress(OSError), path.open("rb") as file:
+                record = read_entry(file)
+                fits = isinstance(record, VectorRecord) and precision in record.precisions
+                if fits and (rows := self._rows_in(record)) is not None:
+                    yield path, file, record, rows
+
+    def _read(self, file: BinaryIO, record: VectorRecord, rows: Indices) -> Extracted | None:
+        places = {layer: record.places[layer] for layer in self.layers}
+        vectors = MappedLayers(os.fdopen(os.dup(file.fileno()), "rb"), places, len(record.targets))
+        if any(_checksum(vectors[layer]) != record.checksums[layer] for layer in vectors):
+            return None
+        extraction = replace(record.extracted.extraction, vectors=vectors)
+        if not np.array_equal(rows, np.arange(len(record.targets))):
+            extraction = self._narrowed(
+                replace(extraction, vectors=self._copy(vectors, rows)), rows
+            )
+        elif len(places) < len(record.places):
+            extraction = self._narrowed(extraction, rows)
+        return replace(record.extracted, extraction=extraction)
+
+    def _rows_in(self, record: VectorRecord) -> Indices | None:
+        """Where the record has our targets, if it can answer for them."""
+        wanted = tuple(map(_plain, self.targets))
+        if (wanted, list(self.layers)) == (record.targets, list(record.places)):
+            return np.arange(len(wanted))
+        extraction = record.extracted.extraction
+        # A table's summary and checksum are of all its words, and it runs no forward pass.
+        if extraction.vectors_checksum or not set(self.layers) <= set(record.places):
+            return None
+        # AllenNLP's pooling is named only if there are sentences.
+        if not extraction.reading and _has_sentences(wanted) != _has_sentences(record.targets):
+            return None
+        row_of = {target: row for row, target in enumerate(record.targets)}
+        rows = np.array([row_of.get(target, -1) for target in wanted])
+        return rows if rows.min() >= 0 else None
+
+    def _narrowed(self, whole: Extraction, rows: Indices) -> Extraction:
+        by_layer = {layer: whole.found_at(layer)[rows] for layer in self.layers}
+        found = np.logical_or.reduce(list(by_layer.values()))
+        notices, reading = whole.notices, whole.reading and whole.reading.of_rows(rows)
+        if reading:
+            others = tuple(notice for notice in notices if notice.kind not in KINDS)
+            notices = others + reading.notices(self.targets, found, self.layers)
+        by_layer = {layer: own for layer, own in by_layer.items() if (own != found).any()}
+        return replace(
+            whole, found=found, found_by_layer=by_layer, notices=notices, reading=reading
+        )
+
+    def _copy(self, vectors: Any, rows: Indices) -> LayerStore:
+        widths = {layer: vectors[layer].shape[1] for layer in vectors}
+        copy = LayerStore(self.source.name, widths, len(rows))
+        for layer in widths:
+            for start in range(0, len(rows), 4096):  # in pieces, so that memory holds no layer
+                part = slice(start, min(start + 4096, len(rows)))
+                copy.write(layer, part, vectors[layer][rows[part]])
+        return copy
+
+
+def record_in(path: Path) -> VectorRecord | None:
+    with suppress(OSError), path.open("rb") as file:
+        if isinstance(record := read_entry(file), VectorRecord):
+            return record
+    return None
+
+
+def _plain(target: Target) -> tuple[Any, ...]:
+    if isinstance(target, WholeSentence):
+        return target.text, None
+    return (str(target),) if isinstance(target, str) else (target.sentence, int(target.position))
+
+
+def _has_sentences(targets: Sequence[tuple[Any, ...]]) -> bool:
+    return any(target[-1] is None for target in targets)
+
+
+def _checksum(vectors: Floats) -> int:
+    return crc32(vectors.data)
