@@ -98,7 +98,7 @@ class StoredVectors:
         precisions = {asked}
         if asked == "auto":
             precisions.add(extracted.extraction.precision)
-        elif agreed and self.trial_outcome() == (agreed == "bfloat16"):
+        elif asked == agreed and self.trial_outcome() == (agreed == "bfloat16"):
             precisions.add("auto")
         # A file that changed while it was read may have given anything.
         if self.folder and source_key(self.source) == self.model_key:

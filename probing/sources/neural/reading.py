@@ -83,9 +83,9 @@ class PieceReading:
             else f"Their {self.pooling} piece is the same: mean pooling would use all their pieces."
         )
         text = (
-            f"In {where}, {shared:,} of the {known:,} known {noun}s have the same vector as another "
-            f"{noun}, and as many as {len(largest):,} share one, so no probe can tell them apart. "
-            f"{cause}"
+            f"In {where}, {shared:,} of the {known:,} known {noun}s have the same vector as "
+            f"another {noun}, and as many as {len(largest):,} share one, so no probe can tell them "
+            f"apart. {cause}"
         )
         examples = sorted({word_of(targets[row]) for row in largest})[:EXAMPLES]
         return Notice("shared-vectors", text, tuple(each[:EXAMPLE_LENGTH] for each in examples))
