@@ -30,6 +30,9 @@ def print_report(report: "Report") -> None:
         _print(score_table(report, report.select().values(), columns, terse=True))
     if report.erasure:
         _print(erasure_table(report), captioned=True)
+    for finding in report.findings():
+        lines = [f"\n{finding.title}. {finding.asks} {finding.good}"]
+        print(printable("\n".join([*lines, *(f"- {each}" for each in finding.shows)])))
 
     if lookup := report.checkpoints[-1].lookup:
         steps = ", ".join(f"{count:,} {step}" for step, count in lookup.matched.items() if count)

@@ -62,7 +62,7 @@ def _verdict(report: dict[str, Any]) -> str:
 
 def _pair_counts(group: dict[str, Any]) -> list[str]:
     counts = [group["pairs"], *group["above"], group["well_below_zero"]]
-    lowest = "–" if group["lowest_r"] is None else f"{group['lowest_r']:.3f}"
+    lowest = "–" if group["lowest_r"] is None else f"{group['lowest_r']:z.3f}"
     return [group["name"], *(f"{count:,}" for count in counts), lowest, f"{group['bridges']:,}"]
 
 
@@ -74,7 +74,7 @@ def print_set(explained: "ExplainedSet") -> None:
             str(unit.index),
             unit.label + KEEPS[unit.keeps_label],
             top,
-            f"{twin['index']} ({twin['r']:.2f})" if twin else "–",
+            f"{twin['index']} ({twin['r']:z.2f})" if twin else "–",
         ]
         for unit, top, twin in zip(explained.units, tops, explained.twins(), strict=True)
     ]
@@ -84,7 +84,7 @@ def print_set(explained: "ExplainedSet") -> None:
     listed, r = explained.bridge_list[:SHOWN_BRIDGES].tolist(), explained.correlation
     print(f"\nThe clearest {len(listed)} of its {explained.bridges:,} bridges: k links i and j\n")
     rows = [
-        [*map(str, (i, k, j)), *(f"{value:.3f}" for value in (r[i, k], r[j, k], r[i, j]))]
+        [*map(str, (i, k, j)), *(f"{value:z.3f}" for value in (r[i, k], r[j, k], r[i, j]))]
         for i, j, k in listed
     ]
     print_table(["i", "k", "j", "r(i,k)", "r(j,k)", "r(i,j)"], rows, text_columns=0)

@@ -24,8 +24,8 @@ from probing.results.compared_runs import (
     shared_tasks,
 )
 from probing.results.migrations import migrate_comparison
-from probing.results.summary import listed
 from probing.results.verdicts import lead_over
+from probing.results.wording import listed
 from probing.schema import FORMAT, Measured, Notice, TaskRecord, generic_names, metric_name
 
 PARTS = ("differences", "covered_differences")
@@ -36,6 +36,11 @@ VERDICTS = {
     (False, False): "worse on {}",
     (True, True): "ahead on {}, but width alone gives that: wider vectors memorise more words",
     (False, True): "behind on {}, but width alone gives that: wider vectors memorise more words",
+}
+GLOSSARY = {
+    "B − A": "is above zero where B is better",
+    "95% interval": "is that of the difference, for this task by itself",
+    "p (Holm)": "below 0.05 means that the difference is unlikely to be the luck of the test rows",
 }
 
 
@@ -53,6 +58,8 @@ class Difference(Measured):
     p_value: float  # corrected across the tasks of this pair
     uncorrected_p_value: float
     by_width: bool = False  # random vectors of the two layers' widths give it too
+    layer_a: str = ""  # earlier comparisons do not say
+    layer_b: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,8 @@ class Comparison(Exportable):
     notices: tuple[Notice, ...]
     differences: tuple[Difference, ...]
     covered_differences: tuple[Difference, ...]  # on the rows whose words both models know
+    tasks: tuple[TaskRecord, ...] = ()
+    name: str = ""  # what its owner calls it
 
     @classmethod
     def from_dict(cls, content: Mapping[str, Any]) -> "Comparison":
@@ -76,6 +85,10 @@ class Comparison(Exportable):
     def to_dict(self) -> dict[str, Any]:
         parts = {part: [each.flat() for each in getattr(self, part)] for part in PARTS}
         return {"format": FORMAT, **asdict(self), **parts}
+
+    @property
+    def title(self) -> str:
+        return self.name or "Comparison"
 
     @property
     def metric(self) -> str:
@@ -124,7 +137,8 @@ class Comparison(Exportable):
         where = "the test rows whose words both know" if covered else "all test rows"
         caption = f"{self.metric.title()} on {where}. A is {self.names[0]}"
         caption += "." if several else f", and B is {self.names[1]}."
-        return TextTable(caption, [*texts, *numbers], rows, len(texts))
+        caption = f"{self.name}. {caption}" if self.name else caption
+        return TextTable(caption, [*texts, *numbers], rows, len(texts), GLOSSARY)
 
     def records(self) -> list[dict[str, Any]]:
         parts = {"all": self.differences, "covered": self.covered_differences}
@@ -175,6 +189,7 @@ def compare(
         (*left_out, *differences_in_method(sides), *notices_of(sides)),
         tuple(each for b in others for each in _differences(first, b, tasks, covered=False)),
         tuple(each for b in others for each in _differences(first, b, tasks, covered=True)),
+        tuple(replace(task, sentences=None) for task in tasks),
     )
 
 
@@ -193,11 +208,11 @@ def _differences(
         value_a, value_b = metric.value(ours), metric.value(theirs)
         values = value_a, value_b, round(value_b - value_a, 12)
         by_width = _is_by_width(task, *((a, b) if value_b > value_a else (b, a)), interval)
-        found.append(
-            Difference(
-                task.id, a.name, b.name, count, metric.name, *values, interval, p, p, by_width
-            )
+        difference = Difference(
+            task.id, a.name, b.name, count, metric.name, *values, interval, p, p, by_width
         )
+        layer_a, layer_b = a.scores[task.id].layer, b.scores[task.id].layer
+        found.append(replace(difference, layer_a=layer_a, layer_b=layer_b))
     corrected = holm([each.p_value for each in found])
     return [replace(each, p_value=p) for each, p in zip(found, corrected, strict=True)]
 

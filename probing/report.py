@@ -10,9 +10,11 @@ from probing.exports import Exportable
 from probing.exports.figures import Figure
 from probing.exports.figures.scores import report_figures
 from probing.exports.methods import probing_methods
-from probing.exports.scores import BASELINES, SCORES, score_records, score_table
+from probing.exports.report_tables import report_tables
+from probing.exports.scores import score_records
 from probing.exports.table import TextTable
 from probing.probes.fitted import Eraser, FittedProbe
+from probing.results.findings import Finding, findings
 from probing.results.loading import load_json, parse_report
 from probing.results.summary import summarise
 from probing.schema import FORMAT, RunRecord
@@ -78,7 +80,13 @@ class Report(RunRecord, Exportable):
         return probing_methods(self)
 
     def table(self) -> TextTable:
-        return score_table(self, self.select().values(), (*SCORES, *BASELINES))
+        return self.tables()[0]
+
+    def tables(self) -> list[TextTable]:
+        return report_tables(self)
+
+    def findings(self) -> list[Finding]:
+        return findings(self)
 
     def records(self) -> list[dict[str, Any]]:
         return score_records(self)

@@ -166,6 +166,9 @@ class TaskRecord:
     sentences: tuple[int, ...] | None = field(
         default=None, repr=False
     )  # or groups, of each test row
+    # Of a suite's task only, since a report does not quote its owner's rows.
+    labels: tuple[str, ...] = ()
+    example: tuple[str, str] | None = None  # a training row's text and label
 
     @property
     def is_private(self) -> bool:
@@ -208,6 +211,7 @@ class Details:
     classes: tuple[ClassScore, ...]
     errors: tuple[Mistake, ...]
     map: tuple[tuple[float, float, int, str], ...]  # x, y, label and word
+    example: tuple[str, str] | None = None  # a training row's text and label
 
 
 @dataclass(frozen=True)
@@ -233,6 +237,11 @@ class RunRecord:
     # By task: the layers that a paired test does not find worse than the best, from the lowest up.
     best_layers: dict[str, tuple[str, ...]] = field(default_factory=dict)
     details: dict[str, Details] = field(default_factory=dict, repr=False, compare=False)
+    name: str = ""  # what its owner calls the run
+
+    @property
+    def title(self) -> str:
+        return self.name or self.model.name
 
     @cached_property
     def layers(self) -> list[str]:

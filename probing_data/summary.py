@@ -9,6 +9,7 @@ from probing_data.tables.labels import as_number
 from probing_data.task import SPLITS, InputType, LabelType, Task, quoted_row
 
 EXAMPLES = 6
+CONTEXT_WORDS = 6  # on each side of a word that is quoted in its sentence
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,15 @@ def summarise(task: Task) -> TaskSummary:
         numbers,
         examples,
     )
+
+
+def example_of(task: Task) -> tuple[str, str] | None:
+    """A training row's text and label. One of the class None would show nothing of the task."""
+    if task.input_type == InputType.VECTOR:
+        return None
+    labels = task.train.labels
+    row = next((row for row, label in enumerate(labels) if label != "None"), 0)
+    return quoted_row([each[row] for each in task.train.columns], ", ", CONTEXT_WORDS), labels[row]
 
 
 def _numbers(labels: Sequence[str]) -> Numbers:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from probing.exports import citations, latex, plain
 from probing.exports.figures import Figure, ImageFormat, choose, format_of
 from probing.exports.table import TextTable
+from probing.results.findings import Finding
 from probing.schema import Notice
 from probing_data.files import write_file
 
@@ -70,6 +71,14 @@ class Exportable(ABC):
         """The figures for a paper, by name. The first is the main one."""
         return {}
 
+    def tables(self) -> list[TextTable]:
+        """The main table, and any further ones."""
+        return [self.table()]
+
+    def findings(self) -> list[Finding]:
+        """For each analysis that was run: what it asks, which way is good, and what it shows."""
+        return []
+
     @form("JSON", "the whole result as JSON", "report.json", "application/json")
     def to_json(self, **options: bool) -> str:
         content = self.to_dict(**options)
@@ -79,13 +88,13 @@ class Exportable(ABC):
     def to_csv(self) -> str:
         return plain.csv_text(self.records())
 
-    @form("LaTeX table", "a booktabs table", "table.tex", "application/x-tex")
+    @form("LaTeX table", "the booktabs tables", "table.tex", "application/x-tex")
     def to_latex(self) -> str:
-        return latex.booktabs(self.table())
+        return "\n".join(map(latex.booktabs, self.tables()))
 
-    @form("Markdown", "the summary and the table", "result.md", "text/markdown")
+    @form("Markdown", "the summary and the tables", "result.md", "text/markdown")
     def to_markdown(self) -> str:
-        return plain.markdown(self._remarks(), self.table())
+        return plain.markdown(self._remarks(), self.tables(), self.findings())
 
     @form("Methods", "a methods paragraph in LaTeX", "methods.tex", "application/x-tex")
     def to_methods(self) -> str:
@@ -115,7 +124,7 @@ class Exportable(ABC):
         return pandas.DataFrame(self.records())
 
     def _repr_html_(self) -> str:
-        return plain.html(self._remarks(), self.table())
+        return plain.html(self._remarks(), self.tables())
 
     def _remarks(self) -> list[str]:
         return [*(notice.text for notice in self.notices), *self.summary()]

@@ -1,8 +1,10 @@
 """A booktabs table that compiles with no other package, whatever the names in it hold."""
 
+import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
+from probing.exports.latex_layout import TEXT_WIDTH, fitted, width
 from probing.exports.table import TextTable
 
 SYMBOLS = {
@@ -12,6 +14,7 @@ SYMBOLS = {
     **{character: f"{{\\ttfamily\\char{ord(character)}}}" for character in '\\~^"'},
     "–": "--",
     "−": "$-$",
+    "²": "$^2$",
     "ß": r"\ss{}",
     "ı": r"\i{}",
 }
@@ -37,23 +40,60 @@ def _character(character: str) -> str:
     return f"\\ifdefined\\Umathchar{{}}{character}\\else{{[U+{ord(character):04X}]}}\\fi{{}}"
 
 
-def booktabs(table: TextTable) -> str:
-    def line(cells: Iterable[str]) -> str:
-        return " & ".join(map(escape, cells)) + r" \\"
+def _printed(text: str) -> str:
+    """`text` with the code point of each letter for which pdfLaTeX prints that."""
+    return "".join(
+        f"[U+{ord(each):04X}]" if "Umathchar" in _character(each) else each for each in text
+    )
 
-    columns = "l" * table.text_columns + "r" * (len(table.header) - table.text_columns)
+
+def _breakable(text: str, most: float) -> str:
+    """Escaped, with places to break in each word that is wider than `most`."""
+    words = []
+    for word in normalize("NFC", text).split():
+        pieces = [word]
+        if width(_printed(word)) > most:
+            parts = re.findall(r"[^._/-]*[._/-]+|[^._/-]+", word)
+            pieces = [
+                p for part in parts for p in (part if width(_printed(part)) > most else [part])
+            ]
+        words.append(r"\allowbreak{}".join(map(escape, pieces)))
+    return " ".join(words)
+
+
+def booktabs(table: TextTable) -> str:
+    """One float, or several if the columns are too many for the text width."""
+    parts = fitted(table, _printed)
+    return "\n".join(
+        _float(part.about("Continued" if number else ""), widths)
+        for number, (part, widths) in enumerate(parts)
+    )
+
+
+def _float(table: TextTable, widths: list[float]) -> str:
+    def cell(text: str, place: int, anchor: str) -> str:
+        if width(_printed(text)) <= widths[place] + 1e-6:
+            return escape(text)
+        ragged = r"\raggedright" if table.is_text(place) else r"\raggedleft"
+        content = _breakable(text, widths[place] + 1e-6)
+        return rf"\parbox[{anchor}]{{{widths[place]:.2f}em}}{{{ragged}\strut {content}\strut}}"
+
+    def line(cells: Iterable[str], anchor: str = "t") -> str:
+        return " & ".join(cell(text, place, anchor) for place, text in enumerate(cells)) + r" \\"
+
+    columns = "".join("l" if table.is_text(place) else "r" for place in range(len(widths)))
     lines = [
         r"% Needs \usepackage{booktabs}.",
         r"\begin{table*}",
         r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
         rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
-        line(table.header),
+        line(table.header, "b"),
         r"\midrule",
         *map(line, table.rows),
         r"\bottomrule",
         r"\end{tabular}",
-        rf"\caption[]{{{escape(table.caption)}}}",
+        rf"\caption[]{{{_breakable(table.caption, TEXT_WIDTH / 2)}}}",
         r"\end{table*}",
     ]
     return "\n".join(lines) + "\n"

@@ -90,7 +90,7 @@ def probing_methods(report: RunRecord) -> str:
         unit = "a sentence" if len(inputs) == 1 else "a word or a sentence"
     pooled = f"The pieces of {unit} were pooled ({report.model.pooling}), in {report.precision}."
     sentences = [
-        f"We probed {_identified(report.model)}{language} on "
+        f"We probed {_identified(report.model, report.title)}{language} on "
         f"{' and '.join(suites)}, with Linspector {report.version}, which builds on LINSPECTOR WEB "
         "[@eichler2019linspector].",
         report.model.pooling and pooled,
@@ -122,10 +122,11 @@ def probing_methods(report: RunRecord) -> str:
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str) and sentence)
 
 
-def _identified(model: ModelRecord) -> str:
+def _identified(model: ModelRecord, title: str) -> str:
     """A fingerprint that depends on the tasks would not let a reader check the model."""
+    facts = [] if title == model.name else [model.name]
     if model.revision:
-        return f"{model.name} (revision {model.revision[:12]})"
-    if model.fingerprint_of in (None, "used-vectors"):
-        return model.name
-    return f"{model.name} (fingerprint {model.fingerprint[:12]})"
+        facts.append(f"revision {model.revision[:12]}")
+    elif model.fingerprint_of not in (None, "used-vectors"):
+        facts.append(f"fingerprint {model.fingerprint[:12]}")
+    return f"{title} ({', '.join(facts)})" if facts else title

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from probing.exports.table import TextTable, flatten, number, percent
+from probing.results.verdicts import strongest_baseline
 from probing.schema import RunRecord, Score, TaskRecord
 from probing_data.task import InputType
 
@@ -12,6 +13,7 @@ class Column(NamedTuple):
     title: str
     field: str
     meaning: str = ""
+    worded: bool = False
 
 
 SCORES = (
@@ -19,14 +21,14 @@ SCORES = (
     Column(
         "95% interval", "interval", "covers the sampling of test rows, not the model's training"
     ),
-    Column("Loss", "loss"),
+    Column("Loss", "loss", "is how surprised the probe is by the true labels; less is better"),
     Column("R²", "r2", "is the share of the true values' variance that the predictions explain"),
     Column(
         "Coverage",
         "coverage",
         "is the share of test rows whose words the model knows; of a whole sentence, one is enough",
     ),
-    Column("On known", "covered_value", "is the {metric} on those rows"),
+    Column("On known", "covered_value", "is the {metric} on the rows whose words it knows"),
     Column("Majority", "majority", "always gives the commonest class, or the mean number"),
 )
 BASELINES = (
@@ -66,7 +68,7 @@ ANALYSES = (
         "unbalanced task",
     ),
     Column("Control", "control_value", "is the {metric} on a random label for each word"),
-    Column("Selectivity", "selectivity", "is the {metric} minus that"),
+    Column("Selectivity", "selectivity", "is the {metric} minus the control's; more is better"),
     Column("Pair features", "pair_value", "is the {metric} with |a − b| and a ⊙ b added"),
 )
 SHARES = ("coverage", "new_words", "seen_sentences")
@@ -80,7 +82,7 @@ MEANINGLESS = {
 
 def score_records(report: RunRecord) -> list[dict[str, Any]]:
     tasks = {task.id: task for task in report.tasks}
-    about = {"model": report.model.name, "language": report.language}
+    about = {"model": report.title, "language": report.language}
     records = [
         about | flatten(each.flat()) | _more(each, tasks[each.task]) for each in report.scores
     ]
@@ -110,12 +112,14 @@ def score_table(
         vars(each)
         | each.figures
         | _more(each, tasks[each.task])
+        | dict(zip(("strongest_name", "strongest"), strongest_baseline(each, report), strict=True))
         | dict.fromkeys(MEANINGLESS.get(InputType(tasks[each.task].input_type), ()))
         for each in scores
     ]
     shown = [
-        Column(
-            *(text.format(metric=report.metric, Metric=report.metric.title()) for text in column)
+        column._replace(
+            title=column.title.format(Metric=report.metric.title()),
+            meaning=column.meaning.format(metric=report.metric),
         )
         for column in columns
         if any(record.get(column.field) is not None for record in records)
@@ -137,12 +141,12 @@ def score_table(
         for record in records
     ]
     return TextTable(
-        f"{report.model.name}: {report.language_name}, {report.suite} suite, "
-        f"{report.protocol} protocol",
+        f"{report.title}: {report.language_name}, {report.suite} suite, {report.protocol} protocol",
         ["Task", *map(str.title, place), *(column.title for column in shown)],
         rows,
         1 + len(place),
         {column.title: column.meaning for column in shown if column.meaning},
+        tuple(column.title for column in shown if column.worded),
     )
 
 
@@ -156,7 +160,9 @@ def erasure_table(report: RunRecord) -> TextTable:
     return TextTable(caption, ["Erased", *names.values()], rows, 1)
 
 
-def _cell(value: float | tuple[float, float] | None) -> str:
+def _cell(value: str | float | tuple[float, float] | None) -> str:
+    if isinstance(value, str):
+        return value
     if not isinstance(value, tuple):
         return number(value)
-    return (" to " if value[0] < 0 else "–").join(map(number, value))
+    return (" to " if round(value[0], 3) < 0 else "–").join(map(number, value))

@@ -1,9 +1,11 @@
 """A table of text, which the page, the terminal, LaTeX and Markdown all show."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-MISSING = "–"
+from probing.results.wording import MISSING as MISSING
+from probing.results.wording import number as number
 
 
 @dataclass(frozen=True)
@@ -13,10 +15,30 @@ class TextTable:
     rows: list[list[str]]
     text_columns: int  # these come first, and the rest are numbers
     glossary: dict[str, str] = field(default_factory=dict)
+    worded: tuple[str, ...] = ()  # the titles of any later columns that hold words too
 
+    def is_text(self, place: int) -> bool:
+        return place < self.text_columns or self.header[place] in self.worded
 
-def number(value: float | None) -> str:
-    return MISSING if value is None else f"{value:.3f}"
+    def about(self, topic: str) -> "TextTable":
+        """With `topic` after its caption."""
+        return (
+            replace(self, caption=f"{self.caption.removesuffix('.')}. {topic}") if topic else self
+        )
+
+    def split(self, fits: Callable[["TextTable"], bool]) -> list["TextTable"]:
+        """The columns in as few tables as each `fits`. All begin with the first text columns."""
+        groups: list[list[int]] = [[]]
+        for place in range(self.text_columns, len(self.header)):
+            if groups[-1] and not fits(self._with_columns([*groups[-1], place])):
+                groups.append([])
+            groups[-1].append(place)
+        return list(map(self._with_columns, groups))
+
+    def _with_columns(self, later: list[int]) -> "TextTable":
+        places = [*range(self.text_columns), *later]
+        header, *rows = ([row[place] for place in places] for row in [self.header, *self.rows])
+        return replace(self, header=header, rows=rows)
 
 
 def percent(value: float | None) -> str:
@@ -27,7 +49,7 @@ def percent(value: float | None) -> str:
 
 
 def signed(value: float) -> str:
-    return f"{value:+.3f}".replace("-", "−") if value else "0.000"
+    return f"{value:+.3f}".replace("-", "−") if round(value, 3) else "0.000"
 
 
 def p_value(value: float) -> str:

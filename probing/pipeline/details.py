@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +13,11 @@ from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe, features_of, log_probabilities
 from probing.schema import Details, Mistake
 from probing.sources.base import Extraction
+from probing_data.summary import CONTEXT_WORDS, example_of
 from probing_data.task import quoted_row, word_of
 
 ERRORS = 20
 MAP_POINTS = 1000
-CONTEXT_WORDS = 6
 
 
 def look_closer(probe: Probe, extraction: Extraction, layer: str, task: EncodedTask) -> Details:
@@ -33,7 +34,8 @@ def look_closer(probe: Probe, extraction: Extraction, layer: str, task: EncodedT
 
     words = {row: " / ".join(map(word_of, targets[row])) for row in shown}
     describe = _of_classes if task.has_classes else _of_numbers
-    return describe(layer, task, features, probe.logits(features), words, quote)
+    details = describe(layer, task, features, probe.logits(features), words, quote)
+    return replace(details, example=example_of(task.task))
 
 
 def _of_numbers(

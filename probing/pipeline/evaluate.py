@@ -1,5 +1,7 @@
 """From a fitted probe to its score on the test split."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from probing.arrays import Flags, Floats
@@ -10,6 +12,7 @@ from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe, features_of
 from probing.schema import Score, TaskRecord
 from probing_data.catalogue import task_kind
+from probing_data.summary import example_of
 from probing_data.task import SPLITS, InputType
 
 # Every score has these figures, so that all rows of an export have the same columns.
@@ -80,7 +83,7 @@ def describe_task(encoded: EncodedTask) -> TaskRecord:
     task, seen, sentences = encoded.task, _seen_sentences(encoded), encoded.test.groups
     first = {} if sentences is None else dict.fromkeys(sentences.tolist())
     number = {sentence: position for position, sentence in enumerate(first)}
-    return TaskRecord(
+    record = TaskRecord(
         id=task.id,
         name=task_kind(task.id).name,
         suite=task.suite,
@@ -93,6 +96,9 @@ def describe_task(encoded: EncodedTask) -> TaskRecord:
         seen_sentences=None if seen is None else float(seen.mean()),
         sentences=None if sentences is None else tuple(map(number.__getitem__, sentences.tolist())),
     )
+    if record.is_private:
+        return record
+    return replace(record, labels=tuple(encoded.classes), example=example_of(task))
 
 
 def _seen_sentences(task: EncodedTask) -> Flags | None:

@@ -51,7 +51,7 @@ def choose_compared(
         layer, checkpoint, name = (
             each[place % len(each)] if each else "" for each in (layers, checkpoints, names)
         )
-        name = name or report.model.name
+        name = name or report.title
         _check(name, "layer", layer, report.layers)
         _check(name, "checkpoint", checkpoint, [each.name for each in report.checkpoints])
         name = ", ".join(filter(None, (name, layer, checkpoint)))

@@ -1,9 +1,10 @@
 """A report in a few plain sentences, derived from its numbers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
+from probing.results.findings import findings
 from probing.results.verdicts import (
     LOW_COVERAGE,
     Grade,
@@ -11,6 +12,7 @@ from probing.results.verdicts import (
     is_held_down_by_coverage,
     strongest_baseline,
 )
+from probing.results.wording import listed as listed
 from probing.schema import RunRecord, Score
 
 VERDICTS = {
@@ -22,11 +24,6 @@ VERDICTS = {
 }
 
 
-def listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def summarise(record: RunRecord) -> list[str]:
     best = {record.task(task).name: score for task, score in record.select().items()}
     return [
@@ -35,6 +32,7 @@ def summarise(record: RunRecord) -> list[str]:
         *_best_layers(record),
         *_final_epoch(record),
         *_coverage(record, best),
+        *(finding.gist for finding in findings(record)),
     ]
 
 

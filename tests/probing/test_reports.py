@@ -113,7 +113,7 @@ def test_checkpoints_differ_as_their_own_runs_do(tmp_path):
 def test_names_stay_text(nasty):
     assert next(csv.DictReader(io.StringIO(nasty.to_csv())))["model"] == f"'{NASTY}"
     rendered = MarkdownIt().enable("table").render(nasty.to_markdown())
-    assert rendered.count("<td") == 2 * len(nasty.table().header)
+    assert rendered.count("<td") == sum(2 * len(each.header) for each in nasty.tables())
     for html in (rendered, nasty._repr_html_(), standalone_page(nasty)):
         assert "&lt;b&gt;x" in html
         assert "<b>x" not in html
