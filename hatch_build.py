@@ -1,4 +1,4 @@
-"""Puts the templates, our static files and the pages' libraries from npm into the wheel."""
+"""Puts the templates, the static files, the libraries from npm and the manual into the wheel."""
 
 import shutil
 import subprocess
@@ -16,5 +16,5 @@ class Assets(BuildHookInterface):  # type: ignore[type-arg]
         install = [npm, "ci", "--omit=dev", "--ignore-scripts", "--no-audit"]
         subprocess.run(install, cwd=self.root, check=True)
         subprocess.run([npm, "run", "build"], cwd=self.root, check=True)
-        for folder in ("templates", "static"):
+        for folder in ("templates", "static", "docs"):
             build_data["force_include"][folder] = f"linspector_web/{folder}"

@@ -1,6 +1,7 @@
 """What the operator sees at /admin/: runs, uploads, workers and disk use."""
 
 import shutil
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -10,7 +11,10 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
 from django_celery_results.models import GroupResult, TaskResult
 
-from linspector_web.models import Run, Upload, Worker
+from linspector_web.models import Run, Status, Upload, Worker
+from linspector_web.worker.progress import load_progress
+from probing_data.catalogue import any_language, find_language
+from probing_data.errors import InputError
 
 admin.site.site_header = admin.site.site_title = "Linspector"
 admin.site.enable_nav_sidebar = False
@@ -47,13 +51,41 @@ class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
 
 @admin.register(Run)
 class RunAdmin(ReadOnly):
-    list_display = ("__str__", "kind", "status", "queue", "attempts", "created", "ended")
+    list_display = (
+        *("__str__", "kind", "language", "status", "progress"),
+        *("queue", "attempts", "created", "ended"),
+    )
     list_filter = ("status", "kind")
+    search_fields = ("name", "id", "parameters__language", "error")
+    search_help_text = "By name, id, language or error."
     ordering = ("-created",)
     actions = ("cancel",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
         return super().get_queryset(request).defer("report")  # one can have tens of megabytes
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Run], search_term: str
+    ) -> tuple[QuerySet[Run], bool]:
+        """A run holds its language as it was given, so "German" must also find "de"."""
+        found, _ = super().get_search_results(request, queryset, search_term)
+        with suppress(InputError):
+            found |= queryset.filter(parameters__language=find_language(search_term).code)
+        return found, False
+
+    @admin.display(ordering="parameters__language")
+    def language(self, run: Run) -> str:
+        with suppress(InputError):
+            return any_language(run.parameters.get("language") or "").name
+        return ""
+
+    def progress(self, run: Run) -> str:
+        if run.status == Status.QUEUED:
+            return f"number {run.place_in_line()} in line"
+        if run.status != Status.RUNNING:
+            return ""
+        progress = load_progress(run)
+        return f"{progress.done:.0%}: {progress.step}"
 
     @admin.action(description="Cancel selected runs", permissions=["delete"])
     def cancel(self, request: HttpRequest, runs: QuerySet[Run]) -> None:

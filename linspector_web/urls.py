@@ -12,6 +12,8 @@ urlpatterns = [
     path("runs/", views.your_runs, name="your-runs"),
     path("runs/<uuid:run_id>/", views.run, name="run"),
     path("tasks/", views.task_browser, name="tasks"),
+    path("manual/", views.manual_file, name="manual"),
+    path("manual/<path:name>", views.manual_file, name="manual-file"),
     path("enter/", access.enter, name="enter"),
     path("health", health.health, name="health"),
     path("api/v1/", api.urls),

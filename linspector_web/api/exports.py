@@ -46,7 +46,7 @@ def get_figure(
 def _result_of(visible: VisibleRun) -> Exportable:
     if visible.run.status != Status.DONE or not (visible.page and visible.page.exportable):
         raise HttpError(409, "This run has nothing to export: it is not done, or has no scores.")
-    result: Exportable = visible.page.load(visible.report())
+    result: Exportable = visible.result()
     return result
 
 

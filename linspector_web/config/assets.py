@@ -1,4 +1,4 @@
-"""Where the templates and static files are, for the site and for the HTML export alike."""
+"""Where the templates, static files and manual are, for the site and for the HTML export alike."""
 
 from pathlib import Path
 

@@ -11,12 +11,19 @@ from django.conf import settings
 from django.template import Context, Engine
 
 from linspector_web.config import assets
+from linspector_web.pages.terms import with_own_glossary
 from linspector_web.runs.page import page_of
 from probing.exports import Exportable
 from probing.report import Report
 from probing_data.errors import InputError
 
-STYLES = ("vendor/bootstrap.css", "vendor/highcharts.css", "css/site.css", "css/results.css")
+STYLES = (
+    "vendor/bootstrap.css",
+    "vendor/highcharts.css",
+    "css/site.css",
+    "css/results.css",
+    "css/manual.css",
+)
 SCRIPTS = ("js/theme.js", "vendor/highcharts.js")
 IMPORT = re.compile(r'^((?:import|import [^;]*? from) ")(\.[^"]+)"', re.MULTILINE)
 
@@ -27,14 +34,14 @@ def standalone_page(
     if not settings.configured:  # the command, which must not set up a site for this
         settings.configure(USE_I18N=False)
     if isinstance(result, Report):
-        kind, title = "probe", result.model.name
+        kind, title = "probe", result.title
         details = details or {
             f"task-{number}": asdict(result.details[task.id])
             for number, task in enumerate(result.tasks)
             if task.id in result.details
         }
     else:
-        kind, title = "compare", "Comparison"
+        kind, title = "compare", getattr(result, "title", "Comparison")
     page = page_of(kind)
     modules: dict[str, str] = {}
     _gather(entry := f"js/result/{kind}.js", modules)
@@ -49,7 +56,7 @@ def standalone_page(
         "entry": entry,
     }
     engine = Engine([str(assets.ROOT / "templates")], builtins=assets.TEMPLATE_BUILTINS)
-    return engine.get_template("result/standalone.html").render(Context(context))
+    return with_own_glossary(engine.get_template("result/standalone.html").render(Context(context)))
 
 
 def _gather(path: str, modules: dict[str, str]) -> None:

@@ -1,12 +1,14 @@
+from mimetypes import guess_type
 from uuid import UUID
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from linspector_web.models import Run, Status
-from linspector_web.pages import browser
+from linspector_web.pages import browser, manual
 from linspector_web.pages.exports import FORMS
 from linspector_web.security.owners import owner_of, remember_owner
 from linspector_web.security.sharing import VisibleRun
@@ -29,7 +31,7 @@ def run(request: HttpRequest, run_id: UUID) -> HttpResponse:
         raise Http404
     context = {"run": run, "owned": visible.owned, "error": visible.error}
     if run.status == Status.DONE:
-        context |= page.context(result := page.load(visible.report()))
+        context |= page.context(result := visible.result())
         if page.exportable:
             context |= {
                 "export_forms": FORMS.items(),
@@ -53,3 +55,15 @@ def your_runs(request: HttpRequest) -> HttpResponse:
 def task_browser(request: HttpRequest) -> HttpResponse:
     context = browser.context(request.GET.get("language", "de"), request.GET.get("suite"))
     return remember_owner(request, render(request, "tasks.html", context))
+
+
+@require_safe
+def manual_file(request: HttpRequest, name: str = "") -> HttpResponseBase:
+    """The manual's contents, one of its pages, or a file that a page shows or links to."""
+    if name and name not in manual.files():
+        raise Http404
+    if name and not name.endswith(".md"):
+        content_type = guess_type(name)[0] or "text/plain; charset=utf-8"
+        return FileResponse(manual.files()[name].open("rb"), content_type=content_type)
+    context = {"pages": manual.pages(), "shown": name and manual.page(name)}
+    return render(request, "manual/page.html", context)

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import is_dataclass, replace
 from importlib import import_module
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 from linspector_web.jobs.job import Json
 
@@ -48,6 +49,13 @@ def public_notices(*, own_text: bool) -> Filter:
     return public("kind", "text") if own_text else public("kind", "text", "examples")
 
 
+class RowLayer(NamedTuple):
+    """Of a table with a row for each task and layer, where one layer shows at a time."""
+
+    name: str
+    is_best: bool
+
+
 class ResultPage(ABC, Generic[Result]):
     template: str  # below templates/, or KIND/NAME.html for a file in the run's own package
     exportable = False  # its result is an `Exportable`
@@ -59,6 +67,12 @@ class ResultPage(ABC, Generic[Result]):
     @abstractmethod
     def context(self, result: Result) -> dict[str, Any]:
         """What the template is given."""
+
+    def named(self, result: Result, name: str) -> Result:
+        """`result` under its run's `name`, if it has a field for one, so that exports follow."""
+        if is_dataclass(result) and hasattr(result, "name"):
+            return cast(Result, replace(cast(Any, result), name=name))
+        return result
 
     def migrate(self, report: Json) -> Json:
         """A stored report in the present format."""

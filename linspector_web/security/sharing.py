@@ -63,6 +63,11 @@ class VisibleRun:
             return page.for_owner(report, lambda name: json.loads(self.detail(name).json))
         return dict(page.for_link_holder(report))
 
+    def result(self) -> Any:
+        """The report of a lasting run as its page loads it, under the run's present name."""
+        page = page_of(self.run.kind)
+        return page.named(page.load(self.report()), self.run.name)
+
     def partial(self, pieces: list[Json]) -> list[Json]:
         if self.sees_text or not (page := self.page):
             return pieces

@@ -38,7 +38,12 @@ def test_the_strongest_baseline_is_drawn(browser, stopped_early, tmp_path):
     *earlier, final = stopped_early.scores
     report = replace(stopped_early, scores=(*earlier, final.with_figures(random_weights=0.7)))
     drawn = {name: values for _, name, values in series_of(browser, report, "task-chart", tmp_path)}
-    assert list(drawn) == ["epoch1.vec (final)", "epoch2.vec", "Strongest baseline"]
+    assert list(drawn) == [
+        "epoch1.vec (final)",
+        "epoch2.vec",
+        "Strongest baseline",
+        "Random weights",
+    ]
     assert drawn["Strongest baseline"] == [0.7]
 
 

@@ -245,7 +245,7 @@ def test_checkpoints_are_ordered_and_a_foreign_one_is_refused(page, task, vector
     expect(page.locator("#model-status")).to_contain_text("epoch9.vec, epoch10.vec")
     page.click("#start")
     finish(page)
-    expect(page.locator("#scores thead")).to_contain_text("epoch20.vec")
+    expect(page.locator("#checkpoints")).to_contain_text("epoch20.vec")
     expect(page.locator("#epoch-chart svg.highcharts-root")).to_be_attached()
 
 

@@ -59,7 +59,6 @@ def test_the_saved_page_works_with_no_server(page, runs, tmp_path):
     )
     page.goto(saved.as_uri())
     page.click("#details summary")
-    page.click("#analyses summary")
     for chart in ("task-chart", "map", "confusion", "curves", "erasure"):
         expect(page.locator(f"#{chart} svg.highcharts-root")).to_be_visible()
     expect(page.locator("#map .highcharts-legend")).to_contain_text(LABELS[1])

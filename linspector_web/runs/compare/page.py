@@ -1,16 +1,19 @@
 """A comparison, arranged for its page."""
 
+from dataclasses import replace
 from typing import Any
 
 from linspector_web.jobs.job import Json
 from linspector_web.runs.page import ResultPage, public, public_notices
+from linspector_web.runs.task_cards import PUBLIC_TASK, task_cards
 from probing.comparison import PARTS, Comparison
 from probing.schema import FORMAT
 
 PUBLIC = public(
     *("language_name", "names", "task_names"),
     notices=public_notices(own_text=True),
-    **dict.fromkeys(PARTS, public("task", "a", "b", "metric")),
+    **dict.fromkeys(PARTS, public("task", "a", "b", "metric", "layer_a", "layer_b")),
+    tasks=PUBLIC_TASK,
 )
 
 
@@ -35,13 +38,11 @@ PAGE = ComparisonPage()
 
 
 def _arrange(comparison: Comparison) -> dict[str, Any]:
-    tables = {"all": comparison.table(), "covered": comparison.table(covered=True)}
+    unnamed = replace(comparison, name="")  # the page's heading has the name
     return {
         "report": comparison,
-        "tables": {
-            name: {**vars(table), "marked_rows": [(None, row) for row in table.rows]}
-            for name, table in tables.items()
-        },
+        "tables": {"all": unnamed.table(), "covered": unnamed.table(covered=True)},
+        "task_cards": task_cards(comparison.tasks),
         "chart_data": {
             "names": comparison.names,
             "task_names": comparison.task_names,

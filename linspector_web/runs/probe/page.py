@@ -1,12 +1,11 @@
 """A probe's report, arranged for its page."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from linspector_web.jobs.job import Json
 from linspector_web.runs.page import Filter, ResultPage, public, public_notices
-from probing.exports.scores import ANALYSES, BASELINES, MORE, SCORES, Column, score_table
-from probing.exports.table import number
+from linspector_web.runs.probe.tables import score_tables
+from linspector_web.runs.task_cards import PUBLIC_TASK, task_cards
 from probing.report import Report
 from probing.results.verdicts import LOW_COVERAGE, is_held_down_by_coverage, strongest_baseline
 from probing.schema import BASELINE_NAMES, FINAL, FORMAT, Score
@@ -65,7 +64,7 @@ def _public_report(*, own_text: bool) -> Filter:
             "vectors_checksum",
             lookup=lookup,
         ),
-        tasks=public("id", "name", "suite", "checksum", "input_type", "label_type", "rows"),
+        tasks=PUBLIC_TASK,
         notices=public_notices(own_text=own_text),
         scores=PUBLIC_SCORE,
         erasure=public("erased", "task"),
@@ -83,11 +82,9 @@ def _arrange(report: Report) -> dict[str, Any]:
         "report": report,
         "layers": report.layers,
         "earlier": earlier,
-        "tables": {
-            "scores": _table(report, (*SCORES, *BASELINES), earlier),
-            "more": _table(report, MORE),
-            "analyses": _table(report, ANALYSES),
-        },
+        **score_tables(report),
+        "explains_probes": True,
+        "task_cards": task_cards(report.tasks),
         "lookup": report.checkpoints[-1].lookup,
         "least_covered": least,
         "least_covered_name": least and names[least.task],
@@ -97,23 +94,6 @@ def _arrange(report: Report) -> dict[str, Any]:
         "detailed": [(place, task) for place, task in enumerate(report.tasks) if task.id in best],
         "chart_data": _chart_data(report),
     }
-
-
-def _table(
-    report: Report, columns: Sequence[Column], earlier: Sequence[str] = ()
-) -> dict[str, Any]:
-    """A row for each task and layer, of which the page shows one layer at a time."""
-    best, order = report.select(), {task.id: place for place, task in enumerate(report.tasks)}
-    scores = [score for score in report.scores if score.checkpoint == FINAL]
-    scores.sort(key=lambda score: order[score.task])
-    values = {(s.task, s.layer, s.checkpoint): s.value for s in report.scores}
-    table = score_table(report, scores, columns)
-    split = table.text_columns
-    table.header[split:split] = earlier
-    for score, row in zip(scores, table.rows, strict=True):
-        row[split:split] = [number(values.get((score.task, score.layer, n))) for n in earlier]
-    marks = [{"layer": score.layer, "best": best[score.task] is score} for score in scores]
-    return {**vars(table), "marked_rows": list(zip(marks, table.rows, strict=True))}
 
 
 def _chart_data(report: Report) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from linspector_web.jobs.job import Json
 from linspector_web.runs.page import Filter, ResultPage, public, public_notices
+from linspector_web.runs.task_cards import known_task_card
 from probing.units.counts import LABEL_COUNTS, labelled_units
 
 SHADES = 4
@@ -103,6 +104,8 @@ def _arrange(report: Json) -> dict[str, Any]:
         "has_private_text": report["has_private_text"],
         "noun": noun,
         "totals": totals,
+        "has_towers": any(each["name"] == "L1-3" for each in sets),
+        "task_cards": _task_cards(report),
         # Results that lack "unseen" listed the bridges that were found first, not the clearest.
         "bridges_are_ranked": "unseen" in report
         or all(each["bridges"] == len(each["bridge_list"]) for each in sets),
@@ -130,6 +133,13 @@ def _arrange(report: Json) -> dict[str, Any]:
             **{key: report[key] for key in ("labels", "pruning")},
         },
     }
+
+
+def _task_cards(report: Json) -> list[dict[str, Any]]:
+    """Of an own task we know no question, and its words are on the units' cards."""
+    if not report.get("task") or report["has_private_text"]:
+        return []
+    return [known_task_card(report["task"]["id"], report["suite"], report["labels"])]
 
 
 def _cell(group: dict[str, Any], label: str) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 // Every call to Highcharts is in this module; those beside it only describe charts.
+import { unsignedZero } from "./labels.js";
 
 export const SERIES = [
   "#0b8a93",
@@ -25,6 +26,9 @@ export const text = (value) =>
     (c) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#x27;" })[c],
   );
 
+/** Options for a line below a chart, such as its layer. It is in downloads too. */
+export const captioned = (caption) => (caption ? { caption: { text: text(caption) } } : {});
+
 /** The library may still be loading on a page that does not wait for it. */
 export const chartsReady = () => "Highcharts" in window;
 
@@ -38,14 +42,29 @@ export const whenOpened = (panel, show) => panel?.addEventListener("toggle", sho
 /** `options(look)` describes the chart in a set of colours. Downloads are always on white. */
 export function draw(node, options) {
   const look = LOOKS[document.documentElement.dataset.bsTheme ?? "light"];
-  const inColours = (colours) => Highcharts.merge(common(colours), options(colours));
+  const inColours = (colours) => {
+    const merged = Highcharts.merge(common(colours), options(colours));
+    // A caption takes its room from the plot.
+    const lines = Math.ceil((7.5 * (merged.caption.text?.length ?? 0)) / (node.clientWidth || 900));
+    if (lines) merged.chart.height += 15 + 16 * lines;
+    return merged;
+  };
   drawn.get(node)?.chart.destroy();
   const { series, exporting: _, ...onWhite } = inColours(LOOKS.light);
-  const exporting = { chartOptions: onWhite };
+  const exporting = {
+    chartOptions: Highcharts.merge(onWhite, { chart: { events: { load: dropHiddenSeries } } }),
+  };
   drawn.set(node, {
     options,
     chart: Highcharts.chart(node, Highcharts.merge(inColours(look), { exporting })),
   });
+}
+
+/** In a download, nothing can be switched on, so the legend lists only what is drawn. */
+function dropHiddenSeries() {
+  for (const series of this.series.filter(({ visible }) => !visible))
+    series.update({ showInLegend: false }, false);
+  this.redraw(false);
 }
 
 function common(look) {
@@ -63,15 +82,19 @@ function common(look) {
       backgroundColor: look.paper,
       animation: false,
       style: { fontFamily: "system-ui, sans-serif" },
+      numberFormatter(...given) {
+        return unsignedZero(Highcharts.numberFormat.apply(this, given));
+      },
     },
     title: { text: null },
+    caption: { style: { color: look.faint } },
     credits: { style: { color: look.faint } }, // Highsoft's credit stays, in downloads too
     xAxis: axis,
     yAxis: axis,
     legend: {
       itemStyle: { color: look.text },
       itemHoverStyle: { color: look.text },
-      itemHiddenStyle: { color: look.faint },
+      itemHiddenStyle: { color: look.faint, textDecoration: "none" },
       maxHeight: 110,
       navigation: { style: { color: look.text }, activeColor: look.text, inactiveColor: look.grid },
     },

@@ -1,10 +1,12 @@
 // Charts of points: word maps, learning curves, and differences with their intervals.
-import { draw, SERIES, text } from "./draw.js";
+import { captioned, draw, SERIES, text } from "./draw.js";
+import { axisNames } from "./labels.js";
 
 /** A group is `{name, points: [{x, y, word}]}`. */
-export function drawMap(node, groups) {
+export function drawMap(node, groups, caption) {
   const bare = { visible: false, startOnTick: false, endOnTick: false };
   draw(node, () => ({
+    ...captioned(caption),
     chart: { type: "scatter", height: 460, marginTop: 36, zooming: { type: "xy" } },
     xAxis: bare,
     yAxis: bare,
@@ -22,10 +24,11 @@ export function drawMap(node, groups) {
 }
 
 /** A point is `[true, predicted, 0, word]`. A perfect probe's would lie on the dashed line. */
-export function drawPredictions(node, points) {
+export function drawPredictions(node, points, caption) {
   const values = points.map(([x]) => x);
   const ends = points.length ? [Math.min(...values), Math.max(...values)] : [];
   draw(node, (look) => ({
+    ...captioned(caption),
     chart: { height: 460, marginTop: 36, zooming: { type: "xy" } },
     xAxis: { title: { text: "True" } },
     yAxis: { title: { text: "Predicted" } },
@@ -58,24 +61,26 @@ export function drawPredictions(node, points) {
 }
 
 /** A curve is `{name, points: [[rows, bits]]}`. */
-export function drawCurves(node, curves) {
+export function drawCurves(node, curves, caption) {
   draw(node, () => ({
+    ...captioned(caption),
     chart: { type: "line", height: 420, marginTop: 36 },
     xAxis: { type: "logarithmic", title: { text: "Training rows" } },
-    yAxis: { min: 0, title: { text: "Bits a label" } },
+    yAxis: { min: 0, title: { text: "Bits a label (lower is better)" } },
     series: curves.map(({ name, points }) => ({ name: text(name), data: points })),
   }));
 }
 
 /** A series is `{name, values}`, and a value `{difference, interval}` or nothing. */
-export function drawDifferences(node, { categories, series, title }) {
+export function drawDifferences(node, { categories, series, title, caption }) {
   draw(node, (look) => ({
+    ...captioned(caption),
     chart: {
       inverted: true,
       marginTop: 36,
       height: 150 + categories.length * (12 + 16 * series.length),
     },
-    xAxis: { categories: categories.map(text) },
+    xAxis: { categories: axisNames(node, categories).map(text) },
     yAxis: {
       title: { text: text(title) },
       softMin: -0.01,

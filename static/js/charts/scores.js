@@ -1,5 +1,6 @@
 // Charts of accuracies. Callers pass plain names and numbers.
-import { draw, SERIES, text } from "./draw.js";
+import { captioned, draw, SERIES, text } from "./draw.js";
+import { axisNames } from "./labels.js";
 
 /** A series is `{name, values}`; a baseline is drawn dashed and grey. */
 function styled(series, look) {
@@ -39,15 +40,10 @@ function axisFor(series) {
   return { ...ACCURACY_AXIS, min: tickPositions[0], tickPositions };
 }
 
-/** Layers' paths differ at their ends, so it is the start of a long name that gives way. */
-const shortened = (node) => (name) => {
-  const most = node.clientWidth < 500 ? 14 : 24;
-  return text(String(name).length > most ? `…${name.slice(1 - most)}` : name);
-};
-
-function drawPolar(node, { categories, series }) {
+function drawPolar(node, { categories, series, caption }) {
   const filled = series.filter((each) => !each.baseline).length === 1;
   draw(node, (look) => ({
+    ...captioned(caption),
     chart: {
       polar: true,
       type: "line",
@@ -59,7 +55,7 @@ function drawPolar(node, { categories, series }) {
       background: { backgroundColor: "none", borderWidth: 0 },
     },
     xAxis: {
-      categories: categories.map(text),
+      categories: axisNames(node, categories).map(text),
       tickmarkPlacement: "on",
       lineWidth: 0,
       labels: {
@@ -94,8 +90,9 @@ function drawPolar(node, { categories, series }) {
 export const drawTasks = (node, chart) =>
   (chart.categories.length < 3 ? drawBars : drawPolar)(node, chart);
 
-export function drawBars(node, { categories, series }) {
+export function drawBars(node, { categories, series, caption }) {
   draw(node, (look) => ({
+    ...captioned(caption),
     chart: {
       type: "bar",
       height:
@@ -104,7 +101,7 @@ export function drawBars(node, { categories, series }) {
         categories.length * (16 + 26 * series.filter((each) => !each.hidden).length),
       marginTop: 36,
     },
-    xAxis: { categories: categories.map(text) },
+    xAxis: { categories: axisNames(node, categories).map(text) },
     yAxis: axisFor(series),
     legend: { enabled: series.length > 1, alignColumns: false },
     tooltip: { shared: true },
@@ -123,8 +120,11 @@ export function drawBars(node, { categories, series }) {
   }));
 }
 
-/** A curve with the band of its intervals. With `lastApart`, no line leads to the last point. */
-function withBand({ name, values, intervals }, index, lastApart) {
+/**
+ * A curve with the band of its intervals, and perhaps a dashed `baseline`.
+ * With `lastApart`, no line leads to the last point.
+ */
+function withBand({ name, values, intervals, baseline }, index, lastApart) {
   const common = { name: text(name), color: SERIES[index % SERIES.length] };
   const points = values.map((y, x) => ({ x, y: y ?? null }));
   const ranges = intervals.map((interval, x) => [x, ...(interval ?? [null, null])]);
@@ -142,6 +142,9 @@ function withBand({ name, values, intervals }, index, lastApart) {
       fillOpacity: 0.13,
       marker: { enabled: false },
     },
+    ...(baseline
+      ? [{ ...attached, data: baseline, dashStyle: "Dash", lineWidth: 1.5, marker: { enabled: false } }]
+      : []),
     ...(alone.length
       ? [{ ...attached, type: "errorbar", data: alone, whiskerLength: 8, grouping: false }]
       : []),
@@ -149,12 +152,14 @@ function withBand({ name, values, intervals }, index, lastApart) {
 }
 
 /** `onPick` is given the index of the category that was clicked. */
-export function drawLines(node, { categories, series, title, lastApart, onPick }) {
+export function drawLines(node, { categories, series, title, lastApart, onPick, caption }) {
   const divider = (look) => ({ value: categories.length - 1.5, color: look.grid, width: 2 });
   draw(node, (look) => ({
+    ...captioned(caption),
     chart: { type: "line", height: 420, marginTop: 36 },
     xAxis: {
-      categories: categories.map(shortened(node)),
+      categories: axisNames(node, categories).map(text),
+      labels: { style: { textOverflow: "none" } },
       plotLines: lastApart ? [divider(look)] : [],
     },
     yAxis: { ceiling: 1, title: { text: title } },
@@ -166,62 +171,5 @@ export function drawLines(node, { categories, series, title, lastApart, onPick }
         : {},
     },
     series: series.flatMap((each, index) => withBand(each, index, lastApart)),
-  }));
-}
-
-/** `values[row][column]`. `onPick` is given the row and column of the cell that was clicked. */
-export function drawHeatmap(node, { rows, columns, values, onPick, ...scale }) {
-  const { name = "Accuracy", max = 1, decimals = 3, rowTitle, columnTitle } = scale;
-  draw(node, (look) => ({
-    chart: { type: "heatmap", height: (columnTitle ? 170 : 130) + 26 * rows.length, marginTop: 36 },
-    xAxis: {
-      categories: columns.map(text),
-      labels: { step: 1, autoRotation: [-45, -90] },
-      lineWidth: 0,
-      title: { text: columnTitle ?? null },
-    },
-    yAxis: {
-      categories: rows.map(shortened(node)),
-      reversed: true,
-      gridLineWidth: 0,
-      title: { text: rowTitle ?? null },
-    },
-    colorAxis: {
-      min: 0,
-      max,
-      startOnTick: false,
-      endOnTick: false,
-      stops: [
-        [0, "#f7fbf0"],
-        [0.5, "#a8ddc0"],
-        [0.75, "#3aa0a8"],
-        [1, "#08404f"],
-      ],
-    },
-    legend: { enabled: false },
-    tooltip: {
-      formatter() {
-        const cell = text(`${rows[this.y]}, ${columns[this.x]}`);
-        return `${cell}: <b>${this.value.toFixed(decimals)}</b>`;
-      },
-    },
-    series: [
-      {
-        name,
-        borderWidth: 1,
-        borderColor: look.paper,
-        nullColor: look.paper,
-        data: values.flatMap((row, y) => row.map((value, x) => [x, y, value ?? null])),
-        dataLabels: {
-          enabled: node.clientWidth / columns.length > 50 && rows.length * columns.length <= 300,
-          format: `{point.value:.${Math.min(decimals, 2)}f}`,
-          style: { textOutline: "none", fontWeight: "normal" },
-        },
-        ...(onPick && {
-          cursor: "pointer",
-          point: { events: { click: ({ point }) => onPick(point.y, point.x) } },
-        }),
-      },
-    ],
   }));
 }

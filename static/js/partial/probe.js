@@ -1,5 +1,6 @@
 // The scores of a probe that is still running.
-import { drawBars, drawHeatmap } from "../charts/scores.js";
+import { drawHeatmap } from "../charts/heatmap.js";
+import { drawBars } from "../charts/scores.js";
 
 const distinct = (values) => [...new Set(values)];
 

@@ -1,21 +1,21 @@
 // The charts of the analyses that a run asked for.
-import { whenOpened } from "../charts/draw.js";
+import { drawHeatmap } from "../charts/heatmap.js";
 import { drawCurves } from "../charts/points.js";
-import { drawHeatmap } from "../charts/scores.js";
 import { byId } from "../dom.js";
 
-export function offerAnalyses({ curves, erasure: { names, drops } }) {
-  whenOpened(byId("analyses"), () => {
-    if (curves.length) drawCurves(byId("curves"), curves);
-    if (!drops.length) return;
-    drawHeatmap(byId("erasure"), {
-      rows: names,
-      columns: names,
-      values: drops,
-      name: "Accuracy lost",
-      max: Math.max(0.1, ...drops.flat()),
-      rowTitle: "Erased",
-      columnTitle: "Probed",
-    });
+/** `caption` says which layer each task is at. */
+export function showAnalyses({ curves, erasure: { names, drops } }, metric, caption) {
+  if (byId("curves")) drawCurves(byId("curves"), curves, caption);
+  if (!byId("erasure")) return;
+  drawHeatmap(byId("erasure"), {
+    rows: names,
+    columns: names,
+    values: drops,
+    name: `${metric} lost`,
+    min: Math.min(0, ...drops.flat()),
+    max: Math.max(0.05, ...drops.flat()),
+    rowTitle: "Erased",
+    columnTitle: "Probed",
+    caption,
   });
 }

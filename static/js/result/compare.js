@@ -1,5 +1,6 @@
 // The charts of a comparison.
 import { whenOpened } from "../charts/draw.js";
+import { layersOfTasks } from "../charts/labels.js";
 import { drawDifferences } from "../charts/points.js";
 import { drawTasks } from "../charts/scores.js";
 import { byId, embedded } from "../dom.js";
@@ -13,14 +14,22 @@ const categories = tasks.map((task) => task_names[task]);
 const of = (name, found) =>
   tasks.map((id) => found.find(({ task, b }) => task === id && b === name));
 
+function layersOf(name, place) {
+  const found = of(place ? name : others[0], differences);
+  const layers = found.map((each) => (place ? each.layer_b : each.layer_a));
+  return `Layer of ${name}: ${layersOfTasks(categories, layers)}.`;
+}
+const caption = differences[0].layer_a && names.map(layersOf).join(" "); // old ones lack it
+
 function showDifferences(node, found) {
   const series = others.map((name) => ({ name, values: of(name, found) }));
-  drawDifferences(node, { categories, series, title: `${metric} minus that of ${first}` });
+  drawDifferences(node, { categories, series, title: `${metric} minus that of ${first}`, caption });
 }
 
 const accuracies = (name, field) => of(name, differences).map((each) => each[field]);
 drawTasks(byId("task-chart"), {
   categories,
+  caption,
   series: [
     { name: first, values: accuracies(others[0], "value_a") },
     ...others.map((name) => ({ name, values: accuracies(name, "value_b") })),

@@ -1,8 +1,8 @@
 // One task up close. Its words are loaded only when someone looks.
 import { call } from "../api.js";
 import { whenOpened } from "../charts/draw.js";
+import { drawHeatmap } from "../charts/heatmap.js";
 import { drawMap, drawPredictions } from "../charts/points.js";
-import { drawHeatmap } from "../charts/scores.js";
 import { byId, element, embedded, tell } from "../dom.js";
 
 const MOST_CONFUSED_LABELS = 30;
@@ -31,7 +31,7 @@ function table(header, rows, textColumns) {
   );
 }
 
-function showConfusion({ labels, confusion }) {
+function showConfusion({ labels, confusion, layer }) {
   const rows = labels.map(() => 0);
   for (const [label, , count] of confusion) rows[label] += count;
   const commonest = [...labels.keys()]
@@ -48,17 +48,18 @@ function showConfusion({ labels, confusion }) {
     columns: names,
     values,
     name: "Rows",
-    max: Math.max(...values.flat()),
+    min: 0,
     decimals: 0,
     rowTitle,
     columnTitle: "Answer",
+    caption: `Layer: ${layer}`,
   });
 }
 
 function showNumbers({ layer, map, errors }) {
   byId("number-parts").hidden = false;
   byId("number-layer").textContent = layer;
-  drawPredictions(byId("predictions"), map);
+  drawPredictions(byId("predictions"), map, `Layer: ${layer}`);
   const rows = errors.map(({ text, label, answer }) => [text, label, answer]);
   byId("number-errors").replaceChildren(table(["Text", "True", "Predicted"], rows, 1));
 }
@@ -71,6 +72,7 @@ function show(details) {
   drawMap(
     byId("map"),
     groups.filter(({ points }) => points.length),
+    `Layer: ${details.layer}`,
   );
   showConfusion(details);
   const classes = details.classes.map(({ label, rows, precision, recall, f1 }) => [
@@ -101,6 +103,8 @@ export function offerDetails() {
     const failed = details instanceof Error;
     tell(byId("detail-problem"), failed ? details.message : "");
     byId("detail-parts").hidden = byId("number-parts").hidden = true;
+    tell(byId("detail-example"), details.example ? `For example: ${details.example.join(" → ")}` : "");
+    tell(byId("detail-notes"), byId(`about-${name}`).querySelector(".class-notes")?.textContent);
     if (!failed) (details.labels.length ? show : showNumbers)(details);
   }
   whenOpened(byId("details"), update);

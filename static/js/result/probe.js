@@ -1,8 +1,10 @@
 // The charts of a probe's result, and the choice of layer that they share with the table.
-import { drawHeatmap, drawLines, drawTasks, shades } from "../charts/scores.js";
+import { belowHighest, drawHeatmap } from "../charts/heatmap.js";
+import { layersOfTasks } from "../charts/labels.js";
+import { drawLines, drawTasks, shades } from "../charts/scores.js";
 import { byId, embedded } from "../dom.js";
 import "./actions.js";
-import { offerAnalyses } from "./analyses.js";
+import { showAnalyses } from "./analyses.js";
 import { offerDetails } from "./details.js";
 import { makeSortable } from "./sortable.js";
 
@@ -17,7 +19,7 @@ const BASELINES = [
   { field: "bag_of_words", name: "Bag of words", color: "#3d9a50" },
   { field: "length", name: "Length", color: "#d9730d" },
   { field: "position", name: "Word and position", color: "#d9730d" },
-  { field: "random_weights", name: "Random weights", color: "#c257b5" },
+  { field: "random_weights", name: "Random weights", color: "#c257b5", hidden: false },
   { field: "control_value", name: "Control task", color: "#8c5a3c" },
 ];
 const FINAL = checkpoints.at(-1);
@@ -40,7 +42,11 @@ const curve = (task, points) => ({
   intervals: points.map((score) => score?.interval),
 });
 
+const bestLayers = tasks.map((task) => best[task.id]);
+const whichLayer = (layer) => `Layer: ${layer || layersOfTasks(names, bestLayers)}.`;
+
 function showLayer(layer) {
+  const caption = whichLayer(layer);
   const colours = shades(steps.length);
   const series = steps.map((checkpoint, step) => ({
     name: checkpoints.length > 1 ? stepName(checkpoint) : metric,
@@ -57,9 +63,9 @@ function showLayer(layer) {
   for (const { field, ...look } of BASELINES) {
     const values = finals.map((score) => score?.baselines[field]);
     if (values.some(Number.isFinite))
-      series.push({ ...look, values, baseline: true, hidden: true });
+      series.push({ hidden: true, ...look, values, baseline: true });
   }
-  drawTasks(byId("task-chart"), { categories: names, series });
+  drawTasks(byId("task-chart"), { categories: names, series, caption });
 
   for (const row of document.querySelectorAll("tr[data-layer]")) {
     row.hidden = layer ? row.dataset.layer !== layer : !("best" in row.dataset);
@@ -71,6 +77,7 @@ function showLayer(layer) {
       series: tasks.map((task) => curve(task, points(task))),
       title: metric,
       lastApart: !finalEpoch,
+      caption: `Bands are 95% intervals. ${caption}`,
     });
   }
 }
@@ -82,17 +89,30 @@ function showAllLayers() {
     byId("task-chart").parentElement.scrollIntoView({ behavior: "smooth" });
   };
   const values = layers.map((layer) => tasks.map((task) => scoreOf(task, layer)?.value));
-  drawHeatmap(byId("heatmap"), { rows: layers, columns: names, values, onPick, name: metric });
+  drawHeatmap(byId("heatmap"), {
+    rows: layers,
+    columns: names,
+    values,
+    onPick,
+    name: metric,
+    shades: belowHighest(values),
+    legend: `${metric} minus the task's highest`,
+  });
   const points = (task) => layers.map((layer) => scoreOf(task, layer));
-  const series = tasks.map((task) => curve(task, points(task)));
-  drawLines(byId("layer-chart"), { categories: layers, series, title: metric, onPick });
+  const untrained = scores.some((score) => Number.isFinite(score.baselines?.random_weights));
+  const series = tasks.map((task) => ({
+    ...curve(task, points(task)),
+    baseline: untrained && points(task).map((score) => score?.baselines.random_weights ?? null),
+  }));
+  const caption = `Bands are 95% intervals.${untrained ? " Dashed lines are random weights." : ""}`;
+  drawLines(byId("layer-chart"), { categories: layers, series, title: metric, onPick, caption });
   byId("layer").addEventListener("change", ({ target }) => showLayer(target.value));
 }
 
 if (byId("scores")) {
   document.querySelectorAll("table.sortable").forEach(makeSortable);
   offerDetails();
-  offerAnalyses(analyses);
+  showAnalyses(analyses, metric, whichLayer());
   showLayer(byId("layer")?.value);
   if (byId("layer")) showAllLayers();
 }

@@ -1,4 +1,5 @@
 // One bridge at a time: its three units, and the correlations between them.
+import { fixed } from "../charts/labels.js";
 import { byId, element } from "../dom.js";
 import { count } from "../format.js";
 import { unitCard } from "./card.js";
@@ -20,7 +21,7 @@ const showBridge = view(loadSet, (set, _, wanted) => {
       title: "Open this pair's graph",
       onclick: () => openPair(set.number, a, b),
     };
-    return element("button", properties, `r(${a}, ${b}) = ${set.r(a, b).toFixed(3)}`);
+    return element("button", properties, `r(${a}, ${b}) = ${fixed(set.r(a, b))}`);
   };
   byId("bridge-links").replaceChildren(link(i, j), link(i, k), link(k, j));
   byId("bridge-units").replaceChildren(...[i, k, j].map((unit) => unitCard(set, unit)));

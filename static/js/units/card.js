@@ -1,4 +1,5 @@
 // A unit, with its top n-grams inside their sentences.
+import { fixed } from "../charts/labels.js";
 import { element } from "../dom.js";
 import { count } from "../format.js";
 import { page, unitName } from "./data.js";
@@ -7,10 +8,8 @@ const SHOWN_LABELS = 4;
 
 function entry({ activation, sentences }, quote) {
   const holders = sentences.map(([place, rows]) => [page.all_labels[place], rows]); // commonest first
-  const labels = holders
-    .slice(0, SHOWN_LABELS)
-    .map(([label, rows]) => (rows > 1 ? `${label} × ${count(rows)}` : label));
-  if (holders.length > SHOWN_LABELS) labels.push("…");
+  const labels = holders.map(([label, rows]) => (rows > 1 ? `${label} × ${count(rows)}` : label));
+  const rest = labels.length > SHOWN_LABELS + 1 ? labels.splice(SHOWN_LABELS) : [];
   return element(
     "li",
     quote &&
@@ -20,6 +19,8 @@ function entry({ activation, sentences }, quote) {
       element("span", labels.join(", ")),
       element("span.text-nowrap", activation.toPrecision(3)),
     ),
+    rest.length &&
+      element("details.hint", element("summary", `${rest.length} more classes`), rest.join(", ")),
   );
 }
 
@@ -43,7 +44,7 @@ export function unitCard(set, index, onTwin) {
       element(
         "button.btn.btn-link",
         link,
-        `Most like ${page.noun} ${twin.index}: r = ${twin.r.toFixed(3)}`,
+        `Most like ${page.noun} ${twin.index}: r = ${fixed(twin.r)}`,
       ),
   );
 }

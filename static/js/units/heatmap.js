@@ -1,4 +1,5 @@
 // A set's correlations, one pixel a pair. A chart of SVG cells would stall on a wide layer.
+import { fixed } from "../charts/labels.js";
 
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
@@ -20,7 +21,7 @@ export class Heatmap {
     root.addEventListener("click", (event) => this.#set && onPick(...under(event)));
     root.addEventListener("mousemove", (event) => {
       if (this.#set)
-        root.title = `${under(event).join(" and ")}: r = ${this.#set.r(...under(event)).toFixed(3)}`;
+        root.title = `${under(event).join(" and ")}: r = ${fixed(this.#set.r(...under(event)))}`;
     });
     root.addEventListener("keydown", (event) => {
       if (!this.#set || !(event.key in MOVES)) return;
@@ -49,18 +50,23 @@ export class Heatmap {
     Object.assign(this.root.lastElementChild.style, { top, left, width: size, height: size });
   }
 
-  /** The colour gives the sign of r, and the opacity its size. */
+  /** The colour gives the sign of r, and the opacity its size, up to the set's largest. */
   #paint() {
     const { order, r } = this.#set;
     const colour = (name) =>
       getComputedStyle(this.root).getPropertyValue(name).split(",").map(Number);
     const [positive, negative] = [colour("--accent"), colour("--negative")];
+    let largest = 0.1;
+    for (const i of order)
+      for (const j of order) if (i < j) largest = Math.max(largest, Math.abs(r(i, j)));
+    const [low, , high] = this.root.nextElementSibling.children;
+    [low.textContent, high.textContent] = ["−", "+"].map((sign) => sign + fixed(largest, 2));
     const image = new ImageData(order.length, order.length);
     let at = 0;
     for (const i of order) {
       for (const j of order) {
         image.data.set(r(i, j) < 0 ? negative : positive, at);
-        image.data[at + 3] = 255 * Math.abs(r(i, j));
+        image.data[at + 3] = (255 * Math.abs(r(i, j))) / largest;
         at += 4;
       }
     }

@@ -1,4 +1,5 @@
 // A pair of units: its cell in the heatmap, its activation graph, and their top n-grams.
+import { fixed } from "../charts/labels.js";
 import { drawActivations } from "../charts/units.js";
 import { byId } from "../dom.js";
 import { unitCard } from "./card.js";
@@ -39,7 +40,7 @@ const showPair = view(loadSet, (set, number, ...wanted) => {
   Object.assign(fields.second, { value: second, max: set.units.length - 1 });
   heatmap.show(set, first, second);
   const r = pair.every((unit) => set.units[unit].twin)
-    ? `r = ${set.r(first, second).toFixed(3)}`
+    ? `r = ${fixed(set.r(first, second))}`
     : "r is undefined";
   byId("pair-title").textContent =
     `${unitName(first)} and ${page.noun} ${second} of ${set.name}: ${r}`;
