@@ -100,6 +100,11 @@ def _more(score: Score, task: TaskRecord) -> dict[str, Any]:
     }
 
 
+def _strongest(score: Score, report: RunRecord) -> dict[str, Any]:
+    name, value = strongest_baseline(score, report)
+    return {"strongest": value, "strongest_name": name}
+
+
 def score_table(
     report: RunRecord, scores: Iterable[Score], columns: Sequence[Column], *, terse: bool = False
 ) -> TextTable:
@@ -112,7 +117,7 @@ def score_table(
         vars(each)
         | each.figures
         | _more(each, tasks[each.task])
-        | dict(zip(("strongest_name", "strongest"), strongest_baseline(each, report), strict=True))
+        | (_strongest(each, report) if any(c.field == "strongest" for c in columns) else {})
         | dict.fromkeys(MEANINGLESS.get(InputType(tasks[each.task].input_type), ()))
         for each in scores
     ]

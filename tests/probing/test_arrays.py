@@ -38,7 +38,7 @@ def test_layers_of_arrays_give_a_whole_report(tmp_path):
     assert report.details["task"].errors[0].text.startswith("row ")
     report.save(saved := tmp_path / "r.json")
     assert probing.compare(saved, layers=["0", "top"]).differences[0].difference > 0.2
-    assert "Accuracy by task" in standalone_page(report)
+    assert "Accuracy</a> by task" in standalone_page(report)
 
 
 @pytest.mark.parametrize("width", [50, 1000])

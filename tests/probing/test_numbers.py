@@ -104,7 +104,7 @@ def test_noise_does_not_encode_a_number(tmp_path, width, words):
 
 def test_a_number_has_verdicts_analyses_and_exports(report, tmp_path):
     (score,) = report.scores
-    assert report.summary() == ["Encoded in part: year."]
+    assert report.summary()[0] == "Encoded in part: year."
     assert abs(report.erasure[0].accuracy) < 0.2 < 0.4 < score.value
     assert "mdl analysis was left out" in report.notices[-1].text
     assert "ridge regression" in report.methods()

@@ -143,7 +143,15 @@ function withBand({ name, values, intervals, baseline }, index, lastApart) {
       marker: { enabled: false },
     },
     ...(baseline
-      ? [{ ...attached, data: baseline, dashStyle: "Dash", lineWidth: 1.5, marker: { enabled: false } }]
+      ? [
+          {
+            ...attached,
+            data: baseline,
+            dashStyle: "Dash",
+            lineWidth: 1.5,
+            marker: { enabled: false },
+          },
+        ]
       : []),
     ...(alone.length
       ? [{ ...attached, type: "errorbar", data: alone, whiskerLength: 8, grouping: false }]

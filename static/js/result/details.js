@@ -103,7 +103,10 @@ export function offerDetails() {
     const failed = details instanceof Error;
     tell(byId("detail-problem"), failed ? details.message : "");
     byId("detail-parts").hidden = byId("number-parts").hidden = true;
-    tell(byId("detail-example"), details.example ? `For example: ${details.example.join(" → ")}` : "");
+    tell(
+      byId("detail-example"),
+      details.example ? `For example: ${details.example.join(" → ")}` : "",
+    );
     tell(byId("detail-notes"), byId(`about-${name}`).querySelector(".class-notes")?.textContent);
     if (!failed) (details.labels.length ? show : showNumbers)(details);
   }
