@@ -109,7 +109,8 @@ def test_a_number_has_verdicts_analyses_and_exports(report, tmp_path):
     assert "mdl analysis was left out" in report.notices[-1].text
     assert "ridge regression" in report.methods()
     assert "logistic" not in report.methods()
-    assert report.table().header[:4] == ["Task", "Spearman", "95% interval", "R²"]
+    assert report.table().header[:3] == ["Task", "Spearman", "95% interval"]
+    assert "R²" in report.tables()[2].header
     report.save(tmp_path / "r.json")
     assert probing.Report.load(tmp_path / "r.json") == report
     assert np.frombuffer(b64decode(score.outcomes), "<f4").max() < 100  # places, not the years
