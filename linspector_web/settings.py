@@ -12,8 +12,8 @@ GB = 10**9
 
 HOME = home()
 UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT = HOME / "uploads", HOME / "work", HOME / "artifacts"
-STATIC_ROOT, _QUEUE_ROOT = HOME / "static", HOME / "queue"
-for _folder in (HOME, UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT, STATIC_ROOT, _QUEUE_ROOT):
+STATIC_ROOT, QUEUE_ROOT = HOME / "static", HOME / "queue"
+for _folder in (HOME, UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT, STATIC_ROOT, QUEUE_ROOT):
     with writing_in(HOME):
         _folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
@@ -26,9 +26,12 @@ RUNS_PER_VISITOR = int(environment.number("LINSPECTOR_RUNS_PER_VISITOR", 64))
 REQUESTS_PER_MINUTE = int(environment.number("LINSPECTOR_REQUESTS_PER_MINUTE", 6000))
 OPEN_REQUESTS_PER_VISITOR = int(environment.number("LINSPECTOR_OPEN_REQUESTS_PER_VISITOR", 1000))
 STALL_SECONDS = environment.number("LINSPECTOR_STALL_SECONDS", 60)
+# What all the jobs of one worker may hold together.
 JOB_MEMORY_BYTES = int(
     environment.number("LINSPECTOR_JOB_MEMORY_GB", 0.75 * memory.total() / GB) * GB
 )
+# The same for the web server's looks inside uploads.
+LOOK_MEMORY_BYTES = min(JOB_MEMORY_BYTES, int(0.15 * memory.total()))
 JOB_SECONDS = environment.number("LINSPECTOR_JOB_MINUTES", 720) * 60
 # How many runs one worker does at a time, in each queue.
 SLOTS = {
@@ -150,12 +153,6 @@ EMBEDDED_BROKER = not environment.text("CELERY_BROKER_URL")
 if EMBEDDED_BROKER:
     CELERY_BROKER_URL = "filesystem://localhost"
     CELERY_BROKER_TRANSPORT = "linspector_web.worker.transport:Transport"
-    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
-        "data_folder_in": str(_QUEUE_ROOT),
-        "data_folder_out": str(_QUEUE_ROOT),
-        "control_folder": str(_QUEUE_ROOT),
-        "polling_interval": 0.04,
-    }
 else:
     # These two, because Celery prefers the variable as it stands to a setting of the same name.
     CELERY_BROKER_READ_URL = CELERY_BROKER_WRITE_URL = environment.server_url("CELERY_BROKER_URL")
@@ -164,6 +161,11 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
 CELERY_RESULT_BACKEND = "django-db"
 CELERY_TASK_IGNORE_RESULT = True  # result rows carry progress only
-CELERY_WORKER_CONCURRENCY = 100  # green threads; SLOTS bounds the real work
+CELERY_TASK_CREATE_MISSING_QUEUES = False
+CELERY_WORKER_SEND_TASK_EVENTS = CELERY_TASK_SEND_SENT_EVENT = not EMBEDDED_BROKER  # for Flower
+CELERY_WORKER_CONSUMER = "linspector_web.worker.consumer:Consumer"
+CELERY_WORKER_POOL = "threads"  # for a plain `celery worker`: all runs share one process's SLOTS
+CELERY_WORKER_CONCURRENCY = 100 + sum(SLOTS.values())  # SLOTS bounds the real work
+CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -130,17 +130,19 @@ class Site:
         """What is on disk of uploads and of jobs' work."""
         return [path for name in ("uploads", "work") for path in (self.home / name).iterdir()]
 
-    def client(self):
-        return Client(self.url)
+    def client(self, address=None):
+        return Client(self.url, address)
 
 
 class Client:
-    """A new owner."""
+    """A new owner. With an address it is another visitor too, if the site expects a proxy."""
 
-    def __init__(self, url):
+    def __init__(self, url, address=None):
         self.url = f"{url}/api/v1"
         self.token = requests.post(f"{self.url}/tokens", timeout=30).json()["token"]
         self.headers = {"Authorization": f"Bearer {self.token}", **TUS}
+        if address:
+            self.headers["X-Forwarded-For"] = address
 
     def call(self, method, path, headers=None, **more):
         headers = {**self.headers, **(headers or {})}

@@ -1,6 +1,7 @@
 """Runs of every kind: start, follow, fetch, rename, cancel and delete."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Any
 from uuid import UUID
@@ -14,7 +15,7 @@ from ninja.errors import HttpError
 from linspector_web.api import starting
 from linspector_web.api.answers import Question, RunState, RunSummary, refusals
 from linspector_web.api.auth import OwnedRequest
-from linspector_web.models import Run, Status, Worker
+from linspector_web.models import Queue, Run, Status
 from linspector_web.runs.catalogue import Strict, Text, any_request
 from linspector_web.security.owners import visitor_of
 from linspector_web.security.sharing import VisibleRun
@@ -32,7 +33,7 @@ class Changes(Strict):
 
 @router.post("/runs", response={201: RunState, **refusals(404, 409, 422)})
 def start_run(request: OwnedRequest, body: Body[AnyRequest], key: Key = None) -> Answer[RunState]:
-    """Queue a run. Repeating a request with the same Idempotency-Key starts no second one."""
+    """Queue a run. Repeating a request with its Idempotency-Key starts no second one."""
     parameters = body.model_dump(mode="json", exclude={"kind"})
     run = starting.start(body.kind, parameters, request.auth, visitor_of(request), key)
     return Answer(201, _state(VisibleRun(run, owned=True)))
@@ -76,23 +77,19 @@ def get_detail(request: HttpRequest, run_id: UUID, name: str) -> HttpResponse:
 def get_artifact(request: OwnedRequest, run_id: UUID) -> FileResponse:
     """The file that the run made for its owner."""
     run = _owned(request, run_id)
-    if not (run.report and run.artifact.exists()):
-        raise HttpError(404, "This run made no file, or it was deleted after a week.")
-    return FileResponse(
-        run.artifact.open("rb"),
-        as_attachment=True,
-        filename=run.report.get("artifact", run.request.artifact),
-    )
+    with suppress(FileNotFoundError):
+        if run.report:
+            name = run.report.get("artifact", run.request.artifact)
+            return FileResponse(run.artifact.open("rb"), as_attachment=True, filename=name)
+    raise HttpError(404, "This run made no file, or it was deleted after a week.")
 
 
 @router.patch("/runs/{uuid:run_id}", response={200: RunState, **refusals(404, 422)})
 def change_run(request: OwnedRequest, run_id: UUID, changes: Changes) -> RunState:
-    run = _owned(request, run_id)
-    run.name = changes.name or run.name
-    if changes.shares_text is not None:
-        run.shares_text = changes.shares_text
-    run.save(update_fields=["name", "shares_text"])
-    return _state(VisibleRun(run, owned=True))
+    given = {"name": changes.name or None, "shares_text": changes.shares_text}
+    changed = {name: value for name, value in given.items() if value is not None}
+    Run.objects.filter(pk=run_id, owner=request.auth).update(**changed)
+    return _state(VisibleRun(_owned(request, run_id), owned=True))
 
 
 @router.post("/runs/{uuid:run_id}/cancel", response={200: RunState, **refusals(404)})
@@ -120,7 +117,7 @@ def _state(visible: VisibleRun) -> RunState:
         progress = load_progress(run)
         now = asdict(progress) | {"partial": visible.partial(progress.partial)}
     elif run.status == Status.QUEUED:
-        now = {"place_in_line": run.place_in_line(), "worker_alive": Worker.alive() > 0}
+        now = {"place_in_line": run.place_in_line(), "worker_alive": Queue.is_served(run.queue)}
     return RunState(
         **RunSummary.from_orm(run).model_dump(),
         url=run.get_absolute_url() if run.lasting else None,

@@ -8,25 +8,24 @@ from django.db.models.functions import Now
 from ninja.errors import HttpError
 
 from linspector_web.jobs.job import Json
-from linspector_web.models import MAX_NAME, Run, Status, Upload, files_of
-from linspector_web.runs.catalogue import parse_request, request_types
+from linspector_web.models import Run, Status, Upload
+from linspector_web.runs.catalogue import parse_request
 from linspector_web.runs.requests import RunRequest, TaskChoice
 from linspector_web.security import limits
 from linspector_web.uploads.receiving import GONE
-from linspector_web.worker.tasks import wake
+from linspector_web.worker.dispatch import NewRun, queue_runs
 
 
 def start(kind: str, parameters: Json, owner: str, visitor: str, key: str | None) -> Run:
     """Queue a run. Asking again with the same key, or the same uploads, gives the same run."""
-    earlier = Run.objects.filter(owner=owner, key=(key := key or uuid.uuid4().hex))
-    if run := earlier.first():
-        return run
-    request = parse_request(request_types()[kind], parameters)
+    new = NewRun(kind, parameters, key=key or uuid.uuid4().hex)
+    if earlier := _earlier(new, owner):
+        return earlier
+    request = new.request
     request.check()
-    sources = _finished_runs(request.run_ids())
-    run_names = {run.id: run.name for run in sources}
     try:
         with transaction.atomic():
+            _check_finished(request.run_ids())
             uploads = _complete_uploads(set(request.upload_ids()), owner)
             _check_sifted(request, uploads)
             if user := Run.objects.filter(lasting=True, uploads__in=uploads).first():
@@ -34,30 +33,27 @@ def start(kind: str, parameters: Json, owner: str, visitor: str, key: str | None
                     return user
                 raise HttpError(409, "Another run is using these uploads. Upload them again.")
             limits.check_new_run(visitor)
-            files = files_of(uploads)
-            run = Run.objects.create(
-                kind=kind,
-                name=request.title(files, run_names)[:MAX_NAME],
-                parameters=parameters,
-                lasting=request.lasting,
-                queue=request.queue(files),
-                owner=owner,
-                visitor=visitor,
-                key=key,
-            )
-            run.uploads.set(uploads)
-            run.sources.set(sources)
-    except IntegrityError:  # the same request, at the same moment
-        return earlier.get()
-    wake(run.queue)
+            return queue_runs([new], owner, visitor)[0]
+    except IntegrityError:  # the same key, at the same moment
+        if earlier := _earlier(new, owner):
+            return earlier
+        raise HttpError(409, "That run was started and deleted just now. Ask again.") from None
+
+
+def _earlier(new: NewRun, owner: str) -> Run | None:
+    run = Run.objects.defer("report").filter(owner=owner, key=new.key).first()
+    if run and run.request != new.request:
+        raise HttpError(
+            422, "This Idempotency-Key belongs to another request. Give each run a new key."
+        )
     return run
 
 
-def _finished_runs(ids: list[uuid.UUID]) -> list[Run]:
-    finished = list(Run.objects.filter(pk__in=ids, lasting=True, status=Status.DONE).only("name"))
-    if missing := set(ids).difference(run.id for run in finished):
+def _check_finished(ids: list[uuid.UUID]) -> None:
+    """It also locks them, so that none is deleted before the new run is stored."""
+    finished = Run.objects.filter(pk__in=ids, lasting=True, status=Status.DONE).order_by("pk")
+    if missing := set(ids).difference(finished.select_for_update().values_list("pk", flat=True)):
         raise HttpError(404, f"The run {missing.pop()} has no result here. Check its link.")
-    return finished
 
 
 def _complete_uploads(ids: set[uuid.UUID], owner: str) -> list[Upload]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -16,6 +17,18 @@ from probing_data.progress import Progress
 
 ARTIFACT = "artifact"
 DISK_FULL = "The server's disk is full. Try again later, or tell the site's operator."
+MODELS = "models"  # the queue for all that is slow or large
+_UNSTORABLE = re.compile(r"(\\\\)|\\u0000|[\ud800-\udfff]")  # a doubled backslash escapes nothing
+
+
+class TooSlowError(Exception):
+    """The job has found that it would hold up a queue of quick ones."""
+
+
+def storable_json(value: object) -> str:
+    """Without the characters that a database refuses, which a label or a quoted file may hold."""
+    text = json.dumps(value, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+    return _UNSTORABLE.sub(lambda match: match[1] or "\ufffd", text)
 
 
 class Content(StrEnum):
@@ -55,6 +68,8 @@ class Order:
     scratch: Path  # for whatever the job writes
     files: Files
     sources: Mapping[UUID, FinishedRun] = field(default_factory=dict)
+    store: Path | None = None  # of finished work. Default: one in `scratch`, which goes with it
+    queue: str = MODELS
 
 
 @dataclass(frozen=True)
@@ -64,6 +79,7 @@ class Job:
     scratch: Path
     progress: Progress
     send: Callable[..., None]
+    queue: str = MODELS
 
     def partial(self, piece: Json) -> None:
         """Show a piece of the result while the job runs."""
@@ -75,8 +91,7 @@ class Job:
 
     def detail(self, name: str, content: Json, *, private: bool) -> None:
         """Keep a part of the result apart. It is private if it quotes the user's own text."""
-        encoded = json.dumps(content, allow_nan=False, separators=(",", ":"))
-        self.send(detail={"name": name, "private": private, "json": encoded})
+        self.send(detail={"name": name, "private": private, "json": storable_json(content)})
 
     @property
     def artifact(self) -> Path:

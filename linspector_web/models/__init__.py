@@ -1,5 +1,6 @@
+from linspector_web.models.queue import Queue
 from linspector_web.models.run import MAX_NAME, Detail, Run, Status
 from linspector_web.models.upload import Role, Upload, files_of
 from linspector_web.models.worker import Worker
 
-__all__ = ["MAX_NAME", "Detail", "Role", "Run", "Status", "Upload", "Worker", "files_of"]
+__all__ = ["MAX_NAME", "Detail", "Queue", "Role", "Run", "Status", "Upload", "Worker", "files_of"]

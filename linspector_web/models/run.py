@@ -8,10 +8,12 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models, transaction
+from django.db.models import Max, Q
 from django.db.models.functions import Now
 from django.urls import reverse
 
 from linspector_web.jobs.job import ARTIFACT, Json
+from linspector_web.models.queue import Queue
 from linspector_web.models.upload import Upload, files_of
 from linspector_web.runs.catalogue import parse_request, request_types
 from linspector_web.runs.requests import RunRequest
@@ -42,21 +44,34 @@ class Runs(models.Manager["Run"]):
         return yours.defer("report").order_by("-created")[:LISTED_RUNS]
 
     def waiting(self, queue: str) -> models.QuerySet["Run"]:
-        return self.filter(status=Status.QUEUED, queue=queue).order_by("created")
+        return self.filter(status=Status.QUEUED, queue=queue).order_by("turn", "created")
 
     def lost(self) -> models.QuerySet["Run"]:
         lease = timedelta(seconds=settings.LEASE_SECONDS)
         return self.filter(status=Status.RUNNING, heartbeat__lt=Now() - lease)
 
     def claim(self, queue: str) -> "Run | None":
-        """Take the oldest queued run. None if there is none, or another worker was quicker."""
-        if not (run := self.waiting(queue).first()):
-            return None
-        lease = uuid.uuid4()
-        claimed = run.unchanged().update(
-            status=Status.RUNNING, lease=lease, attempts=run.attempts + 1, heartbeat=Now()
-        )
-        return self.filter(pk=run.pk, lease=lease).first() if claimed else None
+        """Take the run whose turn it is, if any is waiting."""
+        while run := self.waiting(queue).first():
+            lease = uuid.uuid4()
+            if run.unchanged().update(  # or another worker was quicker
+                status=Status.RUNNING, lease=lease, attempts=run.attempts + 1, heartbeat=Now()
+            ):
+                Queue.objects.filter(name=queue, turn__lt=run.turn).update(turn=run.turn)
+                return self.filter(pk=run.pk, lease=lease).first()
+        return None
+
+    def next_turn(self, queue: str, owner: str, visitor: str) -> int:
+        """The round in progress, or the one after the visitor's last. Call it in a transaction.
+
+        Each visitor has one run in each round, so a newcomer never waits for a second of anyone's.
+        """
+        now = Queue.locked(queue).turn
+        # A run that has ended has forgotten its visitor, but its owner has had that turn.
+        theirs = self.filter(Q(visitor=visitor) | Q(owner=owner), queue=queue, turn__gte=now)
+        counted = theirs.filter(Q(status__in=OPEN) | Q(attempts__gt=0))
+        last: int | None = counted.aggregate(last=Max("turn"))["last"]
+        return now if last is None else last + 1
 
 
 class Run(models.Model):
@@ -75,6 +90,7 @@ class Run(models.Model):
     # The others are private steps on the way to one.
     lasting = models.BooleanField()
     queue = models.CharField(max_length=16)
+    turn = models.BigIntegerField(default=0)  # the queue's round in which it starts
     owner = models.CharField(max_length=64)
     visitor = models.CharField(max_length=64)
     key = models.CharField(max_length=64)  # of the request, so that repeating it starts nothing
@@ -95,7 +111,8 @@ class Run(models.Model):
     class Meta:
         constraints = (models.UniqueConstraint(fields=("owner", "key"), name="one_run_a_request"),)
         indexes = (
-            models.Index(fields=("status", "queue", "created")),
+            models.Index(fields=("status", "queue", "turn", "created")),
+            models.Index(fields=("queue", "turn")),
             models.Index(fields=("lasting", "ended")),
         )
 
@@ -118,12 +135,18 @@ class Run(models.Model):
         return Path(settings.WORK_ROOT, str(self.lease))
 
     @property
+    def store(self) -> Path:
+        """The finished work that its attempts share, and no other run sees."""
+        return Path(settings.WORK_ROOT, str(self.id))
+
+    @property
     def artifact(self) -> Path:
         """The file that the run made for its owner, if it made one."""
         return Path(settings.ARTIFACT_ROOT, str(self.id))
 
     def place_in_line(self) -> int:
-        return Run.objects.waiting(self.queue).filter(created__lt=self.created).count() + 1
+        ahead = Q(turn__lt=self.turn) | Q(turn=self.turn, created__lt=self.created)
+        return Run.objects.waiting(self.queue).filter(ahead).count() + 1
 
     def unchanged(self) -> models.QuerySet["Run"]:
         """This run, as long as nobody else has moved it on."""
@@ -157,6 +180,10 @@ class Run(models.Model):
     def fail(self, message: str, question: Json | None = None) -> None:
         self._end(self.unchanged(), Status.FAILED, error=message, question=question)
 
+    def lose_upload(self, name: str) -> None:
+        message = f"{name} was deleted before the run ended. Upload it again."
+        self._end(Run.objects.open().filter(pk=self.pk), Status.FAILED, error=message)
+
     def cancel(self) -> None:
         self._end(Run.objects.open().filter(pk=self.pk), Status.CANCELLED)
 
@@ -169,26 +196,38 @@ class Run(models.Model):
                 "ran out of memory. Choose fewer tasks or layers, or tell the site's operator."
             )
 
-    def hand_back(self) -> None:
-        """Queue the run again, through no fault of its own."""
-        self.unchanged().update(status=Status.QUEUED, attempts=self.attempts - 1)
+    def hand_back(self, queue: str | None = None) -> None:
+        """Queue the run again, through no fault of its own. In its own queue it keeps its turn."""
+        moved: dict[str, Any] = {}
+        if queue and queue != self.queue:
+            with transaction.atomic():
+                turn = Run.objects.next_turn(queue, self.owner, self.visitor)
+            moved = {"queue": queue, "turn": turn}
+        self.unchanged().update(status=Status.QUEUED, attempts=self.attempts - 1, **moved)
 
     def discard(self) -> None:
-        artifact = self.artifact
+        artifact, row = self.artifact, Run.objects.filter(pk=self.pk)
         with transaction.atomic():
+            row.select_for_update().exists()  # so that nothing new refers to it meanwhile
             self.cancel()
-            Run.objects.filter(pk=self.pk).delete()
+            row.delete()
             transaction.on_commit(lambda: artifact.unlink(missing_ok=True))
+
+    def remove_work(self) -> None:
+        """Its links to its uploads, which would keep their content on disk, and what it derived."""
+        for folder in (self.scratch, self.store):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def _end(self, rows: models.QuerySet["Run"], status: Status, **fields: Any) -> bool:
         with transaction.atomic():
             if not rows.update(status=status, ended=Now(), visitor="", **fields):
                 return False
             if self.lasting:
-                for upload in self.uploads.all():
-                    upload.discard()
-            # The job's links to its uploads lie here, and would keep their content on disk.
-            transaction.on_commit(lambda: shutil.rmtree(self.scratch, ignore_errors=True))
+                # Of runs that share an upload and end together, the lock lets the last one see so.
+                for upload in self.uploads.select_for_update(of=["self"]).order_by("pk"):
+                    if not upload.runs.filter(lasting=True, status__in=OPEN).exists():
+                        upload.discard()
+            transaction.on_commit(self.remove_work)
         return True
 
 

@@ -23,6 +23,7 @@ class Upload(models.Model):
     visitor = models.CharField(max_length=64, db_index=True)
     name = models.CharField(max_length=255)
     size = models.BigIntegerField()
+    open_ended = models.BooleanField(default=False)  # so far, `size` is only a lower bound
     role = models.CharField(max_length=8, choices=Role, default=Role.MODEL)
     metadata = models.TextField(default="")  # the header as it came, which tus wants back
     content = models.CharField(max_length=16, default=Content.UNSEEN.value)
@@ -45,11 +46,13 @@ class Upload(models.Model):
 
     def discard(self) -> None:
         """Delete the file, and the previews and layer lists that were made from it."""
-        path = self.path
+        path, row = self.path, Upload.objects.filter(pk=self.pk)
         with transaction.atomic():
-            for run in self.runs.filter(lasting=False):
-                run.discard()
-            self.delete()
+            row.select_for_update().exists()  # so that no run starts with it meanwhile
+            runs = list(self.runs.defer("report"))
+            row.delete()
+            for run in runs:
+                run.lose_upload(self.name) if run.lasting else run.discard()
             transaction.on_commit(lambda: path.unlink(missing_ok=True))
 
 

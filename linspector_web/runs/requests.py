@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from typing import Annotated, Any, ClassVar
 from uuid import UUID
 
-from linspector_web.jobs.job import Files
+from linspector_web.jobs.job import MODELS, Files
 from probing.hub_policy import allows_hub
 from probing.units.counts import MAX_LEVELS, Thresholds
 from probing_data.catalogue import find_language
@@ -165,4 +165,4 @@ class OnUnits(OnCorpus):
         return Thresholds(self.apart, self.linked, self.levels)
 
     def queue(self, files: Files) -> str:
-        return "models"
+        return MODELS

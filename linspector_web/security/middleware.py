@@ -2,11 +2,12 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from django.conf import settings
-from django.db import OperationalError
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
 from django.utils.deprecation import MiddlewareMixin
 
-from linspector_web.security.refusals import refusal
+from linspector_web.models.outage import is_outage
+from linspector_web.security.refusals import not_found, refusal
 from probing_data.home import servers_fault
 
 Handler: TypeAlias = Callable[[HttpRequest], HttpResponse]
@@ -36,6 +37,8 @@ class Outages(MiddlewareMixin):
             return refusal(request, 400, "The request broke off or stood still. Send it again.")
         if fault := servers_fault(error, settings.HOME):
             return refusal(request, 507, fault)
-        if not isinstance(error, OperationalError):
+        if isinstance(error, ObjectDoesNotExist):  # it was deleted while this request read it
+            return not_found(request, error)
+        if not is_outage(error):
             return None
         return refusal(request, 503, "The site's database is out of reach. Try again in a moment.")

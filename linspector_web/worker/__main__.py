@@ -7,7 +7,11 @@ with warnings.catch_warnings(action="ignore"):  # eventlet tells every user of i
 
 eventlet.monkey_patch()
 
+from django.conf import settings  # noqa: E402
+
 from linspector_web.celery import app  # noqa: E402
 
-ALONE = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
-app.worker_main(["--quiet", "worker", "--pool", "eventlet", *ALONE])
+ALONE = ["--without-mingle", "--without-gossip"]
+# Heartbeats show Flower that the worker is there.
+HEART = "--without-heartbeat" if settings.EMBEDDED_BROKER else "--heartbeat-interval=10"
+app.worker_main(["--quiet", "worker", "--pool", "eventlet", *ALONE, HEART])

@@ -5,43 +5,64 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from linspector_web.jobs.job import FinishedRun, Order
-from linspector_web.models import Run, files_of
+from linspector_web.jobs.job import MODELS, FinishedRun, Order
+from linspector_web.models import Run, Status, files_of
+from linspector_web.models.outage import is_outage
 from linspector_web.runs.catalogue import job_of
-from linspector_web.worker import child
+from linspector_web.worker import child, dispatch, outcomes
+from linspector_web.worker.budget import Budget
 from linspector_web.worker.progress import RunProgress, forget_progress, store_progress
+from linspector_web.worker.slots import Slot
 from probing_data.errors import InputError
 
+T = TypeVar("T")
 logger = logging.getLogger(__name__)
 stopping = threading.Event()
+_budget = Budget(settings.JOB_MEMORY_BYTES)
 REPORT_SECONDS = 0.4
+UNSTORABLE = (
+    "The run ended, but the database refused its result. That is our fault, not your file's. The "
+    "server's log has the details; please tell the site's operator."
+)
 
 
-def perform(run: Run) -> None:
+def perform(run: Run, slot: Slot) -> outcomes.Outcome:
     logger.info("Run %s (%s) started, attempt %d.", run.id, run.kind, run.attempts)
     started = time.monotonic()
     try:
-        outcome = _attempt(run)
-        _insist(lambda: _record(run, outcome))
+        outcome = _attempt(run, slot)
+        conclude(run, outcome)
     finally:
         shutil.rmtree(run.scratch, ignore_errors=True)
     seconds = time.monotonic() - started
     logger.info("Run %s: %s after %.1f s.", run.id, type(outcome).__name__.lower(), seconds)
+    if isinstance(outcome, outcomes.CrowdedOut) and run.queue == MODELS:
+        # It would start again at once, and meet the same jobs.
+        while outcome.others.issubset(_budget.held) and not stopping.wait(REPORT_SECONDS):
+            pass
+    return outcome
 
 
-def _attempt(run: Run) -> child.Outcome:
+def _attempt(run: Run, slot: Slot) -> outcomes.Outcome:
     try:
-        request = run.request
-    except InputError as error:  # an earlier version took it
-        return child.Refused(str(error))
+        order = insist(lambda: _order(run))
+    except InputError as error:  # an earlier version took it, or an upload was deleted
+        return outcomes.Refused(str(error))
+    return child.supervise(order, _Watch(run), settings.JOB_SECONDS, _budget, slot)
+
+
+def _order(run: Run) -> Order:
+    request, files = run.request, files_of(run.uploads.all())
+    if not files.keys() >= set(request.upload_ids()):
+        raise InputError("An upload was deleted before the run started. Upload it again.")
     sources = {each.id: FinishedRun(each.name, each.report or {}) for each in run.sources.all()}
-    order = Order(job_of(run.kind), request, run.scratch, files_of(run.uploads.all()), sources)
-    return child.supervise(order, _Watch(run), settings.JOB_SECONDS)
+    return Order(job_of(run.kind), request, run.scratch, files, sources, run.store, run.queue)
 
 
 class _Watch:
@@ -59,38 +80,56 @@ class _Watch:
             return True
         self.reported = time.monotonic()
         try:
+            if not self.run.renew_lease():
+                return False
             if (state := (progress.step, progress.done, len(progress.partial))) != self.stored:
                 store_progress(self.run, progress)
                 self.stored = state
-            return self.run.renew_lease()
         except DatabaseError:  # the job needs no database, so it outlasts a restart of it
             connection.close()
-            return True
+        return True
 
 
-def _record(run: Run, outcome: child.Outcome) -> None:
+def conclude(run: Run, outcome: outcomes.Outcome) -> None:
+    try:
+        insist(lambda: _record(run, outcome))
+    except Exception as error:
+        if is_outage(error):
+            raise
+        logger.exception("Run %s could not be stored.", run.id)
+        insist(lambda: run.fail(UNSTORABLE))
+    match Run.objects.open().filter(pk=run.pk).values_list("status", "lease", "queue").first():
+        case None:  # a job that was cancelled may have written on for a moment
+            run.remove_work()
+        case (Status.QUEUED, run.lease, queue):
+            dispatch.send_tasks({queue: 1})
+
+
+def _record(run: Run, outcome: outcomes.Outcome) -> None:
     forget_progress(run)
     match outcome:
-        case child.Finished(result, details, title):
+        case outcomes.Finished(result, details, title):
             if title:
                 run.replace_title(title)
             run.finish(result, details)
-        case child.Refused(message, question):
+        case outcomes.Refused(message, question):
             run.fail(message, question)
-        case child.Died():
+        case outcomes.Died():
             run.retry_or_fail()
-        case child.Stopped():
+        case outcomes.Stopped():
             run.hand_back()
+        case outcomes.TooSlow() | outcomes.CrowdedOut():
+            run.hand_back(MODELS)
 
 
-def _insist(write: Callable[[], None]) -> None:
-    """Keep a result through a database outage. After the lease, another attempt takes over."""
+def insist(query: Callable[[], T]) -> T:
+    """Outlast a database outage. After the lease, another attempt takes over."""
     deadline = time.monotonic() + settings.LEASE_SECONDS
     while True:
         try:
-            return write()
-        except DatabaseError:
+            return query()
+        except DatabaseError as error:
             connection.close()
-            if stopping.is_set() or time.monotonic() > deadline:
+            if not is_outage(error) or stopping.is_set() or time.monotonic() > deadline:
                 raise
             time.sleep(1)

@@ -14,73 +14,78 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from django.conf import settings
 
 from linspector_web.config import memory
 from linspector_web.jobs.job import Json, Order
+from linspector_web.worker.budget import Budget
+from linspector_web.worker.outcomes import (
+    CrowdedOut,
+    Died,
+    Finished,
+    Outcome,
+    Refused,
+    Stopped,
+    TooSlow,
+)
 from linspector_web.worker.progress import RunProgress
+from linspector_web.worker.slots import Slot
+
+__all__ = ["Finished", "Refused", "supervise"]
 
 TICK_SECONDS = 0.1
 _SECRETS = {"DATABASE_URL", "CELERY_BROKER_URL", "LINSPECTOR_SECRET_KEY", "LINSPECTOR_ACCESS_KEY"}
 _SECRETS |= {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}
+_looks = Budget(settings.LOOK_MEMORY_BYTES)
 
 
-@dataclass(frozen=True)
-class Finished:
-    result: Json
-    details: list[Json]
-    title: str | None
-
-
-@dataclass(frozen=True)
-class Refused:
-    """A failure that would happen again."""
-
-    message: str
-    question: Json | None = None  # the fields of a `ColumnQuestion`
-
-
-class Died:
-    """The process was killed from outside, or crashed."""
-
-
-class Stopped:
-    """The watcher asked for it."""
-
-
-Outcome: TypeAlias = Finished | Refused | Died | Stopped
-
-
-def supervise(order: Order, watch: Callable[[RunProgress], bool], seconds: float) -> Outcome:
+def supervise(
+    order: Order,
+    watch: Callable[[RunProgress], bool],
+    seconds: float,
+    budget: Budget = _looks,
+    slot: Slot | None = None,
+) -> Outcome:
     """Run a job to its end. `watch` is told its progress, and says whether it should go on."""
-    environment = {name: value for name, value in os.environ.items() if name not in _SECRETS}
-    environment["TMPDIR"] = str(order.scratch)
-    # A visitor must not reach private models, with the operator's Hugging Face login or cache.
-    environment |= {"HF_HUB_DISABLE_IMPLICIT_TOKEN": "1", "LINSPECTOR_FOR_VISITOR": "1"}
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", "linspector_web.jobs"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         bufsize=1 << 16,  # eventlet's default is none, and lines would be read byte by byte
-        env=environment,
+        env=_environment(order, budget),
         start_new_session=True,  # Ctrl-C is for the worker, which hands the run back
     )
     assert process.stdin
-    lines: queue.Queue[bytes] = queue.Queue()
-    threading.Thread(target=_forward, args=(process.stdout, lines), daemon=True).start()
     try:
-        with suppress(BrokenPipeError):
-            process.stdin.write(pickle.dumps(order))
-            process.stdin.flush()  # and it stays open: the child ends itself when it closes
-        return _follow(process.pid, lines, watch, seconds)
+        with budget.shared_with(process.pid):
+            _tell(process, pickle.dumps(order))  # stdin stays open: the child ends when it closes
+            return _follow(process, watch, seconds, budget, slot)
     finally:
         process.kill()
         process.wait()
         with suppress(BrokenPipeError):
             process.stdin.close()
+
+
+def _environment(order: Order, budget: Budget) -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _SECRETS} | {
+        "TMPDIR": str(order.scratch),
+        # A shared store would outlive the uploads, and its speed would tell what others have run.
+        "LINSPECTOR_CACHE_DIR": str(order.store or order.scratch / "store"),
+        "LINSPECTOR_MEMORY_GB": str(budget.size / settings.GB),
+        # A visitor must not reach private models, with the operator's Hugging Face login or cache.
+        "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1",
+        "LINSPECTOR_FOR_VISITOR": "1",
+    }
+
+
+def _tell(process: "subprocess.Popen[bytes]", message: bytes) -> None:
+    assert process.stdin
+    with suppress(BrokenPipeError):
+        process.stdin.write(message)
+        process.stdin.flush()
 
 
 def _forward(stream: Any, lines: "queue.Queue[bytes]") -> None:
@@ -91,10 +96,17 @@ def _forward(stream: Any, lines: "queue.Queue[bytes]") -> None:
 
 
 def _follow(
-    pid: int, lines: "queue.Queue[bytes]", watch: Callable[[RunProgress], bool], seconds: float
+    process: "subprocess.Popen[bytes]",
+    watch: Callable[[RunProgress], bool],
+    seconds: float,
+    budget: Budget,
+    slot: Slot | None,
 ) -> Outcome:
+    lines: queue.Queue[bytes] = queue.Queue()
+    threading.Thread(target=_forward, args=(process.stdout, lines), daemon=True).start()
     deadline = time.monotonic() + seconds
     progress, details, title = RunProgress(), list[Json](), None
+    awaiting_slot = 0  # downloads that have ended
     while watch(progress):
         for line in _arrivals(lines):
             if not line.endswith(b"\n"):
@@ -112,11 +124,27 @@ def _follow(
                     progress.partial.append(partial)
                 case {"step": step, "done": done}:
                     progress.step, progress.done = step, done
+                case {"too_slow": True}:
+                    return TooSlow()
+                case {"downloading": downloading}:
+                    awaiting_slot += not downloading
+                    if slot:
+                        slot.download_start = time.monotonic() if downloading else None
+        if slot:
+            slot.lend_if_idle()
+        if awaiting_slot and (not slot or slot.regain()):
+            _tell(process, bytes(awaiting_slot))
+            awaiting_slot = 0
+        elif awaiting_slot:
+            progress.step = "Downloaded. Waiting for another run to end"
         if time.monotonic() > deadline:
             return Refused(_past_limit(f"took longer than {seconds / 60:g} minutes"))
-        if memory.held_by(pid) > settings.JOB_MEMORY_BYTES:
-            limit = f"{settings.JOB_MEMORY_BYTES / settings.GB:.3g} GB"
+        budget.held[process.pid] = memory.held_by(process.pid)
+        if budget.held[process.pid] > budget.size:
+            limit = f"{budget.size / settings.GB:.3g} GB"
             return Refused(_past_limit(f"needed more than {limit} of memory"))
+        if budget.must_yield(process.pid):
+            return CrowdedOut(frozenset(budget.held) - {process.pid})
     return Stopped()
 
 

@@ -31,7 +31,11 @@ def tidy() -> None:
     Worker.objects.filter(seen__lt=Now() - DAY).delete()
 
     _remove_unclaimed(settings.UPLOAD_ROOT, lambda: (each.path for each in Upload.objects.all()))
-    _remove_unclaimed(settings.WORK_ROOT, lambda: (run.scratch for run in Run.objects.open()))
+    unfinished = Run.objects.open().only("id", "lease")
+    _remove_unclaimed(
+        settings.WORK_ROOT,
+        lambda: (path for run in unfinished for path in (run.scratch, run.store)),
+    )
     kept = Run.objects.filter(ended__gt=Now() - ARTIFACT_LIFE).only("id")
     _remove_unclaimed(settings.ARTIFACT_ROOT, lambda: (run.artifact for run in kept))
 

@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-from linspector_web.api import starting
 from linspector_web.models import Run
 from linspector_web.runs.model_files import model_of
 from linspector_web.runs.probe import ProbeRequest
 from linspector_web.runs.requests import Model
+from linspector_web.worker import dispatch
 
 pytestmark = pytest.mark.django_db
 EXAMPLE = {"kind": "probe", "language": "de", "model": {"example": True}}
@@ -16,7 +16,7 @@ EXAMPLE = {"kind": "probe", "language": "de", "model": {"example": True}}
 
 @pytest.fixture(autouse=True)
 def _no_worker(monkeypatch):
-    monkeypatch.setattr(starting, "wake", lambda queue: None)
+    monkeypatch.setattr(dispatch, "send_tasks", lambda tasks: None)
 
 
 def announce(client, size=10, token="a", **headers):

@@ -94,7 +94,7 @@ def test_a_run_that_is_asked_for_while_the_broker_is_down_is_done_later(composed
 
 def test_a_message_that_comes_twice_starts_nothing(setup, long_run, right_loss):
     run = HeldRun(setup, long_run)
-    setup.shell("from linspector_web.worker.tasks import wake; wake('vectors'); wake('vectors')")
+    setup.shell("from linspector_web.worker.dispatch import *; send_tasks({'vectors': 2})")
     time.sleep(1)
     assert len(setup.processes(JOB)) == 1
     assert (run.end(), run.attempts()) == (right_loss, 1)

@@ -69,7 +69,7 @@ def test_ctrl_c_ends_everything_and_the_run_goes_on_after_a_restart(tmp_path, ve
         assert site.started.pop().wait(90) == 0
         assert wait_until(lambda: all(map(has_ended, family)), 30)
 
-        (site.home / "queue/0_damaged.linspector.msg").touch()
+        (site.home / "queue/vectors/0_damaged").touch()
         site.start().wait_until_healthy()
         assert owner.report(run)["scores"]
         assert "restarting" not in site.log.read_text()

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from linspector_web.jobs.job import Content, Files
+from linspector_web.jobs.job import MODELS, Content, Files
 from linspector_web.runs.requests import Model, OnModel, TaskChoice, Uploads
 from probing.spec import RunSpec
 from probing_data.errors import InputError
@@ -31,10 +31,11 @@ class ProbeRequest(RunSpec, OnModel, TaskChoice):
         super().check()
 
     def queue(self, files: Files) -> str:
+        """The job looks again when it has read the tasks, and moves on if they are too large."""
         contents = {files[upload].content for upload in self.model.uploads}
         vectors = contents & {Content.VECTORS, Content.ZIPPED_VECTORS}
         quick = (vectors or self.model.example) and not self.analyses
-        return "vectors" if quick else "models"
+        return "vectors" if quick else MODELS
 
 
 REQUEST = ProbeRequest

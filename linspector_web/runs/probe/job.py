@@ -1,19 +1,25 @@
 """Probe a model."""
 
 import zipfile
+from contextlib import ExitStack
 from dataclasses import asdict, replace
 from pathlib import Path
 
-import probing
-from linspector_web.jobs.job import Job
+from linspector_web.jobs.job import MODELS, Job, TooSlowError
 from linspector_web.runs.model_files import checkpoints_of, model_of
 from linspector_web.runs.probe import ProbeRequest
 from linspector_web.runs.probe.command import owners_command
 from linspector_web.runs.tasks.job import own_tasks_of
 from probing.pipeline.checkpoints import UNUSED
+from probing.pipeline.plan import Plan, plan_run
+from probing.pipeline.run import PLANNING, carry_out
+from probing.probes.trainer import cost
 from probing.report import Report
 from probing.schema import Score
+from probing_data.progress import portion
 from probing_data.tables import Columns
+
+QUICK_SECONDS = 10
 
 
 def run(request: ProbeRequest, job: Job) -> Report:
@@ -28,7 +34,12 @@ def run(request: ProbeRequest, job: Job) -> Report:
         task_dirs=own.paths,
         **{each.name: getattr(own.columns, each.name) for each in Columns.options()},
     )
-    report = probing.run(spec, progress=job.progress, on_score=show)
+    with ExitStack() as cleanup:
+        plan = plan_run(spec, cleanup, portion(job.progress, 0, PLANNING))
+        if job.queue != MODELS and _fitting_seconds(plan) > QUICK_SECONDS:
+            raise TooSlowError
+        report = carry_out(plan, job.progress, show)
+    job.progress("Saving the result", 1)
     if own.first_reading:
         probed = {task.id for task in report.tasks}
         lines = (line for t in own.first_reading.tasks if t.id in probed for line in t.how_read)
@@ -44,6 +55,14 @@ def run(request: ProbeRequest, job: Job) -> Report:
     if request.model.uploads:
         job.rename(report.model.name)
     return replace(report, command=owners_command(request, job, report))
+
+
+def _fitting_seconds(plan: Plan) -> float:
+    """Roughly, on one core. It grows with rows times labels, which no request shows."""
+    layers = [layer for source in plan.sources.values() for layer in source.layers]
+    widths = [layer.width for layer in layers if layer.name in plan.layers]
+    baselines, probes = 1.5e-6, sum(0.3e-6 + 3e-9 * width for width in widths)
+    return sum(map(cost, plan.tasks)) * (baselines + probes)
 
 
 def _save_probes(report: Report, path: Path) -> None:

@@ -17,6 +17,7 @@ from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.folder import Folder, existing_path
 from probing.sources.provenance import Watched, file_state, watch
 from probing.store import key_of
+from probing_data import waiting
 from probing_data.errors import InputError
 from probing_data.home import writing_in
 from probing_data.progress import Progress, silent
@@ -170,6 +171,7 @@ def _download(model: str, name: str, revision: str, progress: Progress) -> Path:
 
     remedy = "Check the connection; a gated model needs HF_TOKEN."
     with (
+        waiting.for_download(),
         translate_errors(f"Could not download {name} of {model}", remedy),
         writing_in(Path(constants.HF_HUB_CACHE), "HF_HOME"),
     ):
