@@ -26,6 +26,7 @@ SUBCOMMANDS = (
     "embed",
     "predict",
     "compare",
+    "study",
     "units",
     "serve",
     "cache",

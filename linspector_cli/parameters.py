@@ -17,7 +17,7 @@ Model = Annotated[
 Json = Annotated[
     str | None, Option("--json", metavar="FILE|-", help="Write JSON to FILE, or to stdout for -.")
 ]
-SHORT_FLAGS = {"language": ["-l"]}
+SHORT_FLAGS = {"language": ["-l"], "languages": ["-l"]}
 
 
 def with_options(parameter: str, *options: DeclaredOption) -> Callable[[Command], Command]:

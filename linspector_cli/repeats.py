@@ -1,12 +1,45 @@
-"""An option that takes one value is refused if it is given two. Typer would keep the last."""
+"""Options that are given several values.
 
+One that takes a single value is refused, where Typer would keep the last. A command may let its
+list options take values side by side, as in `--language de fr`.
+"""
+
+from collections.abc import Callable, Collection
 from copy import copy
-from typing import Any
+from typing import Any, TypeVar
 
 from typer import Typer
 from typer.core import TyperCommand, TyperOption
 
 from probing_data.errors import InputError
+
+Function = TypeVar("Function", bound=Callable[..., None])
+
+
+def takes_several(*flags: str, but: str) -> Callable[[Function], Function]:
+    """The words after one of `flags` are all its values, up to one that ends with `but`."""
+
+    def decorate(command: Function) -> Function:
+        vars(command)["several"] = flags, but
+        return command
+
+    return decorate
+
+
+def _with_flags_repeated(args: list[str], flags: Collection[str], but: str) -> list[str]:
+    repeated: list[str] = []
+    flag, has_value = None, False
+    for word in args:
+        if word.startswith("-"):
+            name, equals, _ = word.partition("=")
+            flag, has_value = name if name in flags else None, bool(equals)
+        elif has_value and word.lower().endswith(but):
+            flag = None
+        elif flag:
+            repeated += [flag] if has_value else []
+            has_value = True
+        repeated.append(word)
+    return repeated
 
 
 def refuse_repeats(app: Typer) -> None:
@@ -20,6 +53,8 @@ def refuse_repeats(app: Typer) -> None:
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if several := getattr(self.callback, "several", None):
+            args = _with_flags_repeated(args, *several)
         # The same parser, on a copy of the command whose options collect all their values.
         collecting = copy(self)
         collecting.params = [copy(parameter) for parameter in self.params]

@@ -12,6 +12,7 @@ from probing.schema import Notice
 if TYPE_CHECKING:
     from probing.comparison import Comparison
     from probing.report import Report
+    from probing.studies.result import Study
 
 
 def print_notices(notices: Iterable[Notice]) -> None:
@@ -69,6 +70,12 @@ def print_comparison(comparison: "Comparison") -> None:
     _print(comparison.table(), captioned=True)
     if comparison.vocabularies_matter:
         _print(comparison.table(covered=True), captioned=True)
+
+
+def print_study(study: "Study") -> None:
+    print(printable("\n".join(study.summary())))
+    for table in study.tables():
+        _print(table, captioned=True)
 
 
 def _print(table: TextTable, *, captioned: bool = False) -> None:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from probing.schema import Score
     from probing.spec import RunSpec
     from probing.studies.result import Study
+    from probing.studies.run import study
     from probing.studies.spec import StudySpec
     from probing.training.train import train_textcnn
     from probing.units.explain import explain_units
@@ -41,6 +42,7 @@ __all__ = [
     "probe",
     "probe_arrays",
     "run",
+    "study",
     "train_textcnn",
 ]
 
@@ -62,6 +64,7 @@ _MODULES = {
     "probe": "pipeline.run",
     "probe_arrays": "pipeline.from_arrays",
     "run": "pipeline.run",
+    "study": "studies.run",
     "train_textcnn": "training.train",
 }
 

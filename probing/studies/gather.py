@@ -1,7 +1,7 @@
 """A study from reports, whichever way they were made. It runs nothing and reads no file."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -51,12 +51,14 @@ def gather(
     *,
     skipped: Iterable[Skipped] = (),
     transfer: Iterable[Transfer] = (),
+    transfer_errors: Mapping[str, str] | None = None,
 ) -> Study:
     """Rank the models of finished runs. Reports whose models have one name are one model.
 
     results: Reports, or `RunResult`s, which may rename a model or stand for a run with no report.
     skipped: The tasks that a language does not have, from the plan.
     transfer: What `transfer_of` gave for each model.
+    transfer_errors: By model, why it gave nothing.
     """
     given = [each if isinstance(each, RunResult) else RunResult.of(each) for each in results]
     runs, skipped, transfer = tuple(map(_describe, given)), tuple(skipped), tuple(transfer)
@@ -92,6 +94,7 @@ def gather(
             for code in dict.fromkeys(each.language for each in contests)
         },
         transfer=transfer,
+        transfer_errors=dict(transfer_errors or {}),
         notices=notices_of(reports),
         probing_methods=methods_of_cells([report for _, report in reports]),
     )

@@ -1,12 +1,14 @@
 """A study's table for a paper. Columns that do not fit the page go on in a block below."""
 
 from itertools import groupby
+from math import ceil
 
 from probing.exports.latex import escape
 from probing.exports.table import MISSING
-from probing.studies.tables import Entry, Grid, GridColumn
+from probing.studies.grid import Entry, Grid, GridColumn
 
 CHARACTERS = 104  # of a line, at the size below; a wider block is scaled down
+MOST_CHARACTERS = 150  # to keep the table on one page
 LINES = 50  # of a page, with room for the caption
 HEADER_LINES = 4
 LONGEST_NAME = 40  # as far as the columns make room for it
@@ -14,12 +16,12 @@ LONGEST_NAME = 40  # as far as the columns make room for it
 
 def paper_table(grid: Grid) -> str:
     step = LINES - HEADER_LINES
+    per_page = LINES // (min(len(grid.models), step) + HEADER_LINES)
     blocks = [
         (grid.models[start : start + step], columns)
-        for columns in _side_by_side(grid)
+        for columns in _side_by_side(grid, per_page)
         for start in range(0, len(grid.models), step)
     ]
-    per_page = LINES // (min(len(grid.models), step) + HEADER_LINES)
     lines = [r"% Needs \usepackage{booktabs,graphicx}."]
     for start in range(0, len(blocks), per_page):
         tabulars = (_tabular(*block) for block in blocks[start : start + per_page])
@@ -34,15 +36,18 @@ def paper_table(grid: Grid) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _side_by_side(grid: Grid) -> list[list[GridColumn]]:
+def _side_by_side(grid: Grid, per_page: int) -> list[list[GridColumn]]:
     """As few blocks as will do, of about one length."""
 
     def width(column: GridColumn) -> int:
         return 2 + max([len(column.title), *(len(it.text) + 1 for it in column.entries.values())])
 
-    room = CHARACTERS - min(max(map(len, grid.models), default=0), LONGEST_NAME)
+    names = min(max(map(len, grid.models), default=0), LONGEST_NAME)
     total = sum(map(width, grid.columns))
-    blocks: list[list[GridColumn]] = [[] for _ in range(-(-total // room))]
+    count = ceil(total / (CHARACTERS - names))
+    if total / per_page + names <= MOST_CHARACTERS:
+        count = min(count, per_page)
+    blocks: list[list[GridColumn]] = [[] for _ in range(count)]
     used = 0
     for column in grid.columns:
         blocks[used * len(blocks) // total].append(column)

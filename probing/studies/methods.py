@@ -75,10 +75,9 @@ def study_methods(study: StudyRecord) -> str:
 
 
 def _identified(study: StudyRecord, model: str) -> str:
-    runs = [run for run in study.runs if run.model == model and run.status == "done"]
-    if len({run.fingerprint for run in runs}) > 1:
+    if study.differs_by_language(model):
         return f"{model} (a separate model for each language)"
-    run = runs[0]
+    run = next(run for run in study.runs if run.model == model and run.status == "done")
     about = [run.source] if run.source != model else []
     if run.revision or run.fingerprint:
         kind = "revision" if run.revision else "fingerprint"

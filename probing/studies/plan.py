@@ -9,8 +9,10 @@ from typing import Any
 
 from probing.file_names import short_names
 from probing.pipeline.extract import choose_layers
-from probing.sources import open_source
+from probing.pipeline.opening import open_sources
+from probing.schema import FINAL
 from probing.spec import RunSpec
+from probing.store import open_store
 from probing.studies.schema import Skipped
 from probing.studies.selection import Problems, choose_languages, choose_offers
 from probing.studies.spec import LANGUAGE, NamedModel, StudySpec, is_here, varies_by_language
@@ -76,7 +78,8 @@ def plan_study(
             run = run if offer.own else replace(run, task_dirs=())
             runs += [PlannedRun(name, language.code, run.tasks, run)] if offer.all else []
     if open_models:
-        codes = [each.code for each in languages if each not in offers or offers[each].all]
+        idle = {each for each, offer in offers.items() if runs and not offer.all}
+        codes = [each.code for each in languages if each not in idle]
         _check_models(spec, models, codes, problems, portion(progress, 0.5, 1))
     if spec.transfer and len(languages) == 1 and not problems:
         problems.append("Transfer needs two languages or more. Add one, or leave it out.")
@@ -131,4 +134,5 @@ def _check_models(
         for code in codes if varies_by_language(model) else codes[:1] or [""]:
             run = spec.run_spec(model, code, ())
             with problems.noting(name), ExitStack() as cleanup:
-                choose_layers(open_source(run.model, run, cleanup), run.layers)
+                sources, _ = open_sources(run, open_store(run.cache), cleanup)
+                choose_layers(sources[FINAL], run.layers)

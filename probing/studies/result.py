@@ -11,9 +11,10 @@ from probing.exports.figures import Figure
 from probing.exports.table import TextTable
 from probing.results.loading import load_json
 from probing.schema import FORMAT
-from probing.studies import latex, tables, views
+from probing.studies import grid, latex, tables, views
 from probing.studies.figures import study_figures
 from probing.studies.methods import study_methods
+from probing.studies.records import records_of
 from probing.studies.schema import StudyRecord
 from probing.studies.summary import summarise
 from probing_data.errors import InputError
@@ -66,7 +67,7 @@ class Study(StudyRecord, Exportable):
         return "{\n" + ",\n".join(parts) + "\n}\n"
 
     def to_latex(self) -> str:
-        return latex.paper_table(tables.paper_grid(self))
+        return latex.paper_table(grid.paper_grid(self))
 
     def summary(self) -> list[str]:
         return summarise(self)
@@ -75,10 +76,13 @@ class Study(StudyRecord, Exportable):
         return study_methods(self)
 
     def table(self) -> TextTable:
-        return tables.ranking_table(self) if self.ranking else tables.cell_table(self)
+        return tables.ranking_table(self) if self.ranking else tables.score_table(self)
+
+    def tables(self) -> list[TextTable]:
+        return [self.table(), *tables.further_tables(self)]
 
     def records(self) -> list[dict[str, Any]]:
-        return tables.records(self)
+        return records_of(self)
 
     def figures(self) -> dict[str, Figure]:
         return study_figures(self)

@@ -136,6 +136,7 @@ class StudyRecord:
     contrasts: tuple[Contrast, ...] = field(repr=False)
     language_rankings: dict[str, tuple[Standing, ...]] = field(repr=False)
     transfer: tuple[Transfer, ...] = field(repr=False)
+    transfer_errors: dict[str, str] = field(repr=False)  # by model
     notices: tuple[Notice, ...] = field(repr=False)
     probing_methods: str = field(repr=False)  # the sentences on how each cell was measured
 
@@ -160,6 +161,15 @@ class StudyRecord:
         """None if it failed, was skipped or has not run yet."""
         return self._cells.get((model, language, task))
 
+    def differs_by_language(self, model: str) -> bool:
+        """Whether it has other weights in each, as a family of vector files has."""
+        runs = (run for run in self.runs if run.model == model and run.status == "done")
+        return len({run.fingerprint for run in runs}) > 1
+
     @property
     def failed(self) -> list[StudyRun]:
         return [run for run in self.runs if run.status == "failed"]
+
+    @property
+    def has_failures(self) -> bool:
+        return bool(self.failed or self.transfer_errors)

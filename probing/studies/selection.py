@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from glob import escape, iglob
 from pathlib import Path
 
-from probing.studies.spec import ALL, LANGUAGE, StudySpec, in_language, varies_by_language
+from probing.studies.spec import ALL, LANGUAGE, StudySpec, in_language, is_here, varies_by_language
 from probing_data import Language, load_tasks
 from probing_data.catalogue import any_language, find_language, in_task_order
-from probing_data.errors import InputError, suggestion
+from probing_data.errors import InputError, not_found, suggestion
 from probing_data.progress import Progress
 from probing_data.selection import choose_tasks, spellings
 from probing_data.suites import find_suite
@@ -117,5 +117,8 @@ def _offer(spec: StudySpec, language: Language) -> Offer:
     if not shared.task_dirs:
         return Offer([], choose_tasks(suite, language, None))
     folders = [Path(in_language(each, language.code)).expanduser() for each in shared.task_dirs]
+    for folder in folders:
+        if not is_here(folder):
+            raise InputError(not_found(folder))
     _, own = load_tasks(language.code, task_dirs=folders, columns=shared, seed=shared.seed)
     return Offer([task.id for task in own], suite.offers().get(language.code, []))

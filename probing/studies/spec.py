@@ -112,15 +112,18 @@ class StudySpec(OptionSet):
         own = {each.name: options.pop(each.name) for each in cls.options() if each.name in options}
         return cls(**own, shared=RunSpec(model=None, language="", **options))
 
+    def as_options(self) -> dict[str, Any]:
+        """What `of` takes."""
+        values = vars(self.shared) | vars(self)
+        return {each.name: values[each.name] for each in self.all_options()}
+
     def to_dict(self) -> dict[str, Any]:
         """Fit for JSON, if the models are paths or names."""
-        shared = self.shared.to_dict()
-        return {
+        plain = self.shared.to_dict() | {
             "models": [{name: os.fspath(model)} for name, model in self.models],
             "languages": list(self.languages),
-            "transfer": self.transfer,
-            **{name: value for name, value in shared.items() if name not in ("model", *OF_ONE_RUN)},
         }
+        return {name: plain.get(name, value) for name, value in self.as_options().items()}
 
     def run_spec(self, model: Any, language: str, tasks: tuple[str, ...]) -> RunSpec:
         """The run of one of the models, in the language with this code."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from statistics import fmean
 
+from probing.exports.table import signed
 from probing.results.summary import listed
 from probing.studies.schema import Standing, StudyRecord
 from probing.studies.shares import LEAST_ERRORS
@@ -82,25 +83,35 @@ def _scope(study: StudyRecord) -> list[str]:
 
 
 def _transfer(study: StudyRecord) -> list[str]:
-    across = [each for each in study.transfer if each.train_language != each.test_language]
     leads, separate = [], []
     for model in study.ranked_models:
-        own = [each for each in across if each.model == model]
-        if not all(each.same_model for each in own):
+        own = [each for each in study.transfer if each.model == model]
+        across = [each for each in own if each.train_language != each.test_language]
+        if own and study.differs_by_language(model):
             separate.append(model)
-        elif own:
-            lead = fmean(each.value - each.majority for each in own)
-            leads.append(f"{lead:+.2f} for {model}".replace("-", "−", lead < 0))
+        elif across:
+            lead = signed(fmean(each.value - each.majority for each in across))
+            leads.append(f"{lead} for {model}")
     sentences = []
     if leads:
         sentences.append(
             "In another language, a probe's mean score minus that language's majority baseline "
-            f"is {some_of(leads)}. These were not tested against each other."
+            f"is {some_of(leads)}. These means were not tested."
         )
     if separate:
         sentences.append(
-            f"The languages have separate vectors in {some_of(separate)}. Unless those were "
-            "aligned in one space, their transfer scores say nothing about the languages."
+            f"Each language has its own vectors in {some_of(separate)}. Such spaces are not "
+            "aligned unless they were made so, and transfer between them then means nothing."
+        )
+    matrices = Counter(
+        (each.model, each.task)
+        for each in study.transfer
+        if each.train_language == each.test_language
+    )
+    if lacking := sum(size**2 for size in matrices.values()) - len(study.transfer):
+        sentences.append(
+            f"There is no transfer score in {counted(lacking, 'case')}, where two languages share "
+            "fewer than two labels, or their vectors differ in width or layers."
         )
     return sentences
 
@@ -109,6 +120,9 @@ def _gaps(study: StudyRecord) -> list[str]:
     sentences = []
     if failed := [f"{run.model} in {study.language_names[run.language]}" for run in study.failed]:
         sentences.append(f"Failed: {some_of(failed)}.")
+    sentences += [
+        f"The transfer of {it} failed: {why}" for it, why in study.transfer_errors.items()
+    ]
     if pending := sum(run.status == "pending" for run in study.runs):
         sentences.append(
             f"Not finished: {pending:,} of {counted(len(study.runs), 'run')}, so the ranking may "

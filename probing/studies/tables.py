@@ -1,59 +1,9 @@
-"""A study's numbers as rows and tables."""
+"""A study's tables for the terminal, Markdown and a notebook."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
-
-from probing.exports.table import MISSING, TextTable, flatten, number
-from probing.studies.schema import Standing, StudyRecord
+from probing.exports.table import MISSING, TextTable, number
+from probing.studies.schema import Cell, StudyRecord
 from probing.studies.views import transfer_matrix
-from probing.studies.wording import counted, points
-
-MOST_COLUMNS = 30  # with more, a paper's table has a column for each language
-SHARE = "the share of the strongest common baseline's errors that a model removes"
-
-
-class Entry(NamedTuple):
-    text: str
-    best: bool = False
-    tied: bool = False
-
-
-class GridColumn(NamedTuple):
-    group: str  # stands over it and its neighbours
-    title: str
-    entries: dict[str, Entry]  # by model
-
-
-@dataclass(frozen=True)
-class Grid:
-    """A row for each model."""
-
-    caption: str
-    models: list[str]
-    columns: list[GridColumn]
-
-
-def records(study: StudyRecord) -> list[dict[str, Any]]:
-    """A row for each cell, failed ones too, and for each transfer to another language."""
-    benchmarks = {(each.language, each.task): each for each in study.benchmarks}
-    rows: list[dict[str, Any]] = []
-    for run in study.runs:
-        for task in run.tasks:
-            row = {"model": run.model, "language": run.language, "task": task}
-            row |= {"train_language": run.language, "status": run.status}
-            if run.status == "done" and (cell := study.cell(run.model, run.language, task)):
-                row |= vars(benchmarks[run.language, task]) | flatten(vars(cell))
-            rows.append(row | {"error": run.error})
-    for each in study.transfer:
-        if each.train_language != each.test_language:
-            baseline = {"baseline": "majority", "baseline_value": each.majority}
-            rows.append(flatten(vars(each)) | baseline | {"language": each.test_language})
-    columns = (
-        *("model", "language", "task", "train_language", "layer", "metric", "value"),
-        *("interval_low", "interval_high", "rows", "coverage", "baseline", "baseline_value"),
-        *("share", "shared", "best", "tied", "same_model", "status", "error"),
-    )
-    return [{name: ({"status": "done"} | row).get(name) for name in columns} for row in rows]
+from probing.studies.wording import SHARE, counted, points
 
 
 def ranking_table(study: StudyRecord) -> TextTable:
@@ -80,16 +30,30 @@ def ranking_table(study: StudyRecord) -> TextTable:
     )
 
 
-def cell_table(study: StudyRecord) -> TextTable:
+def further_tables(study: StudyRecord) -> list[TextTable]:
+    transfers = dict.fromkeys((each.model, each.task) for each in study.transfer)
+    scores = [score_table(study)] if study.ranking else []
+    return [*scores, *(transfer_table(study, *each) for each in transfers)]
+
+
+def score_table(study: StudyRecord) -> TextTable:
+    def marked(cell: Cell | None) -> str:
+        if not cell:
+            return MISSING
+        mark = "*" if cell.best else "†" if cell.tied else ""
+        return (mark if len(study.models) > 1 else "") + number(cell.value)
+
     rows = [
         [
-            *(each.model, study.language_names[each.language], study.task_names[each.task]),
-            *(each.layer, number(each.value), " to ".join(map(number, each.interval))),
+            *(study.language_names[each.language], study.task_names[each.task]),
+            number(each.baseline_value),
+            *(marked(study.cell(model, each.language, each.task)) for model in study.ranked_models),
         ]
-        for each in study.cells
+        for each in study.benchmarks
     ]
-    header = ["Model", "Language", "Task", "Layer", "Score", "95% interval"]
-    return TextTable("Each cell's score.", header, rows, 4)
+    marks = " * is the best, and a paired test cannot tell † from it."
+    caption = f"Each cell's test score.{marks if len(study.models) > 1 else ''}"
+    return TextTable(caption, ["Language", "Task", "Baseline", *study.ranked_models], rows, 2)
 
 
 def transfer_table(study: StudyRecord, model: str, task: str) -> TextTable:
@@ -104,49 +68,3 @@ def transfer_table(study: StudyRecord, model: str, task: str) -> TextTable:
         "column's (with its majority baseline)."
     )
     return TextTable(caption, ["Trained in", *codes], rows, 1)
-
-
-def paper_grid(study: StudyRecord) -> Grid:
-    """Every cell if they fit a page, and otherwise each language's mean."""
-    if len(study.benchmarks) <= MOST_COLUMNS or len(study.language_rankings) == 1:
-        columns, metrics = _cell_columns(study), {each.metric for each in study.benchmarks}
-        what = " or ".join(sorted(metrics)).replace("spearman", "Spearman's correlation")
-        caption = f"Test {what or 'scores'} (times 100). Mean is that of {SHARE} (%)"
-    else:
-        columns = [
-            GridColumn("", code, _entries(ranking))
-            for code, ranking in study.language_rankings.items()
-        ]
-        caption = f"The mean over each language's tasks of {SHARE} (%). Mean is the same"
-    mean = GridColumn("", "Mean", _entries(study.ranking))
-    caption += (
-        ", over the cells that all models have. The best of a column is bold, and a dagger marks "
-        "those that a paired test cannot tell from it."
-    )
-    return Grid(caption, study.ranked_models, [mean, *columns])
-
-
-def _cell_columns(study: StudyRecord) -> list[GridColumn]:
-    columns = []
-    for task in study.tasks:
-        for language in study.language_rankings:
-            cells = filter(None, (study.cell(model, language, task.id) for model in study.models))
-            entries = {
-                each.model: Entry(f"{each.value * 100:.1f}".replace("-", "−"), each.best, each.tied)
-                for each in cells
-            }
-            titles = (task.name, language)
-            if len(study.language_rankings) == 1:
-                titles = (study.language_names[language], task.name)
-            if entries:
-                columns.append(GridColumn(*titles, entries))
-    return columns
-
-
-def _entries(ranking: tuple[Standing, ...]) -> dict[str, Entry]:
-    entries = {}
-    for each in ranking:
-        best = each.mean == ranking[0].mean
-        tied = not best and each.model in ranking[0].tied_with
-        entries[each.model] = Entry(points(each.mean), best, tied)
-    return entries

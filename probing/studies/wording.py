@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from probing.results.summary import listed
 
 MOST_NAMED = 5
+SHARE = "the share of the strongest common baseline's errors that a model removes"
 
 
 def points(share: float) -> str:

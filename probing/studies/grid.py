@@ -1,0 +1,76 @@
+"""The table of a paper: a row for each model, with the best and its ties marked."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from probing.studies.schema import Standing, StudyRecord
+from probing.studies.wording import SHARE, points
+
+MOST_COLUMNS = 30  # with more, there is a column for each language
+
+
+class Entry(NamedTuple):
+    text: str
+    best: bool = False
+    tied: bool = False
+
+
+class GridColumn(NamedTuple):
+    group: str  # stands over it and its neighbours
+    title: str
+    entries: dict[str, Entry]  # by model
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A row for each model."""
+
+    caption: str
+    models: list[str]
+    columns: list[GridColumn]
+
+
+def paper_grid(study: StudyRecord) -> Grid:
+    """Every cell if they fit a page, and otherwise each language's mean."""
+    if len(study.benchmarks) <= MOST_COLUMNS or len(study.language_rankings) == 1:
+        columns, metrics = _cell_columns(study), {each.metric for each in study.benchmarks}
+        what = " or ".join(sorted(metrics)).replace("spearman", "Spearman's correlation")
+        caption = f"Test {what or 'scores'} (times 100). Mean is that of {SHARE} (%)"
+    else:
+        columns = [
+            GridColumn("", code, _entries(ranking))
+            for code, ranking in study.language_rankings.items()
+        ]
+        caption = f"The mean over each language's tasks of {SHARE} (%). Mean is the same"
+    mean = GridColumn("", "Mean", _entries(study.ranking))
+    caption += (
+        ", over the cells that all models have. The best of a column is bold, and a dagger marks "
+        "those that a paired test cannot tell from it."
+    )
+    return Grid(caption, study.ranked_models, [mean, *columns])
+
+
+def _cell_columns(study: StudyRecord) -> list[GridColumn]:
+    columns = []
+    for task in study.tasks:
+        for language in study.language_rankings:
+            cells = filter(None, (study.cell(model, language, task.id) for model in study.models))
+            entries = {
+                each.model: Entry(f"{each.value * 100:.1f}".replace("-", "−"), each.best, each.tied)
+                for each in cells
+            }
+            titles = (task.name, language)
+            if len(study.language_rankings) == 1:
+                titles = (study.language_names[language], task.name)
+            if entries:
+                columns.append(GridColumn(*titles, entries))
+    return columns
+
+
+def _entries(ranking: tuple[Standing, ...]) -> dict[str, Entry]:
+    entries = {}
+    for each in ranking:
+        best = each.mean == ranking[0].mean
+        tied = not best and each.model in ranking[0].tied_with
+        entries[each.model] = Entry(points(each.mean), best, tied)
+    return entries
