@@ -71,7 +71,7 @@ def _analysis(size: str, rows: int, corpus: Path, model: Path) -> Case:
         page.goto("/textcnn/", wait_until="networkidle")
         page.check("[name=mode][value=corpus]")
         page.set_input_files("#corpus-file input", corpus)
-        page.set_input_files("#units-model input[type=file]", model)
+        page.set_input_files("#model-files input[type=file]", model)
         page.click("#start")
 
     return Case(

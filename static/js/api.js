@@ -6,28 +6,56 @@ export const csrfHeader = () => ({
 });
 
 /** A failure that may pass by itself: no connection, a restart, or too many requests. */
-class Unreachable extends Error {}
+export class Unreachable extends Error {}
+
+const UNREACHABLE = "The server cannot be reached. Check your connection and try again.";
+const SILENCE = 30_000; // after which a connection that gives no answer counts as lost
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+function send(path, options) {
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(), SILENCE);
+  return fetch(API + path, { ...options, signal: controller.signal })
+    .catch(() => {
+      throw new Unreachable(UNREACHABLE);
+    })
+    .finally(() => clearTimeout(timer));
+}
+
 export async function call(method, path, body, headers = {}) {
-  const response = await fetch(API + path, {
+  const response = await send(path, {
     method,
     headers: { "Content-Type": "application/json", ...csrfHeader(), ...headers },
     body: body && JSON.stringify(body),
-  }).catch(() => {
-    throw new Unreachable("The server cannot be reached. Check your connection and try again.");
   });
-  const answer = await response.json().catch(() => null);
+  const answer = await response.json().catch(() => undefined);
+  if (response.ok && answer === undefined && response.status !== 204)
+    throw new Unreachable(UNREACHABLE); // the answer broke off
   if (response.ok) return answer;
   const message = answer?.detail ?? `The server answered ${response.status}. Try again.`;
-  throw response.status >= 500 || response.headers.has("Retry-After")
+  throw (response.status >= 500 && response.status !== 507) || response.headers.has("Retry-After")
     ? new Unreachable(message)
-    : new Error(message);
+    : Object.assign(new Error(message), { field: answer?.field });
 }
 
 export const callUpload = (method, id) =>
-  fetch(`${API}/uploads/${id}`, { method, headers: { "Tus-Resumable": "1.0.0", ...csrfHeader() } });
+  send(`/uploads/${id}`, { method, headers: { "Tus-Resumable": "1.0.0", ...csrfHeader() } });
+
+/** Repeats `action` through any outage, which `say` is told of, and then told "". */
+export async function patiently(action, say, signal) {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      const answer = await action();
+      if (attempt) say("");
+      return answer;
+    } catch (error) {
+      if (!(error instanceof Unreachable) || signal?.aborted) throw error;
+      say("The server cannot be reached. Trying again…");
+      await pause(Math.min(500 * 2 ** attempt, 4000));
+    }
+  }
+}
 
 /** Queues a run. The key makes it safe to ask again when an answer is lost. */
 export async function startRun(request) {
@@ -46,15 +74,9 @@ export async function startRun(request) {
 export async function follow(id, show) {
   const started = Date.now();
   for (;;) {
-    try {
-      const run = await call("GET", `/runs/${id}`);
-      if (run.status !== "queued" && run.status !== "running") return run;
-      show(run.status === "queued" ? waiting(run, Date.now() - started) : run.step, run);
-    } catch (error) {
-      if (!(error instanceof Unreachable)) throw error;
-      show("The server cannot be reached. Trying again…");
-      await pause(2000);
-    }
+    const run = await patiently(() => call("GET", `/runs/${id}`), show);
+    if (run.status !== "queued" && run.status !== "running") return run;
+    show(run.status === "queued" ? waiting(run, Date.now() - started) : run.step, run);
     await pause(Math.min(100 + (Date.now() - started) / 50, 500));
   }
 }
@@ -76,7 +98,7 @@ export async function complete(request, show, signal) {
   signal?.removeEventListener("abort", cancel);
   if (run.status !== "done")
     throw Object.assign(new Error(run.error || "This was cancelled."), { question: run.question });
-  return { id, ...(await call("GET", `/runs/${id}/report`)) };
+  return { id, ...(await patiently(() => call("GET", `/runs/${id}/report`), show, signal)) };
 }
 
 /** Like `complete`, for a question that may be asked again before it is answered. */

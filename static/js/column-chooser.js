@@ -1,5 +1,6 @@
 // How an uploaded table was read, and its first rows with a menu of roles above each column.
 import { element, tell } from "./dom.js";
+import { draft } from "./form/draft.js";
 
 /** @typedef {{table: string, header: string[] | null, rows: string[][]}} FirstRows */
 /** @typedef {Record<string, number>} Roles Each role's column, by its number from 1. */
@@ -42,14 +43,14 @@ export class ColumnChooser {
     this.roles = /** @type {Record<string, string>} */ (ROLES[kind]);
     this.files = files;
     this.labelType = menu(LABEL_TYPES, "");
-    this.#chosen = JSON.parse(sessionStorage.getItem(root.id));
+    this.#chosen = draft.get(root.id);
     if (kind === "task")
       this.#part("actions").prepend(element("label", "The labels are ", this.labelType));
 
     /** @param {Choice | null} choice */
     const choose = (choice) => {
       this.#chosen = choice && { files: files(), choice };
-      sessionStorage.setItem(root.id, JSON.stringify(this.#chosen));
+      draft.set(root.id, this.#chosen);
       onChoice();
     };
     this.#part("use").addEventListener("click", () => this.#fault() || choose(this.#choice()));
@@ -61,6 +62,12 @@ export class ColumnChooser {
       this.edited = true;
       this.#part("status").textContent = this.#fault() || "Press “Use these columns” to go on.";
     });
+  }
+
+  /** What the user must do here before a run can start. */
+  get missing() {
+    const isOpen = this.edited || !this.#part("question").hidden;
+    return isOpen ? "Say what each column holds, and press “Use these columns”." : "";
   }
 
   /** @returns {Choice} The user's choice, as long as the files that it was made for are there. */

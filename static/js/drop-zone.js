@@ -1,6 +1,8 @@
 // A place to drop or choose files, with their uploads below it. It outlasts a reload.
 import { call } from "./api.js";
+import { element, tell } from "./dom.js";
 import { chosenFolder, droppedFiles, named } from "./folders.js";
+import { draft } from "./form/draft.js";
 import { Namesakes } from "./namesakes.js";
 import { covers } from "./sift.js";
 import { Upload } from "./upload.js";
@@ -10,6 +12,7 @@ for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event
 
 export class DropZone {
   uploads = [];
+  #gone = element("p.small.text-body-secondary.text-break.mt-2.mb-0", { hidden: true });
   #namesakes = new Namesakes(
     (upload, name) => this.#rename(upload, name),
     () => this.#changed(),
@@ -21,10 +24,12 @@ export class DropZone {
    * `choice(files)` may give the tasks that the files are for, so that less of them is sent.
    * A file replaces one of its name, unless `recurs(name)` says that different files have that
    * name. `taken()` gives the names of other files that these must be told from.
+   * `onAdd` is called when the user gives files.
    */
   constructor(root, { role, replaces = false, onSettled, choice = () => undefined, ...names }) {
-    const { recurs = () => false, taken = () => [] } = names;
-    Object.assign(this, { root, role, replaces, onSettled, choice, recurs, taken });
+    const { recurs = () => false, taken = () => [], onAdd = () => {} } = names;
+    Object.assign(this, { root, role, replaces, onSettled, choice, recurs, taken, onAdd });
+    root.append(this.#gone);
     root.after(this.#namesakes.root);
     root
       .querySelector(".choose-folder")
@@ -55,10 +60,28 @@ export class DropZone {
     return this.uploads.every((upload) => upload.state === "done");
   }
 
-  async recover() {
-    const stored = JSON.parse(sessionStorage.getItem(this.root.id)) ?? [];
-    const recovering = stored.map((each) => this.#list(each));
-    for (const upload of recovering) if (!(await upload.recover())) this.#remove(upload);
+  /** What the user must do, or wait for, until every file has arrived. */
+  get missing() {
+    const first = (state) => this.uploads.find((upload) => upload.state === state)?.name;
+    const stopped = first("failed") ?? first("paused");
+    if (stopped) return `Choose ${stopped} again, or remove it.`;
+    return this.done ? "" : `Waiting for the upload of ${first("sending")}.`;
+  }
+
+  /** Lists the draft's uploads again, but for those that a run has `spent`. */
+  async recover(spent) {
+    const stored = this.uploads.length ? [] : (draft.get(this.root.id) ?? []); // or the user was quicker
+    const gone = stored.filter(({ id }) => spent.includes(id));
+    const recovering = stored.filter((each) => !gone.includes(each)).map((each) => this.#list(each));
+    for (const upload of recovering) {
+      if (await upload.recover()) continue;
+      gone.push(upload);
+      this.#remove(upload);
+    }
+    draft.set(this.root.id, this.uploads);
+    const more = gone.length > 3 ? ` and ${gone.length - 3} more` : "";
+    const names = gone.slice(0, 3).map(({ name }) => name).join(", ") + more;
+    tell(this.#gone, names && `To use ${names} once more, choose ${gone.length > 1 ? "them" : "it"} again.`);
     this.#seen = this.#signature();
     this.compareNames();
   }
@@ -83,19 +106,10 @@ export class DropZone {
     }
   }
 
-  clear() {
-    for (const upload of this.uploads) this.#remove(upload);
-  }
-
-  /** The uploads now belong to a run. */
-  handOver() {
-    sessionStorage.removeItem(this.root.id);
-  }
-
   #seen = "";
 
   #signature() {
-    return this.uploads.map(({ state, id, name }) => (state === "done" ? id + name : "…")).join();
+    return this.uploads.map(({ state, id, name }) => (state === "done" ? id + name : state)).join();
   }
 
   async #addFolder(finding) {
@@ -110,6 +124,8 @@ export class DropZone {
 
   #add(files) {
     if (!files.length) return;
+    tell(this.#gone);
+    this.onAdd();
     const stopped = (file) =>
       this.uploads.find(
         ({ name, size, state }) =>
@@ -145,6 +161,7 @@ export class DropZone {
         },
       },
     );
+    upload.row.dataset.choice = name;
     this.uploads = [...this.uploads, upload];
     this.root.querySelector(".uploads").append(upload.row);
     return upload;
@@ -165,7 +182,7 @@ export class DropZone {
   }
 
   #changed(byRemoval = false) {
-    sessionStorage.setItem(this.root.id, JSON.stringify(this.uploads));
+    draft.set(this.root.id, this.uploads);
     if (this.#seen !== (this.#seen = this.#signature())) {
       this.compareNames();
       this.onSettled(byRemoval);

@@ -4,10 +4,12 @@ import { count } from "./format.js";
 
 const SHOWN_CLASSES = 8;
 
-export function taskCard({ name, question, rows, classes, numbers, examples, input_type }) {
+/** With `box`, the properties of a tick box, the task can be unticked. */
+export function taskCard({ name, question, rows, classes, numbers, examples, input_type }, box) {
+  const title = box ? element("label", element("input.form-check-input.mt-0.me-2", box), name) : name;
   return element(
     "article.task-card",
-    element("h2.h6.mb-1", name),
+    element("h2.h6.mb-1", title),
     question && element("p.small.mb-2", question),
     rows &&
       element(
@@ -42,16 +44,20 @@ function range({ least, median, greatest }) {
 
 function balance(classes) {
   const sum = (some) => some.reduce((total, [, size]) => total + size, 0);
+  const bars = (some) =>
+    element(
+      "div.balance.small",
+      some.flatMap(([label, size]) => [
+        element("bdi", label),
+        element("progress", { max: total, value: size, ariaHidden: "true" }),
+        element("span.text-end", count(size)),
+      ]),
+    );
+  const total = sum(classes);
   const rest = classes.slice(SHOWN_CLASSES);
-  const shown = classes.slice(0, SHOWN_CLASSES);
-  if (rest.length)
-    shown.push(rest.length === 1 ? rest[0] : [`${rest.length} more classes`, sum(rest)]);
-  return element(
-    "div.balance.small",
-    shown.flatMap(([label, size]) => [
-      element("bdi", label),
-      element("progress", { max: sum(classes), value: size, ariaHidden: "true" }),
-      element("span.text-end", count(size)),
-    ]),
-  );
+  if (rest.length < 2) return bars(classes);
+  const summary = `${count(rest.length)} more classes, with ${count(sum(rest))} rows`;
+  const more = element("details", element("summary.small", summary));
+  more.addEventListener("toggle", () => more.append(bars(rest)), { once: true });
+  return [bars(classes.slice(0, SHOWN_CLASSES)), more];
 }

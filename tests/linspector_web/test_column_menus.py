@@ -93,7 +93,7 @@ def test_the_units_form_asks_and_a_choice_can_be_undone(page, table, vectors):
     chooser.get_by_role("button", name="Undo my choice").click()
     expect(chooser.get_by_role("alert")).to_be_visible()
     choose(chooser, "", "text", "label")
-    page.set_input_files("#units-model input[type=file]", vectors)
+    page.set_input_files("#model-files input[type=file]", vectors)
     page.click("#start")
     expect(page.locator("#labels h2")).to_have_text("Dimensions by label")
     assert "text from 'Wort'" in report_of(page)["how_read"][0]

@@ -90,7 +90,7 @@ def test_training_in_the_page_and_following_its_links(page, browser, site, corpu
     page.set_input_files("#corpus-file input", corpus)
     expect(page.locator("#corpus-preview")).to_contain_text("600 rows, 3 labels")
     (vectors := tmp_path / "start.vec").write_text("quince 1 0 2 1\nbismuth 0 3 1 2\nw1 2 1 0 0\n")
-    page.set_input_files("#units-model input[type=file]", vectors)
+    page.set_input_files("#model-files input[type=file]", vectors)
     expect(page.locator("#model-status")).to_contain_text("start.vec")
     page.click("#options summary")
     for name, value in {"kernels": "8", "epochs": "8", "apart": "0.3", "linked": "0.2"}.items():
@@ -129,7 +129,7 @@ def test_a_heatmap_cell_opens_the_graph_that_the_library_gives(page, corpus, tmp
     page.goto("/textcnn/")
     page.check("[name=mode][value=corpus]")
     page.set_input_files("#corpus-file input", corpus)
-    page.set_input_files("#units-model input[type=file]", model)
+    page.set_input_files("#model-files input[type=file]", model)
     page.click("#start")
     expect(page.locator("#graph svg")).to_be_visible()
 
@@ -156,7 +156,7 @@ def test_a_layer_on_a_task_in_the_page(page, vectors, task):
     expect(page.locator("[name=task] [value='bundled/case']")).to_have_count(1)
     page.click("#own summary")
     page.set_input_files("#units-task input", task)
-    page.set_input_files("#units-model input[type=file]", vectors)
+    page.set_input_files("#model-files input[type=file]", vectors)
     page.click("#start")
     expect(page.locator("#labels h2")).to_have_text("Dimensions by label")
     expect(page.locator("#pair-units mark")).to_have_count(10)

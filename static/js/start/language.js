@@ -1,6 +1,8 @@
 // Step 1: the language and the suite, whose tasks are made ready before anything is uploaded.
 import { LatestRun } from "../api.js";
 import { byId, element, tell } from "../dom.js";
+import { draft } from "../form/draft.js";
+import { retryButton } from "../form/problems.js";
 import { choice, ticked } from "./choice.js";
 
 const OFFLINE_SUITE = "bundled";
@@ -39,6 +41,17 @@ export class LanguageStep {
     return ticked(byId("suites"))[0];
   }
 
+  get missing() {
+    if (!this.fields.language.value) return "Choose a language.";
+    if (!this.language) return "Give the language's name or code.";
+    if (!byId("other").hidden && !this.fields.other.validity.valid) return this.fields.other.title;
+    return this.ready ? "" : "Getting the tasks ready.";
+  }
+
+  resume() {
+    return this.choose(draft.get("suite"));
+  }
+
   /** The ids of the tasks on offer. */
   get tasks() {
     if (!this.ready) return [];
@@ -48,7 +61,8 @@ export class LanguageStep {
   async choose(wanted) {
     const code = this.fields.language.value;
     const offered = this.#suitesOf(code);
-    const suite = offered.includes(wanted) ? wanted : offered[0];
+    const suite = offered.includes(wanted) ? wanted : this.#firstSuite(code);
+    draft.set("suite", suite);
     byId("other").hidden = code !== "other";
     this.#showSuites(code, suite);
     tell(byId("language-notice"));
@@ -66,8 +80,9 @@ export class LanguageStep {
     );
     if (!outcome) return;
     const { report, error = report.error } = outcome;
+    const retry = retryButton(() => this.choose(suite));
     const warn = (message) =>
-      byId("language-notice").replaceChildren(message, element("div.small.mt-1", error));
+      byId("language-notice").replaceChildren(message, element("div.small.mt-1", error), retry);
     byId("language-notice").hidden = !error;
     if (!error) this.catalogue.suites[suite].ready.push(language);
     else if (report) {
@@ -83,6 +98,13 @@ export class LanguageStep {
     }
     this.ready = true;
     this.onChange();
+  }
+
+  /** The first that is on offer, unless it has a single task and the bundled one has more. */
+  #firstSuite(code) {
+    const [first] = this.#suitesOf(code);
+    const size = (id) => this.catalogue.suites[id]?.tasks[code]?.length ?? 0;
+    return size(first) === 1 && size(OFFLINE_SUITE) > 1 ? OFFLINE_SUITE : first;
   }
 
   #suitesOf(code) {

@@ -1,5 +1,7 @@
 // The checkpoints that came among a model's own files, as a choice.
 import { byId, element } from "../dom.js";
+import { offerAllOrNone, option } from "../form/choices.js";
+import { draft } from "../form/draft.js";
 import { ticked } from "./choice.js";
 
 export class SavedCheckpoints {
@@ -8,12 +10,7 @@ export class SavedCheckpoints {
   /** @param {() => void} onChange */
   constructor(onChange) {
     this.#list.addEventListener("change", onChange);
-    for (const [id, checked] of Object.entries({ "all-saved": true, "no-saved": false })) {
-      byId(id).addEventListener("click", () => {
-        for (const box of this.#list.querySelectorAll("input")) box.checked = checked;
-        onChange();
-      });
-    }
+    offerAllOrNone(this.#list);
   }
 
   /** @returns {string[]} */
@@ -29,17 +26,17 @@ export class SavedCheckpoints {
   /**
    * Lists them, once for a model. Those that were dropped one by one are meant to be probed.
    * @param {string[]} names
-   * @param {string[]} dropped The names of the uploads.
+   * @param {{names: string[]}} files The model's uploads.
    * @returns {boolean} Whether that ticked some.
    */
-  offer(names, dropped) {
+  offer(names, files) {
     if (this.#list.children.length) return false;
-    const option = (/** @type {string} */ value) => {
-      const checked = dropped.some((name) => name === value || name.startsWith(`${value}/`));
-      const box = element("input.form-check-input", { type: "checkbox", value, checked });
-      return element("li", element("label.form-check", box, value));
+    const item = (/** @type {string} */ value) => {
+      const defaultChecked = files.names.some((name) => `${name}/`.startsWith(`${value}/`));
+      return element("li", option({ type: "checkbox", name: "saved", value, defaultChecked }));
     };
-    this.#list.replaceChildren(...names.map(option));
+    this.#list.replaceChildren(...names.map(item));
+    draft.keep(this.#list, `${files.names} ${names}`);
     byId("saved").hidden = !names.length;
     return this.chosen.length > 0;
   }

@@ -1,8 +1,9 @@
 // The corpus and its test rows, with a preview of how they are read.
 import { LatestRun } from "../api.js";
 import { ColumnChooser } from "../column-chooser.js";
-import { byId, element, tell } from "../dom.js";
+import { byId, element } from "../dom.js";
 import { DropZone } from "../drop-zone.js";
+import { showProblem } from "../form/problems.js";
 import { count } from "../format.js";
 
 export class CorpusStep {
@@ -22,8 +23,12 @@ export class CorpusStep {
     fields.fine_labels.addEventListener("change", () => this.refresh());
   }
 
-  get ready() {
-    return this.#isRead && !this.columns.edited;
+  get missing() {
+    if (!this.zones[0].uploads.length) return "Choose a corpus.";
+    const unread = [...this.zones, this.columns].find((part) => part.missing)?.missing;
+    if (unread) return unread;
+    if (!byId("corpus-problem").hidden) return "The corpus cannot be used: see its message.";
+    return this.#isRead ? "" : "Reading the corpus.";
   }
 
   get request() {
@@ -31,28 +36,31 @@ export class CorpusStep {
     return { corpus, test, ...this.columns.request, fine_labels: this.fields.fine_labels.checked };
   }
 
+  resume() {
+    return this.refresh();
+  }
+
   async refresh() {
     this.#reading.forget();
     this.columns.show();
     this.#show([]);
     if (this.zones.some((zone) => zone.uploads.length > 1)) {
-      return tell(
-        byId("corpus-problem"),
-        "Give one file as the corpus, and at most one of test rows.",
-      );
+      showProblem(byId("corpus-problem"), "Give one file as the corpus, and at most one of test rows.");
+      return this.onChange();
     }
     if (!this.request.corpus || !this.zones.every((zone) => zone.done)) return;
     const outcome = await this.#reading.ask(
-      { kind: "corpus", ...this.request },
+      { kind: "corpus", ...this.request, use: this.fields.mode.value === "train" ? "training" : "units" },
       "Reading the corpus",
     );
     if (!outcome) return;
-    tell(byId("corpus-problem"), this.columns.show(outcome));
+    showProblem(byId("corpus-problem"), this.columns.show(outcome), () => this.refresh());
     if (outcome.report) this.#show(outcome.report.corpora);
+    else this.onChange();
   }
 
   #show(corpora) {
-    tell(byId("corpus-problem"));
+    showProblem(byId("corpus-problem"));
     byId("corpus-preview").replaceChildren(...corpora.map(card));
     this.#isRead = corpora.length > 0;
     this.onChange();
@@ -72,7 +80,7 @@ function card({ name, rows, labels, commonest, first }, isTest) {
     isTest ? "div.col-md-5" : "div.col-md-7",
     element(
       "article.task-card.h-100",
-      element("h3.h6", `${name}: ${count(rows)} rows, ${count(labels)} labels`),
+      element("h2.h6", `${name}: ${count(rows)} rows, ${count(labels)} labels`),
       element("div.balance.small", balance),
       element("div.small.text-body-secondary.mt-2", samples),
     ),

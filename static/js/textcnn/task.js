@@ -1,8 +1,10 @@
 // The probing task on whose words a layer is explained: one of a suite, or the user's own.
 import { LatestRun } from "../api.js";
 import { ColumnChooser } from "../column-chooser.js";
-import { byId, element, tell } from "../dom.js";
+import { byId, element } from "../dom.js";
 import { DropZone } from "../drop-zone.js";
+import { draft } from "../form/draft.js";
+import { showProblem } from "../form/problems.js";
 
 // Their labels belong to pairs of words, which no single word can stand for.
 const CONTRASTIVE = ["odd-feature", "shared-feature"];
@@ -29,12 +31,24 @@ export class TaskStep {
     fields.task.addEventListener("change", () => this.refresh());
   }
 
-  get ready() {
-    return this.#isPrepared && !this.columns.edited;
+  get missing() {
+    const { language, task, own_task: own } = this.request;
+    if (!this.fields.language.value) return "Choose a language.";
+    if (!language) return "Give the language's name or code.";
+    if (!own && !task) return "Add your own task.";
+    const unread = this.zones[0].missing || this.columns.missing;
+    if (unread) return unread;
+    if (!byId("task-problem").hidden) return "The task cannot be used: see its message.";
+    return this.#isPrepared ? "" : "Getting the task ready.";
+  }
+
+  resume() {
+    return this.#offer();
   }
 
   get request() {
-    const language = this.fields.language.value;
+    const { language: menu, other } = this.fields;
+    const language = menu.value === "other" ? other.value.trim() : menu.value;
     const [suite, task] = this.fields.task.value.split("/");
     const { ids } = this.zones[0];
     return ids.length
@@ -47,19 +61,15 @@ export class TaskStep {
     const { language, suite, task, own_task: own } = this.request;
     this.#preparing.forget();
     this.columns.show();
-    this.fields.task.disabled = Boolean(own) || !language;
+    this.fields.task.disabled = Boolean(own) || !this.fields.task.length;
+    byId("task-replaced").hidden = !own || !this.fields.task.length;
     this.#settle(false);
-    if (!language || !this.zones[0].done || !(own || task)) return;
-    if (!own && this.catalogue.suites[suite].ready.includes(language)) return this.#settle(true);
+    if (!this.zones[0].done || !(own || task)) return;
     const request = own
       ? { kind: "tasks", task_uploads: own, ...this.columns.request }
       : { kind: "prepare", language, suite, tasks: [task] };
-    const outcome = await this.#preparing.ask(request, "Getting the task ready");
-    if (!outcome) return;
-    const problem = this.columns.show(outcome);
-    if (outcome.report?.tasks.length > 1)
-      this.#settle(false, "These files hold several tasks. Give only one.");
-    else this.#settle(!outcome.error, problem);
+    const outcome = await this.#preparing.ask({ ...request, use: "units" }, "Getting the task ready");
+    if (outcome) this.#settle(!outcome.error, this.columns.show(outcome));
   }
 
   #offer() {
@@ -78,12 +88,17 @@ export class TaskStep {
         : "";
     });
     this.fields.task.replaceChildren(...groups);
-    this.refresh();
+    draft.keep(this.fields.task.parentElement, `tasks of ${this.fields.language.value}`);
+    const isOther = this.fields.language.value === "other";
+    byId("other").hidden = !isOther;
+    this.fields.task.parentElement.hidden = isOther;
+    byId("own").open ||= isOther;
+    return this.refresh();
   }
 
   #settle(ready, problem) {
     this.#isPrepared = ready;
-    tell(byId("task-problem"), problem);
+    showProblem(byId("task-problem"), problem, () => this.refresh());
     this.onChange();
   }
 }
