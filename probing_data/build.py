@@ -19,6 +19,7 @@ from probing_data.bulk import in_bulk
 from probing_data.errors import InputError
 from probing_data.inputs import Inputs, read_inputs
 from probing_data.progress import Progress, portion, silent
+from probing_data.remedies import Remedy
 from probing_data.task import OWN, BuiltTasks, Task
 
 
@@ -72,7 +73,7 @@ def build_from(
     if inputs.unimorph and keep_splits:
         raise InputError(
             f"{inputs.unimorph[0][0]} is a UniMorph file, and only a treebank's splits can be "
-            "kept. Leave the file out, or have the words split for you, without --keep-splits."
+            f"kept. Leave the file out, or have the words split for you, {Remedy.POOL_SPLITS}."
         )
     if frequencies and contextual:
         raise InputError("In-sentence tasks use no frequency list. Leave it out.")

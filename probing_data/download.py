@@ -13,6 +13,7 @@ from urllib.parse import quote, urlsplit
 from probing_data.errors import InputError
 from probing_data.home import home, writing_in
 from probing_data.rate_limit import TOO_MANY_REQUESTS, retry_after, with_retries
+from probing_data.remedies import Remedy
 
 UPSTREAM = (
     "https://raw.githubusercontent.com/UKPLab/linspector/46a7cca6ad34dc673feb47c4d452f1248d5e635b"
@@ -76,9 +77,7 @@ class RemoteFile:
             cause, remedy = self._explain(error)
             refusal = DataUnavailableError(
                 f"Could not get the task data from {place}: {cause}. "
-                f"{remedy}, or set LINSPECTOR_DATA_MIRROR to a URL or "
-                "folder with a copy of github.com/UKPLab/linspector, or use the bundled suite "
-                "(--suite bundled), which needs no network."
+                f"{remedy}, or {Remedy.USE_OTHER_DATA}, which needs no network."
             )
             refusal.only_this_file = self.path in cause
             raise refusal from error

@@ -5,7 +5,16 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Something that the user can put right. The message gives the place, cause and remedy."""
+    """Something that the user can put right. The message gives the place, cause and remedy.
+
+    `option` names the option at fault, so that a form can show the message at its field.
+    """
+
+    option: str | None = None
+
+    def __init__(self, *message: object, option: str | None = None) -> None:
+        super().__init__(*message)
+        self.option = option
 
 
 def not_found(path: object, more: str = "Check the path.") -> str:

@@ -11,6 +11,7 @@ from linspector_web.models import Status
 
 class Refusal(Schema):
     detail: str = Field(description="The cause and the remedy, fit to show to a person.")
+    field: str | None = Field(None, description="The request's field at fault, if it is known.")
 
 
 def refusals(*statuses: int) -> dict[int, Any]:

@@ -48,7 +48,8 @@ def parse_request(request_type: type[Request], parameters: Json) -> Request:
         return cast(Request, _adapter(request_type).validate_python(parameters))
     except ValidationError as error:
         fault = error.errors()[0]
-        raise InputError(str(fault.get("ctx", {}).get("error", fault["msg"]))) from error
+        cause = fault.get("ctx", {}).get("error", fault["msg"])
+        raise InputError(str(cause), option=getattr(cause, "option", None)) from error
 
 
 def any_request() -> Any:

@@ -5,13 +5,13 @@ They are plain dataclasses, since every job imports them. `catalogue.py` makes t
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 from uuid import UUID
 
 from linspector_web.jobs.job import MODELS, Files
-from probing.hub_policy import allows_hub
+from probing.hub_policy import allows_hub, hub_name
 from probing.units.counts import MAX_LEVELS, Thresholds
-from probing_data.catalogue import find_language
+from probing_data.catalogue import any_language, find_language
 from probing_data.errors import InputError
 from probing_data.selection import choose_tasks
 from probing_data.suites import DEFAULT_SUITE, find_suite
@@ -28,6 +28,7 @@ class About:
 Names = tuple[str, ...]
 Uploads = tuple[UUID, ...]
 Member = Annotated[str | None, About("The file to use, where there are several.")]
+ForUnits = Annotated[Literal["units"] | None, About("Refuse what `units` could not explain.")]
 Correlation = Annotated[float, About(ge=-1, le=1)]
 
 
@@ -73,8 +74,11 @@ class Model:
     """Exactly one of the three."""
 
     uploads: Annotated[Uploads, About("One file, or the several files of one model.")] = ()
-    hub: Annotated[str, About("A Hugging Face name.")] = ""
+    hub: Annotated[str, About("A Hugging Face name, or the address of its page.")] = ""
     example: Annotated[bool, About("The German vectors that ship with Linspector.")] = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "hub", hub_name(self.hub))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,7 +101,8 @@ class OnModel(RunRequest):
         if self.model.hub and not allows_hub(self.model.hub):
             raise InputError(
                 f"This server does not fetch '{self.model.hub}' from the Hub. Upload the model's "
-                "folder as a zip file instead, or ask the site's operator to allow the name."
+                "folder as a zip file instead, or ask the site's operator to allow the name.",
+                option="model",
             )
         if self.revisions and not self.model.hub:
             raise InputError("Revisions belong to a Hub model. Upload checkpoints instead.")
@@ -131,7 +136,9 @@ class TaskChoice(OnSuite, OnOwnTasks):
 
     def check(self) -> None:
         super().check()
-        if not self.task_uploads:
+        if self.task_uploads:
+            any_language(self.language)
+        else:
             self.check_suite()
 
     def can_use_sifted(self, choice: "TaskChoice") -> bool:

@@ -8,7 +8,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 
 from linspector_web.security.middleware import Handler
-from linspector_web.security.refusals import refusal
+from linspector_web.security.refusals import is_from_page, refusal, wants_html
 
 HEADER = "X-Access-Key"
 
@@ -17,8 +17,10 @@ def require_access_key(get_response: Handler) -> Handler:
     def handle(request: HttpRequest) -> HttpResponse:
         if not settings.ACCESS_KEY or _has_access(request):
             return get_response(request)
-        if request.path.startswith("/api/"):
+        if not is_from_page(request):
             return refusal(request, 401, f"This site needs its access key, in the {HEADER} header.")
+        if not wants_html(request):
+            return refusal(request, 401, "This site needs its access key. Reload the page.")
         return redirect(f"{reverse('enter')}?{urlencode({'next': request.get_full_path()})}")
 
     return handle

@@ -3,10 +3,26 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from probing_data.remedies import in_page
 
-def refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": message}, status=status)
+
+def is_from_page(request: HttpRequest) -> bool:
+    """Whether a browser asks: our pages' scripts send this header, and a link wants HTML."""
+    return "X-CSRFToken" in request.headers or wants_html(request)
+
+
+def wants_html(request: HttpRequest) -> bool:
+    return not request.path.startswith("/api/") or "text/html" in request.headers.get("Accept", "")
+
+
+def refusal(
+    request: HttpRequest, status: int, message: str, field: str | None = None
+) -> HttpResponse:
+    if is_from_page(request):
+        message = in_page(message)
+    if not wants_html(request):
+        answer = {"detail": message} | ({"field": field} if field else {})
+        return JsonResponse(answer, status=status)
     return render(request, "message.html", {"message": message, "status": status}, status=status)
 
 

@@ -17,6 +17,8 @@ from linspector_web.jobs.job import Json
 from linspector_web.models import Detail, Run
 from linspector_web.runs.page import ResultPage, page_of
 from linspector_web.security.owners import owner_of
+from linspector_web.security.refusals import is_from_page
+from probing_data.remedies import in_page
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class VisibleRun:
 
     run: Run
     owned: bool
+    is_for_page: bool = False  # which has its own words for some remedies
 
     @classmethod
     def of(cls, request: HttpRequest, run_id: UUID) -> "VisibleRun":
@@ -32,7 +35,7 @@ class VisibleRun:
         owned = run is not None and run.owner == owner_of(request)
         if run is None or not (owned or run.lasting):
             raise Http404
-        return cls(run, owned)
+        return cls(run, owned, is_from_page(request))
 
     @property
     def sees_text(self) -> bool:
@@ -41,9 +44,13 @@ class VisibleRun:
     @property
     def error(self) -> str:
         """A failure may quote a line of an upload, so only the owner reads it."""
-        if self.owned or not self.run.error:
+        if not self.owned:
+            return self.run.error and "The run failed. Its owner can see why."
+        if not self.is_for_page:
             return self.run.error
-        return "The run failed. Its owner can see why."
+        if self.question and self.question["needed"]:
+            return f"{self.question['table']}: {self.question['problem']}"
+        return in_page(self.run.error)
 
     @property
     def question(self) -> Json | None:

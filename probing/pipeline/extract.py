@@ -26,6 +26,7 @@ from probing_data.catalogue import any_language, find_language
 from probing_data.errors import InputError, suggestion
 from probing_data.options import names_in
 from probing_data.progress import Progress, portion, silent
+from probing_data.remedies import Remedy
 from probing_data.task import InSentence, Target, WholeSentence, tokens_of
 
 LOADING = 0.1  # of the progress
@@ -132,11 +133,11 @@ def check_chat_template(source: Source, targets: Sequence[Target], options: Opti
     if not all(isinstance(target, WholeSentence) for target in targets):
         raise InputError(
             "A chat template is for whole sentences, and some of these inputs are words. "
-            "Leave out --chat-template, or give only sentences."
+            f"{Remedy.OMIT_CHAT_TEMPLATE}, or give only sentences."
         )
     if not source.chat_template():
         raise InputError(
-            f"{source.name} has no chat template. Leave out --chat-template, or give an "
+            f"{source.name} has no chat template. {Remedy.OMIT_CHAT_TEMPLATE}, or give an "
             "instruction-tuned transformer with its tokenizer's files."
         )
 

@@ -135,6 +135,9 @@ class Source(ABC):
             self.name, f"Linspector reads only vectors from its format, {self.format}"
         )
 
+    def check(self) -> None:  # noqa: B027 (most sources are checked in full when they are made)
+        """Refuse now what `session` would, as far as that is quick and needs no download."""
+
     def tries_bfloat16(self) -> bool:
         """Whether its precision is `auto`, and a trial decides what that means."""
         return False

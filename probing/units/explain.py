@@ -18,12 +18,14 @@ from probing.units.activations import ActivationSource
 from probing.units.activations.task import LayersOnTask
 from probing.units.activations.textcnn import TextCnnOnCorpus
 from probing.units.analysis import analyse
+from probing.units.checks import check_archive
 from probing.units.counts import Thresholds
 from probing.units.explanation import Explanation
 from probing_data import InputError, Language, Task, load_tasks
 from probing_data.corpus import Corpus, CorpusLike, as_corpus
 from probing_data.options import names_in
 from probing_data.progress import Progress, portion, silent
+from probing_data.remedies import Remedy
 from probing_data.suites import DEFAULT_SUITE
 from probing_data.tables import Columns
 
@@ -107,11 +109,7 @@ def _on_corpus(
     if isinstance(model, TextCnn):
         read = as_corpus(corpus, columns, model.labels)
         return TextCnnOnCorpus(model, read), read
-    if model.format != "AllenNLP archive":
-        raise InputError(
-            f"{model.name} has no kernels that read a sentence: a corpus goes with a TextCNN or "
-            "an AllenNLP CNN classifier. Give a language and a task instead."
-        )
+    check_archive(model)
     from probing.units.activations.allennlp import AllenNlpOnCorpus  # imports torch
 
     read = as_corpus(corpus, columns)
@@ -128,7 +126,7 @@ def _one_task(
     progress: Progress,
 ) -> tuple[Language, Task]:
     if not folders and len(names_in(task)) != 1:
-        raise InputError("Name one task, such as case. `linspector tasks list` shows them all.")
+        raise InputError(f"Name one task, such as case; {Remedy.LIST_TASKS}.")
     found, tasks = load_tasks(
         language,
         task,

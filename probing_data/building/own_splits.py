@@ -7,6 +7,7 @@ from typing import NamedTuple
 from probing_data.building.conllu import Sentence
 from probing_data.chance import lot
 from probing_data.errors import InputError
+from probing_data.remedies import Remedy
 from probing_data.task import SIZES, SPLITS
 
 SPLIT_IN_NAME = re.compile(
@@ -16,7 +17,7 @@ SPLIT_IN_NAME = re.compile(
 )
 DEV_SHARE = SIZES[1] / (SIZES[0] + SIZES[1])  # of the training sentences, if there is no dev file
 SHOWN_FILES = 3
-_OR_POOL = "or have the sentences split for you, without --keep-splits"
+_OR_POOL = f"or have the sentences split for you, {Remedy.POOL_SPLITS}"
 
 
 class OwnSplits(NamedTuple):
@@ -54,7 +55,7 @@ def pooling_notes(sentences: Iterable[Sentence]) -> list[str]:
         return []
     return [
         "The files were pooled and split afresh. To keep the treebank's own splits, give its "
-        "train and test files with --keep-splits."
+        f"train and test files {Remedy.KEEP_SPLITS}."
     ]
 
 

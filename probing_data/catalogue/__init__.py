@@ -10,6 +10,7 @@ from pathlib import Path
 
 from probing_data.catalogue.drop_ins import about, language_folders, subfolders
 from probing_data.errors import InputError, suggestion
+from probing_data.remedies import Remedy
 
 FOLDER = Path(__file__).parent
 MAX_LANGUAGE_CHARACTERS = 60
@@ -61,7 +62,8 @@ def any_language(typed: str) -> Language:
     name = " ".join(typed.split())
     if not name or len(name) > MAX_LANGUAGE_CHARACTERS:
         raise InputError(
-            f"Give the language's code or name, in 1 to {MAX_LANGUAGE_CHARACTERS} characters."
+            f"Give the language's code or name, in 1 to {MAX_LANGUAGE_CHARACTERS} characters.",
+            option="language",
         )
     code = re.sub(r"[-_][A-Za-z]{2}$", "", name)
     return _named(name, languages()) or _named(code, languages()) or Language(name.lower(), name)
@@ -74,7 +76,8 @@ def find_language(typed: str) -> Language:
     names = (language.name for language in languages())
     raise InputError(
         f"Unknown language '{typed}'.{suggestion(typed, names)} Give a code such as 'de' or an "
-        "English name such as 'German'; `linspector tasks list` shows them all."
+        f"English name such as 'German'; {Remedy.LIST_TASKS}.",
+        option="language",
     )
 
 

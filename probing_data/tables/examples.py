@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from unicodedata import normalize
 
 from probing_data.errors import InputError
+from probing_data.remedies import Remedy
 from probing_data.tables.columns import ROLES, Columns
 from probing_data.tables.labels import (
     NUMBER,
@@ -200,7 +201,7 @@ def _check_labels(
     if examples.label_type == LabelType.NUMBER:
         for label in (label for label in new if as_number(label) is None):
             problem = (
-                f"the label '{label[:40]}' is no number. Correct it, or add --label-type class."
+                f"the label '{label[:40]}' is no number. Correct it, or {Remedy.READ_AS_CLASSES}."
             )
             raise examples.error("label", label, problem)
         return

@@ -72,7 +72,9 @@ export class DropZone {
   async recover(spent) {
     const stored = this.uploads.length ? [] : (draft.get(this.root.id) ?? []); // or the user was quicker
     const gone = stored.filter(({ id }) => spent.includes(id));
-    const recovering = stored.filter((each) => !gone.includes(each)).map((each) => this.#list(each));
+    const recovering = stored
+      .filter((each) => !gone.includes(each))
+      .map((each) => this.#list(each));
     for (const upload of recovering) {
       if (await upload.recover()) continue;
       gone.push(upload);
@@ -80,8 +82,15 @@ export class DropZone {
     }
     draft.set(this.root.id, this.uploads);
     const more = gone.length > 3 ? ` and ${gone.length - 3} more` : "";
-    const names = gone.slice(0, 3).map(({ name }) => name).join(", ") + more;
-    tell(this.#gone, names && `To use ${names} once more, choose ${gone.length > 1 ? "them" : "it"} again.`);
+    const names =
+      gone
+        .slice(0, 3)
+        .map(({ name }) => name)
+        .join(", ") + more;
+    tell(
+      this.#gone,
+      names && `To use ${names} once more, choose ${gone.length > 1 ? "them" : "it"} again.`,
+    );
     this.#seen = this.#signature();
     this.compareNames();
   }

@@ -6,7 +6,9 @@ const SHOWN_CLASSES = 8;
 
 /** With `box`, the properties of a tick box, the task can be unticked. */
 export function taskCard({ name, question, rows, classes, numbers, examples, input_type }, box) {
-  const title = box ? element("label", element("input.form-check-input.mt-0.me-2", box), name) : name;
+  const title = box
+    ? element("label", element("input.form-check-input.mt-0.me-2", box), name)
+    : name;
   return element(
     "article.task-card",
     element("h2.h6.mb-1", title),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from linspector_web.jobs.job import Job
 from linspector_web.runs.corpus import CorpusRequest
 from linspector_web.runs.requests import OnCorpus
+from probing.training.splitting import split_corpus
 from probing_data.corpus import Corpus, how_read, read_corpus
 from probing_data.task import Preview
 
@@ -29,7 +30,10 @@ class CorpusPreview:
 
 
 def run(request: CorpusRequest, job: Job) -> CorpusPreview:
-    corpora = [each for each in corpora_of(request, job) if each]
+    corpus, test = corpora_of(request, job)
+    if corpus and request.use == "training":
+        split_corpus(corpus, test, seed=0)
+    corpora = [each for each in (corpus, test) if each]
     return CorpusPreview(list(map(_summarise, corpora)), how_read(*corpora), corpora[0].preview)
 
 

@@ -1,11 +1,16 @@
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
-from linspector_web.runs.requests import OnModel
+from linspector_web.runs.requests import About, OnModel
 
 
 @dataclass(frozen=True, kw_only=True)
 class InspectRequest(OnModel):
     """List a model's layers, and check its checkpoints."""
+
+    use: Annotated[
+        Literal["classifier"] | None, About("Refuse a model that is not fit for this use.")
+    ] = None
 
 
 REQUEST = InspectRequest

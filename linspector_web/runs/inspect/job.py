@@ -10,6 +10,7 @@ from probing.pipeline.checkpoints import open_checkpoints
 from probing.sources import SeveralModelsError, open_source
 from probing.sources.base import Layer
 from probing.spec import Options
+from probing.units.checks import check_classifier
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ def run(request: InspectRequest, job: Job) -> OneModel | SeveralModels:
             source = open_source(model_of(request, job, options), options, cleanup)
         except SeveralModelsError as error:
             return SeveralModels(list(error.members))
+        if request.use == "classifier":
+            check_classifier(source)
+        source.check()
         checkpoints = checkpoints_of(request, job)
         return OneModel(
             source.name,

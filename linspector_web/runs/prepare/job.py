@@ -7,6 +7,7 @@ from linspector_web.jobs.job import Job
 from linspector_web.runs.prepare import PrepareRequest
 from probing_data import find_language
 from probing_data.download import DataUnavailableError
+from probing_data.remedies import in_page
 from probing_data.selection import choose_tasks
 from probing_data.suites import find_suite
 
@@ -31,5 +32,10 @@ def run(request: PrepareRequest, job: Job) -> ReadyTasks:
                 suite.load(language, [task], job.progress)
         if not (ready := [task for task in wanted if suite.is_ready(language.code, task)]):
             raise
-        return ReadyTasks(ready, str(error))
+        return ReadyTasks(ready, in_page(str(error)))
+    if request.use == "units":
+        from probing.units.checks import check_task
+
+        for loaded in suite.load(language, wanted, job.progress):
+            check_task(loaded)
     return ReadyTasks(wanted)

@@ -26,7 +26,8 @@ class ProbeRequest(RunSpec, OnModel, TaskChoice):
         if self.chat_template and (self.model.uploads or self.checkpoints):
             raise InputError(
                 "A chat template is a program, and this site runs nothing that was uploaded. "
-                "Give the model by its Hub name, or use the command on your own machine."
+                "Give the model by its Hub name, or use the command on your own machine.",
+                option="chat_template",
             )
         super().check()
 

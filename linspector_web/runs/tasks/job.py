@@ -8,6 +8,8 @@ from linspector_web.jobs.job import Job
 from linspector_web.runs.requests import OnOwnTasks
 from linspector_web.runs.tasks import TasksRequest
 from probing_data import BuiltTasks, read_own_tasks, require_tasks, summarise, write_tasks
+from probing_data.errors import InputError
+from probing_data.remedies import in_page
 from probing_data.summary import TaskSummary
 from probing_data.tables import Columns
 from probing_data.task import Preview
@@ -25,11 +27,18 @@ class TasksPreview:
 
 def run(request: TasksRequest, job: Job) -> TasksPreview:
     built, written = _write_tasks(request, job)
+    if request.use == "units":
+        from probing.units.checks import check_task
+
+        if len(built.tasks) > 1:
+            raise InputError("These files hold several tasks. Give only one.")
+        check_task(built.tasks[0])
     Path(shutil.make_archive(str(written), "zip", written)).replace(job.artifact)
     lines = dict.fromkeys(line for task in built.tasks for line in task.how_read)
     of_tables = [line for line in lines if line not in built.notes]
     summaries = list(map(summarise, built.tasks))
-    return TasksPreview(summaries, built.skipped, built.notes, of_tables, built.preview)
+    notes = list(map(in_page, built.notes))
+    return TasksPreview(summaries, built.skipped, notes, of_tables, built.preview)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from linspector_web.runs.requests import About, Names, OnModel, OnUnits, Uploads
 from probing.spec import Pooling
-from probing_data.catalogue import find_language
+from probing_data.catalogue import any_language, find_language
 from probing_data.errors import InputError
 from probing_data.selection import choose_tasks
 from probing_data.suites import DEFAULT_SUITE, find_suite
@@ -32,7 +32,9 @@ class UnitsRequest(OnModel, OnUnits):
         complete = self.language and (self.task or self.own_task) and not self.test
         if bool(self.corpus) == on_task or (on_task and not complete):
             raise InputError("Give either a corpus, or a language and a task.")
-        if self.language and not self.own_task:
+        if self.language and self.own_task:
+            any_language(self.language)
+        elif self.language:
             choose_tasks(find_suite(self.suite), find_language(self.language), self.task)
 
 

@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from probing.hub_policy import allows_hub, hub_patterns
+from probing.hub_policy import allows_hub, hub_name, hub_patterns
 from probing.sources import model2vec, onnx, transformer
 from probing.sources.base import Source
 from probing.sources.hub.names import NAME, Revision, looks_like_path
@@ -16,6 +16,8 @@ __all__ = ["Revision", "open_hub", "open_name"]
 
 def open_name(name: str, options: Options) -> Source | None:
     """For text that is no path on this machine, but may be a mistyped one."""
+    if hub_name(name) != name:
+        return open_hub(name, options)
     if not NAME.fullmatch(name) or looks_like_path(name) or not hub_patterns():
         return None
     return _open(name, options, not_found(name, ""))
@@ -23,7 +25,7 @@ def open_name(name: str, options: Options) -> Source | None:
 
 def open_hub(name: str, options: Options) -> Source:
     """The Hub's model of that name. No name makes it read a path on this machine."""
-    if not NAME.fullmatch(name):
+    if not NAME.fullmatch(name := hub_name(name)):
         raise InputError(
             "That is not the name of a model on the Hugging Face Hub. "
             "A name looks like google-bert/bert-base-multilingual-cased."

@@ -21,6 +21,7 @@ from probing_data import waiting
 from probing_data.errors import InputError
 from probing_data.home import writing_in
 from probing_data.progress import Progress, silent
+from probing_data.remedies import Remedy
 
 MAIN = "main"
 # Every model has one of these, so it shows where the cache keeps a revision.
@@ -169,7 +170,7 @@ def _download(model: str, name: str, revision: str, progress: Progress) -> Path:
             step = f"Downloading {name} of {model} ({self.size / 1e6:,.0f} MB)"
             progress(step, min(1.0, self.done / max(self.size, 1)))
 
-    remedy = "Check the connection; a gated model needs HF_TOKEN."
+    remedy = f"Check the connection; {Remedy.USE_TOKEN}."
     with (
         waiting.for_download(),
         translate_errors(f"Could not download {name} of {model}", remedy),

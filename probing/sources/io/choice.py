@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from probing_data.errors import InputError, suggestion
+from probing_data.remedies import Remedy
 
 LISTED = 20
 
@@ -16,10 +17,7 @@ class SeveralModelsError(InputError):
         self.members = sorted(members)
 
     def __str__(self) -> str:
-        return (
-            f"{self.name} holds several models: {_listed(self.members)}. "
-            "Choose one with --member NAME."
-        )
+        return f"{self.name} holds several models: {_listed(self.members)}. {Remedy.CHOOSE_MEMBER}."
 
 
 def choose(name: str, paths: Collection[str], member: str | None) -> str:

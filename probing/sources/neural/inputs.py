@@ -20,6 +20,7 @@ from probing.sources.neural.store import Parts
 from probing.sources.pooling import Pool, pooled_positions
 from probing.spec import Options, Pooling
 from probing_data.errors import InputError
+from probing_data.remedies import Remedy
 from probing_data.task import Target, WholeSentence, in_running_text
 
 MAX_LENGTH = 2048  # of an input, even if the model takes more: attention's cost is quadratic
@@ -139,8 +140,8 @@ def _add_sentences(
         if (room := max_length - len(sentence.before) - len(sentence.after)) < 1:
             raise InputError(
                 f"The model reads {max_length:,} pieces at once, and its special tokens or chat "
-                "template leave no room for a sentence. Leave out --chat-template, or check the "
-                "tokenizer's model_max_length."
+                f"template leave no room for a sentence. {Remedy.OMIT_CHAT_TEMPLATE}, or check "
+                "the tokenizer's model_max_length."
             )
         plan.too_long[row] = len(sentence.own) > room
         inputs = list(windows(sentence, pooling, room, causal=causal, prompted=bool(prompter)))

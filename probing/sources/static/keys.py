@@ -8,6 +8,7 @@ from probing.arrays import Flags, Indices
 from probing.schema import LookupSummary, Notice
 from probing.sources.static.lookup import NO_WORD, Lookup
 from probing_data.errors import InputError
+from probing_data.remedies import Remedy
 
 SAMPLE = 100
 MOST = 0.8  # of the sample; a few keys, such as `</s>`, are never wrapped
@@ -99,7 +100,7 @@ class Keys:
                 if "<language>" in wrapping.pattern and not self._lookup.language:
                     raise InputError(
                         f"The keys of {self._name} start with a language code. "
-                        "Choose a language with --language."
+                        f"{Remedy.CHOOSE_LANGUAGE}."
                     )
                 return wrapping
         return None

@@ -40,6 +40,9 @@ class SavedTextCnn(Source):
     def sees_spelling(self, layer: str) -> bool:
         return False
 
+    def check(self) -> None:
+        self.load()
+
     def load(self) -> "TextCnn":
         from probing.sources.textcnn.storage import load
 

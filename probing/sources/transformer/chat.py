@@ -16,11 +16,12 @@ from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.pieces import Tokenization
 from probing.sources.neural.sentences import Framed
 from probing.sources.transformer.layout import Layout
+from probing_data.remedies import Remedy
 
 MAX_CHARACTERS = 100_000  # of a template, and of what it writes
 MAX_STEPS = 100_000
 PLACEHOLDER = "Linspector0sentence"
-REMEDY = "Leave out --chat-template."
+REMEDY = f"{Remedy.OMIT_CHAT_TEMPLATE}."
 
 
 def saved_template(layout: Layout) -> str | None:

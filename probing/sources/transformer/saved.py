@@ -31,12 +31,18 @@ from probing.sources.transformer.head import check_files
 from probing.sources.transformer.layout import WEIGHTS, Layout, find_layout
 from probing.sources.transformer.lora import Lora, is_adapter_alone, separate
 from probing.sources.transformer.source import LoadedModel, Transformer
-from probing.sources.transformer.tokenizer import has_tokenizer, load_tokenizer, same_vocabulary
+from probing.sources.transformer.tokenizer import (
+    has_tokenizer,
+    load_tokenizer,
+    require_tokenizer,
+    same_vocabulary,
+)
 from probing.sources.transformer.weights import build_encoder, check_memory
 from probing.sources.transformer.wrapping import sharded_by_deepspeed
 from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress, silent
+from probing_data.remedies import Remedy
 
 DEEPSPEED_WEIGHTS = "mp_rank_00_model_states.pt"
 
@@ -83,6 +89,11 @@ class Saved(Transformer):
 
     def load_tokenizer(self) -> Any:
         return load_tokenizer(self.tokenizer, self.config.settings)
+
+    def check(self) -> None:
+        require_tokenizer(self.tokenizer)
+        if self.layout.folder.is_local or self.layout.weights is None:
+            _joined(self.layout.weight_files(silent))
 
     def chat_template(self) -> str | None:
         return saved_template(self.tokenizer)
@@ -194,9 +205,8 @@ class Saved(Transformer):
         if adapter is None:
             prefixes = adapter_prefixes(folder)
             members = tuple(prefix.rstrip("/") or ADAPTER_CONFIG for prefix in prefixes)
-            text = (
-                f"{self.name} was probed without its adapters. To apply one, give it as --member."
-            )
+            text = f"{self.name} was probed without its adapters. To apply one, "
+            text += f"{Remedy.APPLY_ADAPTER}."
             return [Notice("adapter-left-out", text, members)] if members else []
         if adapter.files.weights is None:
             return []
@@ -204,7 +214,7 @@ class Saved(Transformer):
         if adapter.files.folder is folder:
             text = (
                 f"The LoRA adapter in {adapter.name} was applied to the weights beside it. If they "
-                f"have it merged in already, leave it out with --member {self.layout.weights}."
+                f"have it merged in already, {Remedy.OMIT_ADAPTER} {self.layout.weights}."
             )
         elif folder.name != adapter.settings.get("base_model_name_or_path"):
             text += " They must be those that it was trained on, with no adapter merged in."

@@ -42,13 +42,17 @@ def has_tokenizer(layout: Layout) -> bool:
     return bool(_vocabulary_files(layout)) or _is_byte_level(layout)
 
 
-def load_tokenizer(layout: Layout, settings: Any) -> Any:
-    folder, prefix = layout.folder, layout.prefix
+def require_tokenizer(layout: Layout) -> None:
     if not has_tokenizer(layout):
         raise InputError(
-            f"{folder.name} has no tokenizer. Save it there with tokenizer.save_pretrained, or "
-            "probe the model that it was trained from and add this one as a checkpoint."
+            f"{layout.folder.name} has no tokenizer. Save it there with tokenizer.save_pretrained, "
+            "or probe the model that it was trained from and add this one as a checkpoint."
         )
+
+
+def load_tokenizer(layout: Layout, settings: Any) -> Any:
+    folder, prefix = layout.folder, layout.prefix
+    require_tokenizer(layout)
     with (
         tempfile.TemporaryDirectory() as clean,
         quiet_transformers(),

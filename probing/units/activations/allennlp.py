@@ -15,6 +15,7 @@ from probing.arrays import Floats
 from probing.schema import Notice
 from probing.sources.allennlp.convolution import Cnn
 from probing.sources.allennlp.feedforward import linear
+from probing.sources.allennlp.network import Network, Step
 from probing.sources.allennlp.parts import chain
 from probing.sources.allennlp.source import AllenNlp
 from probing.sources.allennlp.tokens import tokenizer_config
@@ -37,6 +38,16 @@ BATCH_TOKENS = 4096
 UNSPACED = re.compile(r"\S+")
 
 
+def sentence_cnn(name: str, network: Network) -> tuple[Step, Cnn]:
+    step = next((step for step in network.steps if step.name == ENCODER), None)
+    if step is None or not isinstance(cnn := step.part.run, Cnn):
+        raise InputError(
+            f"{name} is not a classifier with a CNN over the sentence. Explain its "
+            "layers on a probing task instead: give a language and a task."
+        )
+    return step, cnn
+
+
 class AllenNlpOnCorpus(ActivationSource):
     """N-grams are quoted in the model's own tokens, with any that its reader adds."""
 
@@ -45,13 +56,7 @@ class AllenNlpOnCorpus(ActivationSource):
     def __init__(self, source: AllenNlp, corpus: Corpus) -> None:
         self.network = network = source.network()
         self.archive = source.archive
-        step = next((step for step in network.steps if step.name == ENCODER), None)
-        if step is None or not isinstance(cnn := step.part.run, Cnn):
-            raise InputError(
-                f"{source.name} is not a classifier with a CNN over the sentence. Explain its "
-                "layers on a probing task instead: give a language and a task."
-            )
-        self.step, self.cnn = step, cnn
+        self.step, self.cnn = sentence_cnn(source.name, network)
         splitter = tokenizer_config(self.archive)
         kinds = {splitter.type(), splitter["word_splitter"].type()}
         self.word = UNSPACED if kinds & {"whitespace", "just_spaces"} else WORD
@@ -60,10 +65,10 @@ class AllenNlpOnCorpus(ActivationSource):
         self.record = {"corpus": corpus.record()}
         self.sets = [
             UnitSet(f"conv_layer_{index}", ENCODER, len(each.weight), 0, each.window - 1)
-            for index, each in enumerate(cnn.convolutions)
+            for index, each in enumerate(self.cnn.convolutions)
         ]
         self.notices = network.notices + self._coverage()
-        if step.below[0].name == "_seq2seq_encoder":
+        if self.step.below[0].name == "_seq2seq_encoder":
             text = (
                 "The CNN reads the output of another encoder, so a kernel's activation also "
                 "depends on words outside the n-gram that is marked."

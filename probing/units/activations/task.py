@@ -11,11 +11,12 @@ from probing.pipeline.extract import extract
 from probing.schema import Notice
 from probing.sources.base import Source
 from probing.units.activations import Activations, ActivationSource, UnitSet
+from probing.units.checks import check_task
 from probing_data.catalogue import Language, task_kind
 from probing_data.corpus import Corpus
 from probing_data.errors import InputError
 from probing_data.progress import Progress
-from probing_data.task import InSentence, LabelType, Task, tokens_of, word_of
+from probing_data.task import InSentence, Task, tokens_of, word_of
 
 BATCH_ROWS = 2048
 WHOLE = re.compile(".+", re.DOTALL)
@@ -34,16 +35,7 @@ class LayersOnTask(ActivationSource):
         progress: Progress,
     ) -> None:
         name = task_kind(task.id).name
-        if task.input_type.spans > 1:
-            raise InputError(
-                f"The task {task.id} labels pairs of words, so no single word can stand for a "
-                "label. Choose a task on single words, such as case or pos."
-            )
-        if task.label_type == LabelType.NUMBER:
-            raise InputError(
-                f"The labels of {task.id} are numbers, and a unit is explained by a class. "
-                "Choose a task on classes, or sort the numbers into a few."
-            )
+        check_task(task)
         rows = [
             row for split in task.splits for row in zip(split.columns[0], split.labels, strict=True)
         ]

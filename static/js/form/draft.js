@@ -72,8 +72,13 @@ export const controlsIn = (root) => [
   .../** @type {NodeListOf<Control>} */ (root.querySelectorAll(":is(input,select,textarea)[name]")),
 ];
 
-/** @type {(control: Control) => control is HTMLInputElement & {type: "checkbox" | "radio"}} */
-export const isBox = (control) => ["checkbox", "radio"].includes(control.type);
+/**
+ * @param {Control} control
+ * @returns {control is HTMLInputElement & {type: "checkbox" | "radio"}}
+ */
+export function isBox(control) {
+  return ["checkbox", "radio"].includes(control.type);
+}
 
 /** @param {Control} control Whether it differs from its default. */
 export function isChanged(control) {

@@ -23,6 +23,9 @@ import { showProblem } from "./problems.js";
  * @property {() => object | undefined} [choice] The tasks, so that less of a vector file is sent.
  */
 
+/** @type {Omit<Model, "name">} */
+const VECTORS = { format: "word vectors", layers: [], checkpoints: [], saved_checkpoints: [] };
+
 export class ModelChooser {
   /** @type {Model | null} */
   model = null;
@@ -112,14 +115,14 @@ export class ModelChooser {
     if (this.isEmpty || !asked || !(this.hub || this.files.done)) return null;
     if (!this.hub && uploads[0].isVectors && !Object.keys(asked).length) {
       const [{ name }] = uploads; // the look at its first megabyte has said enough
-      const lists = Object.fromEntries(["layers", "checkpoints", "saved_checkpoints"].map((key) => [key, []]));
-      return this.#know(/** @type {Model} */ ({ name, format: "word vectors", ...lists }));
+      return this.#know({ ...VECTORS, name });
     }
     const request = { kind: "inspect", ...this.request, ...asked };
     /** @type {{report?: Model & {members?: string[]}, error?: string} | null} */
     const outcome = await this.inspecting.ask(request, "Looking inside the model");
     if (outcome?.report?.members) return this.#offer(outcome.report.members);
-    if (outcome?.error) showProblem(this.#part("model-problem"), outcome.error, () => this.inspect());
+    if (outcome?.error)
+      showProblem(this.#part("model-problem"), outcome.error, () => this.inspect());
     return outcome && this.#know(outcome.report ?? null);
   }
 
@@ -159,9 +162,13 @@ export class ModelChooser {
   /** @param {Model | null} model */
   #know(model) {
     this.model = model;
-    const order = model?.checkpoints.length > 1 && `Checkpoints in order: ${model.checkpoints.join(", ")}.`;
-    const unused = this.hub && this.files.uploads.length && "Empty the name to use your files instead.";
-    this.#say([model && `${model.name}: ${model.format}.`, order, unused].filter(Boolean).join(" "));
+    const order =
+      model?.checkpoints.length > 1 && `Checkpoints in order: ${model.checkpoints.join(", ")}.`;
+    const unused =
+      this.hub && this.files.uploads.length && "Empty the name to use your files instead.";
+    this.#say(
+      [model && `${model.name}: ${model.format}.`, order, unused].filter(Boolean).join(" "),
+    );
     this.settings.onModel?.(model);
     this.form.refresh();
     return this.model;

@@ -33,7 +33,10 @@ function choicesIn(panel) {
   return [...others.map((each) => each.getAttribute("data-choice")), ...changed.flatMap(describe)];
 }
 
-/** @param {import("./draft.js").Control} control */
+/**
+ * @param {import("./draft.js").Control} control
+ * @returns {string | string[]}
+ */
 function describe(control) {
   const label = labelOf(control);
   if (control instanceof HTMLSelectElement) return `${label}: ${control.selectedOptions[0].text}`;

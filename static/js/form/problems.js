@@ -19,7 +19,11 @@ export function showProblem(node, message = "", retry) {
 
 /** @param {() => void} retry */
 export function retryButton(retry) {
-  const button = element("button.btn.btn-sm.btn-quiet.d-block.mt-2", { type: "button" }, "Try again");
+  const button = element(
+    "button.btn.btn-sm.btn-quiet.d-block.mt-2",
+    { type: "button" },
+    "Try again",
+  );
   button.addEventListener("click", () => {
     // The button is about to go, and the keyboard must keep its place.
     const place = button.parentElement.parentElement;
@@ -42,7 +46,11 @@ export function markField(field, message = "") {
   field.removeAttribute("aria-invalid");
   field.removeAttribute("aria-describedby");
   if (!message) return;
-  const note = element("small.field-problem", { id: `field-problem-${++made}`, role: "alert" }, message);
+  const note = element(
+    "small.field-problem",
+    { id: `field-problem-${++made}`, role: "alert" },
+    message,
+  );
   notes.set(field, note);
   field.setAttribute("aria-describedby", note.id);
   if (field.matches("[data-field]")) field.append(note);

@@ -79,13 +79,16 @@ export class RunForm {
       const request = this.request();
       const { id, url } = await startRun(request);
       const ids = this.steps().flatMap((step) => step.zones?.flatMap((zone) => zone.ids) ?? []);
-      draft.set("run", { id, uploads: ids.filter((each) => JSON.stringify(request).includes(each)) });
+      draft.set("run", {
+        id,
+        uploads: ids.filter((each) => JSON.stringify(request).includes(each)),
+      });
       draft.copyFor(id);
       location.assign(url);
     } catch (error) {
       this.#isStarting = false;
       this.refresh();
-      this.#refuse(error);
+      this.#refuse(/** @type {Error} */ (error));
     }
   }
 
@@ -111,7 +114,7 @@ export class RunForm {
   /** @returns {Promise<string[]>} The uploads that the draft's last run has not left to another. */
   async #spentUploads() {
     const last = draft.get("run");
-    const run = last && (await call("GET", `/runs/${last.id}`).catch(() => null));
+    const run = last && (await call("GET", `/runs/${last.id}`).catch(() => {}));
     if (run?.status !== "failed") return run ? last.uploads : [];
     tell(byId("problem"), `The last run failed. ${run.error}`);
     return [];

@@ -47,7 +47,9 @@ export class TasksStep {
     if (unread) return unread;
     if (!byId("own-problem").hidden) return "Your tasks cannot be read: see their message.";
     if (!this.#own.length) return "Reading your tasks.";
-    return this.#chosenOwn.length ? "" : "Tick at least one of your own tasks, or remove their files.";
+    return this.#chosenOwn.length
+      ? ""
+      : "Tick at least one of your own tasks, or remove their files.";
   }
 
   get request() {

@@ -45,12 +45,16 @@ export class CorpusStep {
     this.columns.show();
     this.#show([]);
     if (this.zones.some((zone) => zone.uploads.length > 1)) {
-      showProblem(byId("corpus-problem"), "Give one file as the corpus, and at most one of test rows.");
+      showProblem(
+        byId("corpus-problem"),
+        "Give one file as the corpus, and at most one of test rows.",
+      );
       return this.onChange();
     }
     if (!this.request.corpus || !this.zones.every((zone) => zone.done)) return;
+    const use = this.fields.mode.value === "train" ? "training" : null;
     const outcome = await this.#reading.ask(
-      { kind: "corpus", ...this.request, use: this.fields.mode.value === "train" ? "training" : "units" },
+      { kind: "corpus", ...this.request, use },
       "Reading the corpus",
     );
     if (!outcome) return;

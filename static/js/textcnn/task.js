@@ -68,7 +68,10 @@ export class TaskStep {
     const request = own
       ? { kind: "tasks", task_uploads: own, ...this.columns.request }
       : { kind: "prepare", language, suite, tasks: [task] };
-    const outcome = await this.#preparing.ask({ ...request, use: "units" }, "Getting the task ready");
+    const outcome = await this.#preparing.ask(
+      { ...request, use: "units" },
+      "Getting the task ready",
+    );
     if (outcome) this.#settle(!outcome.error, this.columns.show(outcome));
   }
 
