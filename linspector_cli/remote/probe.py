@@ -14,6 +14,7 @@ from linspector_cli.remote.server import Server
 from linspector_cli.remote.sifting import sift
 from probing.exports.command import names_of
 from probing.file_names import local_path
+from probing.hub_policy import hub_name
 from probing.pipeline.checkpoints import unused_checkpoints
 from probing.report import Report
 from probing.schema import FINAL
@@ -35,7 +36,8 @@ def probe_on_server(
 ) -> tuple[Report, str, dict[str, bytes]]:
     """The report, the link to its page, and `with_probes` the probes' files by name."""
     model, checkpoints = spec.model, spec.checkpoints
-    if not Path(model).exists() and (looks_like_path(model) or not NAME.fullmatch(model)):
+    is_name = hub_name(model) != model or (NAME.fullmatch(model) and not looks_like_path(model))
+    if not (is_name or Path(model).exists()):
         raise InputError(not_found(model))
     server = Server(url)
     with ExitStack() as cleanup:

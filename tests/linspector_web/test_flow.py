@@ -238,7 +238,7 @@ def test_checkpoints_are_ordered_and_a_foreign_one_is_refused(page, task, vector
     page.set_input_files(
         "#checkpoint-files input", write_vectors(tmp_path / "alien.vec", dimensions=5)
     )
-    expect(page.locator("#problem")).to_contain_text("alien.vec belongs to another model")
+    expect(page.locator("#model-problem")).to_contain_text("alien.vec belongs to another model")
     page.get_by_role("button", name="Remove alien.vec").click()
     epochs = [write_vectors(tmp_path / f"epoch{n}.vec", signal=n / 10) for n in range(1, 21)]
     page.set_input_files("#checkpoint-files input", epochs[::-1])
