@@ -9,7 +9,7 @@ class InspectRequest(OnModel):
     """List a model's layers, and check its checkpoints."""
 
     use: Annotated[
-        Literal["classifier"] | None, About("Refuse a model that is not fit for this use.")
+        Literal["classifier", "language-model"] | None, About("Refuse a model that is not one.")
     ] = None
 
 

@@ -37,6 +37,8 @@ def run(request: InspectRequest, job: Job) -> OneModel | SeveralModels:
             return SeveralModels(list(error.members))
         if request.use == "classifier":
             check_classifier(source)
+        elif request.use == "language-model":
+            source.check_head()
         source.check()
         checkpoints = checkpoints_of(request, job)
         return OneModel(
