@@ -28,6 +28,10 @@ class Remedy(StrEnum):
     POOL_SPLITS = "without --keep-splits", f"by unticking {_KEEP_SPLITS}"
     LIST_TASKS = "`linspector tasks list` shows them all", "the page Tasks shows them all"
     USE_TOKEN = "a gated model needs HF_TOKEN", "this site opens only public models"
+    SET_TOKEN = (
+        "and set HF_TOKEN if it needs an account",
+        "or upload the model's files: this site opens only public models",
+    )
     USE_OTHER_DATA = (
         "set LINSPECTOR_DATA_MIRROR to a URL or folder with a copy of "
         "github.com/UKPLab/linspector, or use the bundled suite (--suite bundled)",

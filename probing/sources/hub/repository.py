@@ -142,9 +142,7 @@ def _downloaded(model: str, revision: str, snapshot: Path | None) -> Repository 
 
 
 def _absent(what: str) -> InputError:
-    remedy = "and set HF_TOKEN if it needs an account"
-    if is_visitor():
-        remedy = "or upload the model's files: this site opens only public models"
+    remedy = Remedy.SET_TOKEN.in_page if is_visitor() else Remedy.SET_TOKEN
     return InputError(
         f"The Hugging Face Hub has no {what}, or it is private or gated. Check the name, {remedy}."
     )

@@ -242,3 +242,10 @@ def test_a_long_wait_is_not_sat_out(server, waits):
     with pytest.raises(InputError, match="in 3600 seconds"):
         probing.embed(MODEL, WORDS, checkpoint="step1000")
     assert not waits
+
+
+def test_the_address_of_its_page_opens_a_model(server):
+    with ExitStack() as cleanup:
+        source = open_source(f"https://huggingface.co/{MODEL}/tree/main", Options(), cleanup)
+        source.check()
+    assert source.name == MODEL
