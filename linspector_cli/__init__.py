@@ -25,6 +25,7 @@ SUBCOMMANDS = (
     "layers",
     "embed",
     "predict",
+    "pairs",
     "compare",
     "study",
     "units",

@@ -1,7 +1,7 @@
 """The files that a result is written to: one option for each form of export."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from itertools import starmap
 from pathlib import Path
@@ -42,17 +42,23 @@ def with_export_options(command: Command) -> Command:
 class Exports:
     """The requested exports. An unusable destination is refused before any work is done."""
 
-    def __init__(self, destinations: Mapping[str, str | None], *inputs: str | Path) -> None:
-        """`destinations` maps each form to its file. No file may overwrite the `inputs`."""
+    def __init__(
+        self,
+        destinations: Mapping[str, str | None],
+        *inputs: str | Path,
+        more: Iterable[str | None] = (),
+    ) -> None:
+        """`destinations` maps each form to its file. None, nor `more`, may overwrite `inputs`."""
         self.destinations = {form: place for form, place in destinations.items() if place}
         self.figure_name = self.destinations.pop("figure_name", None)
         if "figure" in self.destinations:
             format_of(self.destinations["figure"])
         elif self.figure_name:
             raise InputError("--figure-name needs --figure, with the file to draw it in.")
-        self.use_stdout = any(map(is_stdout, self.destinations.values()))
+        places = [*self.destinations.values(), *filter(None, more)]
+        self.use_stdout = any(map(is_stdout, places))
         taken = set()
-        for destination in self.destinations.values():
+        for destination in places:
             check_destination(destination, *inputs)
             if (path := Path(destination).resolve()) in taken:
                 raise InputError(f"Two outputs would go to {destination}. Give each its own file.")

@@ -74,7 +74,11 @@ def print_comparison(comparison: "Comparison") -> None:
 
 def print_study(study: "Study") -> None:
     print(printable("\n".join(study.summary())))
-    for table in study.tables():
+    print_tables(study.tables())
+
+
+def print_tables(tables: Iterable[TextTable]) -> None:
+    for table in tables:
         _print(table, captioned=True)
 
 

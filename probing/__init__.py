@@ -8,6 +8,9 @@ from probing_data.errors import InputError
 
 if TYPE_CHECKING:
     from probing.comparison import Comparison, compare
+    from probing.minimal_pairs.report import PairsReport
+    from probing.minimal_pairs.run import log_probabilities, run_pairs, score_pairs
+    from probing.minimal_pairs.spec import PairsSpec
     from probing.pipeline.extract import embed, layers
     from probing.pipeline.from_arrays import probe_arrays
     from probing.pipeline.predict import predict
@@ -27,6 +30,8 @@ __all__ = [
     "Comparison",
     "FittedProbe",
     "InputError",
+    "PairsReport",
+    "PairsSpec",
     "Report",
     "RunSpec",
     "Score",
@@ -38,10 +43,13 @@ __all__ = [
     "embed",
     "explain_units",
     "layers",
+    "log_probabilities",
     "predict",
     "probe",
     "probe_arrays",
     "run",
+    "run_pairs",
+    "score_pairs",
     "study",
     "train_textcnn",
 ]
@@ -50,6 +58,8 @@ __all__ = [
 _MODULES = {
     "Comparison": "comparison",
     "FittedProbe": "probes.fitted",
+    "PairsReport": "minimal_pairs.report",
+    "PairsSpec": "minimal_pairs.spec",
     "Report": "report",
     "RunSpec": "spec",
     "Score": "schema",
@@ -60,10 +70,13 @@ _MODULES = {
     "embed": "pipeline.extract",
     "explain_units": "units.explain",
     "layers": "pipeline.extract",
+    "log_probabilities": "minimal_pairs.run",
     "predict": "pipeline.predict",
     "probe": "pipeline.run",
     "probe_arrays": "pipeline.from_arrays",
     "run": "pipeline.run",
+    "run_pairs": "minimal_pairs.run",
+    "score_pairs": "minimal_pairs.run",
     "study": "studies.run",
     "train_textcnn": "training.train",
 }

@@ -11,10 +11,11 @@ import numpy as np
 from probing.arrays import Flags
 from probing.exports import Exportable
 from probing.exports.figures import Dots, Figure, Series
-from probing.exports.methods import comparison_methods
+from probing.exports.methods import COMPARISON_OF_PAIRS, comparison_methods
 from probing.exports.table import TextTable, flatten, number, p_value, signed
 from probing.metrics import metrics
 from probing.metrics.statistics import LEVEL, Interval, holm
+from probing.minimal_pairs.report import PairsReport
 from probing.report import Report
 from probing.results.compared_runs import (
     ComparedRun,
@@ -23,10 +24,12 @@ from probing.results.compared_runs import (
     notices_of,
     shared_tasks,
 )
+from probing.results.loading import is_of_pairs, load_json
 from probing.results.migrations import migrate_comparison
 from probing.results.verdicts import lead_over
 from probing.results.wording import listed
 from probing.schema import FORMAT, Measured, Notice, TaskRecord, generic_names, metric_name
+from probing_data.errors import InputError
 
 PARTS = ("differences", "covered_differences")
 NOTICEABLE_GAIN = 0.02  # two draws of random vectors differ by less
@@ -72,6 +75,7 @@ class Comparison(Exportable):
     covered_differences: tuple[Difference, ...]  # on the rows whose words both models know
     tasks: tuple[TaskRecord, ...] = ()
     name: str = ""  # what its owner calls it
+    of_pairs: bool = False  # the rows are minimal pairs, and only those that both models scored
 
     @classmethod
     def from_dict(cls, content: Mapping[str, Any]) -> "Comparison":
@@ -117,6 +121,8 @@ class Comparison(Exportable):
         return f"is {'; and '.join(parts)}" if parts else "shows no significant difference"
 
     def methods(self) -> str:
+        if self.of_pairs:
+            return COMPARISON_OF_PAIRS
         return comparison_methods({each.metric for each in self.differences})
 
     def table(self, *, covered: bool = False) -> TextTable:
@@ -135,6 +141,7 @@ class Comparison(Exportable):
         ]
         numbers = ["Rows", "A", "B", "B − A", "95% interval", "p (Holm)"]
         where = "the test rows whose words both know" if covered else "all test rows"
+        where = "the minimal pairs that both scored" if self.of_pairs else where
         caption = f"{self.metric.title()} on {where}. A is {self.names[0]}"
         caption += "." if several else f", and B is {self.names[1]}."
         caption = f"{self.name}. {caption}" if self.name else caption
@@ -167,19 +174,22 @@ class Comparison(Exportable):
 
 
 def compare(
-    *reports: Report | str | os.PathLike[str],
+    *reports: Report | PairsReport | str | os.PathLike[str],
     layers: Sequence[str] = (),
     checkpoints: Sequence[str] = (),
     names: Sequence[str] = (),
 ) -> Comparison:
     """Compare each run with the first. Give one value of each parameter for all, or one each.
 
-    reports: Reports, or the paths of saved ones.
+    reports: Reports of probes, or else of minimal pairs, or the paths of saved ones.
     layers: Without one, each task is taken at its best layer on the development split.
     checkpoints: Without one, the model itself.
     names: What to call each run. Without one, its model's name.
     """
-    loaded = [each if isinstance(each, Report) else Report.load(each) for each in reports]
+    loaded = [each if isinstance(each, Report | PairsReport) else _load(each) for each in reports]
+    of_pairs = any(isinstance(each, PairsReport) for each in loaded)
+    if of_pairs and any(isinstance(each, Report) for each in loaded):
+        raise InputError("Probes cannot be compared with minimal pairs. Give results of one kind.")
     first, *others = sides = choose_compared(loaded, layers, checkpoints, names)
     tasks, left_out = shared_tasks(sides)
     return Comparison(
@@ -187,10 +197,16 @@ def compare(
         tuple(side.name for side in sides),
         {task.id: task.name for task in tasks},
         (*left_out, *differences_in_method(sides), *notices_of(sides)),
-        tuple(each for b in others for each in _differences(first, b, tasks, covered=False)),
+        tuple(each for b in others for each in _differences(first, b, tasks, covered=of_pairs)),
         tuple(each for b in others for each in _differences(first, b, tasks, covered=True)),
         tuple(replace(task, sentences=None) for task in tasks),
+        of_pairs=of_pairs,
     )
+
+
+def _load(path: str | os.PathLike[str]) -> Report | PairsReport:
+    content, name = load_json(path)
+    return (PairsReport if is_of_pairs(content) else Report).from_dict(content, name)
 
 
 def _differences(

@@ -4,14 +4,19 @@ An option is one field here. The library, the command, `--server`, the API and t
 all find it through `RunSpec.options()`.
 """
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import Any, Literal, TypeAlias, get_args
 
-from probing_data.errors import InputError
-from probing_data.options import REQUIRED, OptionSet, check_choice, names_in, option, several
+from probing_data.options import (
+    REQUIRED,
+    OptionSet,
+    as_seed,
+    check_choice,
+    names_in,
+    option,
+    several,
+)
 from probing_data.suites import DEFAULT_SUITE
 from probing_data.tables import Columns
 
@@ -50,14 +55,6 @@ def _checkpoints(given: Any) -> tuple[Any, ...]:
     )
 
 
-def _seed(seed: Any) -> int:
-    if not isinstance(seed, Integral):
-        raise InputError(f"The seed is {seed!r}, but it must be a whole number.")
-    if int(seed) < 0:
-        raise InputError(f"The seed is {seed}, but it must be 0 or more.")
-    return int(seed)  # JSON takes no NumPy integer
-
-
 @dataclass(frozen=True, kw_only=True)
 class Options(OptionSet):
     """How a model is opened and run. A source ignores what does not apply to it."""
@@ -89,7 +86,7 @@ class RunSpec(Columns, Options):
     analyses: tuple[Analysis, ...] = option(
         (), f"{', '.join(get_args(Analysis))} or all.", metavar="NAME,…", parse=_analyses
     )
-    seed: int = option(0, "For the paper protocol, splits, bootstraps and analyses.", parse=_seed)
+    seed: int = option(0, "For the paper protocol, splits, bootstraps and analyses.", parse=as_seed)
     checkpoints: tuple[Any, ...] = option(
         (),
         "An earlier state or revision, or all that were saved with the model.",
@@ -107,19 +104,3 @@ class RunSpec(Columns, Options):
         repeated=True,
         local=True,
     )
-
-    def to_dict(self) -> dict[str, Any]:
-        """Fit for JSON, if the model and its checkpoints are paths or names."""
-
-        def plain(value: Any) -> Any:
-            if isinstance(value, tuple):
-                return list(map(plain, value))
-            return os.fspath(value) if isinstance(value, os.PathLike) else value
-
-        return {name: plain(value) for name, value in vars(self).items()}
-
-    def for_a_server(self) -> dict[str, Any]:
-        """The options that were set, less those that name files or devices here."""
-        return {
-            each.name: value for each, value in self.changed().items() if not each.declared.local
-        }

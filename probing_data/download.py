@@ -15,9 +15,7 @@ from probing_data.home import home, writing_in
 from probing_data.rate_limit import TOO_MANY_REQUESTS, retry_after, with_retries
 from probing_data.remedies import Remedy
 
-UPSTREAM = (
-    "https://raw.githubusercontent.com/UKPLab/linspector/46a7cca6ad34dc673feb47c4d452f1248d5e635b"
-)
+GITHUB = "https://raw.githubusercontent.com"
 # To connect, and between bytes: a firewall that drops packets must not mean minutes of silence.
 TIMEOUT_SECONDS = (3, 8)
 MAX_WAIT_SECONDS = 90  # for one file, when the server asks us to come back later
@@ -35,6 +33,9 @@ class RemoteFile:
     path: str
     size: int
     sha256: str
+    repository: str = "UKPLab/linspector"
+    commit: str = "46a7cca6ad34dc673feb47c4d452f1248d5e635b"
+    otherwise: Remedy = Remedy.USE_OTHER_DATA
 
     @property
     def cached(self) -> Path:
@@ -55,7 +56,8 @@ class RemoteFile:
         import pooch
 
         pooch.get_logger().setLevel("ERROR")
-        origin = os.environ.get("LINSPECTOR_DATA_MIRROR") or UPSTREAM
+        upstream = f"{GITHUB}/{self.repository}/{self.commit}"
+        origin = os.environ.get("LINSPECTOR_DATA_MIRROR") or upstream
         if origin.startswith(("http://", "https://")):
             address = f"{origin.rstrip('/')}/{quote(self.path)}"
             downloader = _fetch
@@ -77,7 +79,7 @@ class RemoteFile:
             cause, remedy = self._explain(error)
             refusal = DataUnavailableError(
                 f"Could not get the task data from {place}: {cause}. "
-                f"{remedy}, or {Remedy.USE_OTHER_DATA}, which needs no network."
+                f"{remedy}, or {self.otherwise}, which needs no network."
             )
             refusal.only_this_file = self.path in cause
             raise refusal from error

@@ -1,7 +1,7 @@
 """The files that a user gave us, sorted by what they hold."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, starmap
 from pathlib import Path
@@ -24,13 +24,17 @@ class Inputs:
     sentences: list[Sentence] = field(default_factory=list)
 
 
-def read_inputs(paths: Iterable[Path], columns: Columns | None = None) -> Inputs:
+def read_inputs(
+    paths: Iterable[Path],
+    columns: Columns | None = None,
+    to_table: Callable[[Table | Text, Columns], Table] = as_task_table,
+) -> Inputs:
     inputs = Inputs()
     for path, file in chain.from_iterable(starmap(read_files, data_files(paths).items())):
         if isinstance(file, Text) and is_conllu(file.content):
             inputs.sentences.extend(read_conllu(file.name, file.content))
         elif (isinstance(file, Text) and (entries := read_plain_unimorph(file.content))) or (
-            entries := read_unimorph(table := as_task_table(file, columns or Columns()))
+            entries := read_unimorph(table := to_table(file, columns or Columns()))
         ):
             inputs.unimorph.append((file.name, entries))
         elif inputs.tables.setdefault(path, table) is not table:

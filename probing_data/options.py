@@ -4,6 +4,7 @@ import os
 import reprlib
 from collections.abc import Callable, Iterable
 from dataclasses import MISSING, dataclass, field, fields
+from numbers import Integral
 from typing import Any, Literal, get_args, get_origin
 
 from probing_data.errors import InputError
@@ -66,10 +67,32 @@ class OptionSet:
             if each.metadata and (each.name in names or not names)
         ]
 
+    @classmethod
+    def like(cls, name: str) -> Any:
+        """A field for another set, declared as this one's."""
+        (each,) = cls.options(name)
+        return field(default=each.default, metadata={"option": each.declared})
+
     def changed(self) -> dict[DeclaredOption, Any]:
         """The options that are not at their default."""
         values = {each: getattr(self, each.name) for each in self.options()}
         return {each: value for each, value in values.items() if value != each.default}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Fit for JSON, if its models and files are paths or names."""
+
+        def plain(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return list(map(plain, value))
+            return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+        return {name: plain(value) for name, value in vars(self).items()}
+
+    def for_a_server(self) -> dict[str, Any]:
+        """The options that were set, less those that name files or devices here."""
+        return {
+            each.name: value for each, value in self.changed().items() if not each.declared.local
+        }
 
 
 def several(values: Any) -> tuple[Any, ...]:
@@ -84,6 +107,14 @@ def names_in(typed: str | Iterable[str] | None) -> list[str]:
     if wrong := [part for part in parts if not isinstance(part, str)]:
         raise InputError(f"A name must be text, and {reprlib.repr(wrong[0])} is not.")
     return list(dict.fromkeys(name for part in parts if (name := part.strip())))
+
+
+def as_seed(seed: Any) -> int:
+    if not isinstance(seed, Integral):
+        raise InputError(f"The seed is {seed!r}, but it must be a whole number.")
+    if int(seed) < 0:
+        raise InputError(f"The seed is {seed}, but it must be 0 or more.")
+    return int(seed)  # JSON takes no NumPy integer
 
 
 def check_choice(what: str, value: str, choices: object) -> None:

@@ -37,6 +37,11 @@ class Remedy(StrEnum):
         "github.com/UKPLab/linspector, or use the bundled suite (--suite bundled)",
         "choose the bundled suite",
     )
+    USE_OTHER_PAIRS = (
+        "set LINSPECTOR_DATA_MIRROR to a URL or folder with the BLiMP.zip of "
+        "github.com/alexwarstadt/blimp, or give a table of pairs",
+        "upload a table of pairs",
+    )
 
 
 def in_page(message: str) -> str:

@@ -1,7 +1,7 @@
 """The command that repeats a run. It is shared, so it names no more folders than it must."""
 
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from probing.file_names import local_path, relative_names
 from probing.schema import RunRecord
 from probing.spec import RunSpec
 from probing_data.example import EXAMPLE_VECTORS
+from probing_data.options import OptionSet
 
 EXAMPLE = '"$(linspector example --path)"'  # it is in the package, and not in the user's folder
 
@@ -25,9 +26,16 @@ def repeat_command(spec: RunSpec, record: RunRecord) -> str:
     """`record` is what `spec` gave, and says what "auto" and the language's name stood for."""
     precision: Any = record.precision if record.model.pooling else spec.precision
     spec = replace(spec, language=record.language, precision=precision, device="auto", cache=True)
-    names = names_of([spec.model, *spec.checkpoints, *spec.task_dirs])
-    words = ["linspector probe", argument(spec.model, names)]
-    for option, value in spec.changed().items():
+    return command_line("probe", [spec.model], spec)
+
+
+def command_line(subcommand: str, arguments: Sequence[Any], spec: OptionSet) -> str:
+    """The `spec` must have no device, which is local but no file."""
+    changed = spec.changed()
+    files = [each for option, value in changed.items() if option.declared.local for each in value]
+    names = names_of([*arguments, *files])
+    words = [f"linspector {subcommand}", *(argument(each, names) for each in arguments)]
+    for option, value in changed.items():
         if option.declared.local:
             words += [f"{option.flag} {argument(each, names)}" for each in value]
         elif option.type is bool:

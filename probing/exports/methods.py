@@ -58,6 +58,13 @@ COMPARISON_METHODS = (
 )
 
 
+COMPARISON_OF_PAIRS = (
+    COMPARISON_METHODS.replace("probing accuracies", "accuracies on minimal pairs")
+    .replace("same test rows", "pairs that both models scored")
+    .replace("Where rows", "Where pairs")
+)
+
+
 def comparison_methods(metrics: set[str]) -> str:
     if metrics == {"spearman"}:
         return COMPARISON_OF_NUMBERS_ALONE
@@ -90,7 +97,7 @@ def probing_methods(report: RunRecord) -> str:
         unit = "a sentence" if len(inputs) == 1 else "a word or a sentence"
     pooled = f"The pieces of {unit} were pooled ({report.model.pooling}), in {report.precision}."
     sentences = [
-        f"We probed {_identified(report.model, report.title)}{language} on "
+        f"We probed {identified(report.model, report.title)}{language} on "
         f"{' and '.join(suites)}, with Linspector {report.version}, which builds on LINSPECTOR WEB "
         "[@eichler2019linspector].",
         report.model.pooling and pooled,
@@ -122,7 +129,7 @@ def probing_methods(report: RunRecord) -> str:
     return " ".join(sentence for sentence in sentences if isinstance(sentence, str) and sentence)
 
 
-def _identified(model: ModelRecord, title: str) -> str:
+def identified(model: ModelRecord, title: str) -> str:
     """A fingerprint that depends on the tasks would not let a reader check the model."""
     facts = [] if title == model.name else [model.name]
     if model.revision:

@@ -14,9 +14,9 @@ from typing import Any
 from probing.file_names import local_path
 from probing.pipeline.checkpoints import open_checkpoints, unused_checkpoints
 from probing.pipeline.stored_vectors import device_kind
-from probing.schema import FINAL, Notice
+from probing.schema import FINAL, Notice, Objective
 from probing.sources import open_source
-from probing.sources.base import Layer, Session, Source
+from probing.sources.base import Identity, Layer, Session, Source
 from probing.sources.provenance import Provenance
 from probing.spec import Options, Precision, RunSpec
 from probing.store import Store, key_of
@@ -51,6 +51,17 @@ class RecalledSource(Source):
         source = self._source()
         source.kept = self.kept
         return source.session(progress, precision)
+
+    def check_head(self) -> Objective:
+        return self._source().check_head()
+
+    def session_with_head(self, progress: Progress = silent) -> Session:
+        source = self._source()
+        source.kept = self.kept
+        return source.session_with_head(progress)
+
+    def identify_with_head(self) -> Identity | None:
+        return self._source().identify_with_head()
 
     def tries_bfloat16(self) -> bool:
         return self._described.tries_bfloat16

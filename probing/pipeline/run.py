@@ -18,7 +18,7 @@ from probing.schema import FINAL, Score
 from probing.sources.base import Extraction
 from probing.spec import RunSpec
 from probing.store import key_of
-from probing_data.options import several
+from probing_data.options import OptionSet, several
 from probing_data.progress import Progress, portion, silent
 from probing_data.tables.in_memory import is_table, tables_of
 
@@ -121,11 +121,11 @@ def probe(
     return run(spec, progress=progress, on_score=on_score)
 
 
-def _show_options(function: Any) -> None:
+def show_options(function: Any, spec: type[OptionSet]) -> None:
     """So that `help` and a notebook's completion list the options in place of `**options`."""
     signature = inspect.signature(function)
     *parameters, _ = signature.parameters.values()
-    for each in RunSpec.options():
+    for each in spec.options():
         function.__doc__ = f"{function.__doc__}{each.name}: {each.declared.help}\n    "
         if each.name not in signature.parameters:
             kind = inspect.Parameter.KEYWORD_ONLY
@@ -133,4 +133,4 @@ def _show_options(function: Any) -> None:
     function.__signature__ = signature.replace(parameters=parameters)
 
 
-_show_options(probe)
+show_options(probe, RunSpec)

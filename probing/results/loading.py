@@ -29,8 +29,8 @@ def load_json(path: str | os.PathLike[str]) -> tuple[Any, str]:
         raise InputError(f"{file.name} is not JSON, or is cut short: {error}. {REMEDY}") from error
 
 
-def parse_report(content: Any, name: str) -> dict[str, Any]:
-    """The fields of a `RunRecord`, checked, from a report of this format or an earlier one."""
+def parse_report(content: Any, name: str, kind: type[RunRecord] = RunRecord) -> dict[str, Any]:
+    """The fields of that `kind` of record, checked, from this format or an earlier one."""
     from pydantic import ValidationError  # slow to import, and a run needs none
 
     written = content.get("format") if isinstance(content, dict) else None
@@ -41,10 +41,15 @@ def parse_report(content: Any, name: str) -> dict[str, Any]:
         )
     if written not in range(1, FORMAT + 1) or "scores" not in content:
         raise InputError(f"{name} is not the report of a probe. {REMEDY}")
+    if is_of_pairs(content) != (kind is not RunRecord):
+        held = "minimal pairs, not of a probe" if kind is RunRecord else "a probe, not of pairs"
+        raise InputError(f"{name} is the report of {held}.")
     try:
         content = migrate_report(content)
         scores = list(map(_with_figures_apart, content["scores"]))
-        (record,) = _adapter().validate_python([{**content, "scores": scores}])
+        if is_of_pairs(content):  # they have no development split
+            scores = [{**each, "dev_value": 0} for each in scores]
+        (record,) = _adapter(kind).validate_python([{**content, "scores": scores}])
         _check(record)
     except ValidationError as error:
         fault = error.errors()[0]
@@ -61,6 +66,10 @@ def parse_report(content: Any, name: str) -> dict[str, Any]:
     raise InputError(f"{name} is a damaged report ({why}). {REMEDY}")
 
 
+def is_of_pairs(content: Any) -> bool:
+    return isinstance(content, dict) and content.get("kind") == "pairs"
+
+
 def _with_figures_apart(flat: dict[str, Any]) -> dict[str, Any]:
     score: dict[str, Any] = {"figures": {}}
     for name, each in generic_names(flat).items():
@@ -69,11 +78,11 @@ def _with_figures_apart(flat: dict[str, Any]) -> dict[str, Any]:
 
 
 @cache
-def _adapter() -> Any:
+def _adapter(kind: Any) -> Any:
     from pydantic import ConfigDict, TypeAdapter
 
     # Only a container can be given a configuration, which its dataclasses then inherit.
-    return TypeAdapter(list[RunRecord], config=ConfigDict(allow_inf_nan=False))
+    return TypeAdapter(list[kind], config=ConfigDict(allow_inf_nan=False))
 
 
 def _check(record: RunRecord) -> None:
@@ -87,7 +96,7 @@ def _check(record: RunRecord) -> None:
             raise ValueError(f"the test rows of {score.task} do not add up")
         if score.layer not in record.model.layers:
             raise KeyError(score.layer)
-        if score.figures.get("majority") is None:
+        if type(record) is RunRecord and score.figures.get("majority") is None:
             raise KeyError("majority")
         metrics()[score.metric].unpack(score.outcomes, rows)
         unpack_flags(checkpoints[score.checkpoint].covered_at(score.layer)[score.task], rows)

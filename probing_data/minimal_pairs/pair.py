@@ -1,6 +1,9 @@
 """Two sentences that differ in one thing, and sets of them."""
 
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+Feature: TypeAlias = Literal["number", "person", "gender"]  # in which a verb may agree
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,7 @@ class MinimalPair:
     nouns_between: int | None = None
     group: str | None = None  # pairs from one sentence share it, and are not independent
     target: tuple[int, int] | None = None  # the characters of `good` that differ, such as the verb
+    phenomenon: str | None = None  # what it tests
 
 
 @dataclass(frozen=True)

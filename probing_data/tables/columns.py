@@ -13,7 +13,7 @@ Column: TypeAlias = str | int
 ROLES = ("text", "second_word", "index", "head", "label", "split", "group")
 
 
-def _column(content: str) -> Any:
+def column_option(content: str) -> Any:
     return option(None, f"The column of {content}: its name, or its number from 1.", metavar="C")
 
 
@@ -27,13 +27,13 @@ def _label_type(typed: str | None) -> LabelType | None:
 class Columns(OptionSet):
     """How to read a table. A role that is left out is found by itself."""
 
-    text_column: Column | None = _column("a word, the first of two, or a sentence")
-    second_word_column: Column | None = _column("a pair's second word")
-    index_column: Column | None = _column("a word's index in its sentence, from 0")
-    head_column: Column | None = _column("a second word's index in that sentence")
-    label_column: Column | None = _column("the label")
-    split_column: Column | None = _column("train, dev or test")
-    group_column: Column | None = _column("what must stay in one split")
+    text_column: Column | None = column_option("a word, the first of two, or a sentence")
+    second_word_column: Column | None = column_option("a pair's second word")
+    index_column: Column | None = column_option("a word's index in its sentence, from 0")
+    head_column: Column | None = column_option("a second word's index in that sentence")
+    label_column: Column | None = column_option("the label")
+    split_column: Column | None = column_option("train, dev or test")
+    group_column: Column | None = column_option("what must stay in one split")
     ignore_columns: tuple[Column, ...] = option(
         (), "A column that gets no role.", metavar="C", flag="--ignore-column", repeated=True
     )

@@ -1,6 +1,6 @@
 """A table's header and body, and which of its columns has which role."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from probing_data.errors import InputError
 from probing_data.tables.columns import ROLES, Column, ColumnQuestion, Columns
@@ -39,13 +39,18 @@ class Layout:
 
     def choose(self, columns: Columns, *, is_shared: bool = False) -> None:
         """As the user did. If that was for several tables, an ignored column may be another's."""
-        for role, choice in columns.chosen.items():
+        self.choose_columns(columns.chosen, columns.ignore_columns, is_shared=is_shared)
+
+    def choose_columns(
+        self, chosen: Mapping[str, Column], ignored: Sequence[Column], *, is_shared: bool = False
+    ) -> None:
+        for role, choice in chosen.items():
             if (at := self._find(choice)) is None:
                 raise self.ask(f"there is no column '{str(choice)[:40]}'.", role)
             if at not in self.free:
                 raise self.ask(f"{self.title(at)} was chosen for two roles.", role)
             self.give(role, [at])
-        for choice in columns.ignore_columns:
+        for choice in ignored:
             if (at := self._find(choice)) is not None:
                 self.drop([at])
             elif not is_shared:
@@ -106,7 +111,7 @@ class Layout:
 
     def describe(self, content: str, *findings: str) -> str:
         """The line that says how the table was read. Each row has one `content`."""
-        roles = [role for role in ROLES if role in self.roles]
+        roles = [role for role in dict.fromkeys([*ROLES, *self.roles]) if role in self.roles]
         ignored = [at for at in range(self.width) if at not in self.roles.values()]
         is_utf8 = self.table.encoding.lower().startswith(("utf-8", "ascii"))
         parts = [

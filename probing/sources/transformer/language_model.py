@@ -17,6 +17,7 @@ from probing.sources.neural.pieces import Ids
 from probing.sources.transformer.encoding import REMEDY, max_length_of, start_token
 from probing.sources.transformer.families import encoder_of
 from probing.sources.transformer.network import completed
+from probing.sources.transformer.products import quick_products
 from probing.sources.transformer.quiet import quiet_transformers
 from probing.sources.transformer.tokenizer import language_tokens, study
 
@@ -66,7 +67,7 @@ class LanguageModel:
         flags = {"use_cache": False} if self.takes("use_cache") else {}
         _pass.positions, _pass.shape = positions.to(self.device), inputs["input_ids"].shape
         try:
-            with torch.inference_mode():
+            with torch.inference_mode(), quick_products(self.device, self.dtype):
                 logits: Tensor = self.model(**placed, **flags, return_dict=True).logits
             # Some heads use their output layer's weights without calling it.
             picked = logits[0] if _pass.positions is None else logits.flatten(0, 1)[_pass.positions]
@@ -100,7 +101,7 @@ class LanguageModel:
     def _check_causal(self) -> None:
         """XLNet has a decoder's class, and sees the piece that it is to predict."""
         ids = torch.tensor(self.tokenization.samples())
-        logits = self.logits({"input_ids": ids}, torch.arange(ids.numel()))
+        logits = self.logits({"input_ids": ids}, torch.arange(ids.numel())).nan_to_num()
         if not self.tokenization.is_causal(logits.unflatten(0, ids.shape).cpu().numpy()):
             raise without_head(self.name, "it has a decoder's head, but sees the words that follow")
 

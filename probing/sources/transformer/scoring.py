@@ -6,13 +6,14 @@ Sentences that need the same input share it, and a decoder's share their beginni
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from math import nan
+from math import log, nan
 from typing import TypeAlias
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from probing.schema import Notice
 from probing.sources.base import SentenceScores
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.inputs import Batch, Inputs, TargetSpan, batches_of
@@ -29,10 +30,12 @@ from probing.sources.transformer.masking import masked, words_of
 from probing.sources.transformer.network import inputs_of
 from probing.sources.transformer.prefixes import NODES, tree_batches
 from probing.sources.transformer.quiet import quiet_transformers
+from probing_data.errors import InputError
 from probing_data.progress import Progress, portion
 
 PIECES_AT_ONCE = 2_000_000  # in the inputs that are planned together; a masked model's are many
 LOGITS_AT_ONCE = 50_000_000  # in a decoder's batch
+ROWS_IN_CACHE = 8
 ROUNDING = {torch.float32: 2e-4, torch.bfloat16: 0.1}  # between two ways to a log-probability
 
 Sentence: TypeAlias = tuple[Ids, tuple[int | None, ...]]  # its pieces, and the word of each
@@ -57,8 +60,20 @@ def score_sentences(
         [pieces for pieces, _ in sentences],
         tokenization.unknown,
         str(model.dtype).removeprefix("torch."),
-        model.notices,
+        model.notices + _no_better_than_guessing(model, scores),
     )
+
+
+def _no_better_than_guessing(
+    model: LanguageModel, scores: dict[Sentence, float]
+) -> tuple[Notice, ...]:
+    """A random head of one matrix looks like a trained one, until it is run."""
+    guessing = -log(model.encoder.config.vocab_size) * sum(len(pieces) for pieces, _ in scores)
+    text = (
+        f"{model.name} predicts these sentences no better than a random choice among its pieces. "
+        "Its head may be untrained, or its tokenizer another model's."
+    )
+    return (Notice("guessing", text),) if sum(scores.values()) < guessing else ()
 
 
 def _split(model: LanguageModel, texts: list[str]) -> list[Sentence]:
@@ -102,6 +117,11 @@ def _score(model: LanguageModel, sentences: list[Sentence], progress: Progress) 
             for size in pool.map(work, batches):
                 done += size
                 progress(f"Running {model.name}", done / total)
+    if not np.isfinite(values).all():
+        raise InputError(
+            f"{model.name} gives probabilities that are not numbers. Check its weights for NaN, "
+            "which a training run leaves when it diverges."
+        )
     starts = np.cumsum([0, *(len(pieces) for pieces, _ in sentences[:-1])])
     return list(map(float, np.add.reduceat(values, starts)))
 
@@ -130,7 +150,10 @@ def _run(model: LanguageModel, batch: Batch, answers: Answers) -> NDArray[np.flo
     positions, of_row = map(torch.from_numpy, (batch.pool.positions, batch.pool.columns))
     logits = model.logits(inputs_of(batch, model.dtype), positions)
     chosen = logits[of_row, torch.from_numpy(answers[batch.rows])]
-    return (chosen - logits.logsumexp(1)[of_row]).cpu().numpy()
+    # A few rows at a time stay in a CPU's cache.
+    rows = logits.split(ROWS_IN_CACHE if logits.is_cpu else len(logits))
+    totals = torch.cat([each.logsumexp(1) for each in rows])
+    return (chosen - totals[of_row]).cpu().numpy()
 
 
 def _decoder_batches(

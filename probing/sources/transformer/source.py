@@ -176,12 +176,14 @@ class SessionWithHead(TransformerSession):
         return score_sentences(self.language_model, sentences, progress)
 
     def identify(self) -> Identity | None:
-        return self._source.identify_with_head()
+        return self._kept("identity with head", self._source.identify_with_head)
 
     def _load(self, hardware: Hardware, progress: Progress) -> None:
         source = self._source
         progress(f"Loading {source.name}", 0)
-        model, tokenizer, notices = source.load(hardware, progress, self._objective)
+        model, tokenizer, notices = self._kept(
+            (hardware, self._objective), lambda: source.load(hardware, progress, self._objective)
+        )
         _fuse_activations(model)
         self._hardware, self._model = hardware, LoadedModel(encoder_of(model), tokenizer, notices)
         self.language_model = LanguageModel(

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Literal, TypeAlias, get_args
+from typing import TypeAlias, get_args
 
 from probing_data.building.analysis import Analysis
+from probing_data.minimal_pairs.pair import Feature as Feature
 
-Feature: TypeAlias = Literal["number", "person", "gender"]
 FEATURES: tuple[Feature, ...] = get_args(Feature)
 Features: TypeAlias = Mapping[str, str]
 

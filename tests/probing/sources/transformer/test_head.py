@@ -11,7 +11,7 @@ import transformers as tf
 from minicons import scorer
 
 from probing.sources import open_source
-from probing.sources.transformer import scoring
+from probing.sources.transformer import products, scoring
 from probing.spec import Options
 from probing_data.errors import InputError
 from tests.probing.sources.neural import tiny
@@ -216,3 +216,12 @@ def test_the_head_is_part_of_a_live_models_identity_and_the_session_still_embeds
     assert (vectors["hidden.2"] == plain["hidden.2"]).all()
     torch.nn.init.normal_(pair[0].get_output_embeddings().weight)
     assert opened(pair).identify_with_head() != before
+
+
+@pytest.mark.parametrize("kind", ["gpt2", "llama", "Bert"])
+def test_onednn_gives_the_same_products(monkeypatch, kind):
+    pair = masked_model() if kind == "Bert" else tiny.build(kind)
+    for weight in pair[0].parameters():  # biases start at zero
+        torch.nn.init.normal_(weight, std=0.3)
+    monkeypatch.setattr(products, "FEWEST_PRODUCTS", 0)
+    assert scores(pair) == near(by_minicons(*pair))

@@ -1,0 +1,1 @@
+"""Does a language model prefer the good sentence of each minimal pair?"""
