@@ -29,7 +29,7 @@ def load_json(path: str | os.PathLike[str]) -> tuple[Any, str]:
         raise InputError(f"{file.name} is not JSON, or is cut short: {error}. {REMEDY}") from error
 
 
-def parse_report(content: Any, name: str, kind: type[RunRecord] = RunRecord) -> dict[str, Any]:
+def parse_report(content: Any, name: str, kind: Any = RunRecord) -> dict[str, Any]:
     """The fields of that `kind` of record, checked, from this format or an earlier one."""
     from pydantic import ValidationError  # slow to import, and a run needs none
 

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from probing_data.bulk import in_bulk
 from probing_data.errors import InputError, suggestion
 from probing_data.inputs import read_inputs
-from probing_data.minimal_pairs.agreement import FEATURES, build_pairs
+from probing_data.minimal_pairs.agreement import build_pairs
 from probing_data.minimal_pairs.blimp import BLIMP, load_blimp
 from probing_data.minimal_pairs.choice import PairChoice
-from probing_data.minimal_pairs.pair import MinimalPair, PairSet
+from probing_data.minimal_pairs.pair import Feature, MinimalPair, PairSet
 from probing_data.minimal_pairs.tables import read_pairs
 from probing_data.progress import Progress, silent
 from probing_data.tables import Table, as_table
@@ -61,7 +61,7 @@ def _own_sets(choice: PairChoice) -> list[PairSet]:
         sets += read_pairs(table, _name_of(path, inputs.tables), choice)
     if inputs.sentences or inputs.unimorph:
         sets += build_pairs(
-            replace(inputs, tables={}), choice.features or FEATURES, seed=choice.seed
+            replace(inputs, tables={}), choice.features or get_args(Feature), seed=choice.seed
         )
     elif choice.features:
         raise InputError("A feature was chosen, but no CoNLL-U treebank to build its pairs from.")

@@ -26,7 +26,7 @@ def separator_of(path: str | Path) -> str | None:
 
 def pair_records(pair_set: PairSet) -> Iterable[dict[str, Any]]:
     for pair in pair_set.pairs:
-        cells = vars(pair) | {"pair_set": pair_set.id}
+        cells: dict[str, Any] = vars(pair) | {"pair_set": pair_set.id}
         for what in ("cue", "target"):
             cells[f"{what}_start"], cells[f"{what}_end"] = cells[what] or (None, None)
         yield {names[0]: cells[role] for role, names in NAMES.items()}

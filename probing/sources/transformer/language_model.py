@@ -102,7 +102,7 @@ class LanguageModel:
         """XLNet has a decoder's class, and sees the piece that it is to predict."""
         ids = torch.tensor(self.tokenization.samples())
         logits = self.logits({"input_ids": ids}, torch.arange(ids.numel())).nan_to_num()
-        if not self.tokenization.is_causal(logits.unflatten(0, ids.shape).cpu().numpy()):
+        if not self.tokenization.is_causal(logits.reshape(*ids.shape, -1).cpu().numpy()):
             raise without_head(self.name, "it has a decoder's head, but sees the words that follow")
 
 

@@ -5,13 +5,10 @@ Sentences that need the same input share it, and a decoder's share their beginni
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from math import log, nan
 from typing import TypeAlias
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
 
 from probing.schema import Notice
 from probing.sources.base import SentenceScores
@@ -27,19 +24,15 @@ from probing.sources.transformer.encoding import (
 )
 from probing.sources.transformer.language_model import LanguageModel
 from probing.sources.transformer.masking import masked, words_of
-from probing.sources.transformer.network import inputs_of
-from probing.sources.transformer.prefixes import NODES, tree_batches
+from probing.sources.transformer.predictions import Answers, decoder_batches, run_batch
 from probing.sources.transformer.quiet import quiet_transformers
 from probing_data.errors import InputError
 from probing_data.progress import Progress, portion
 
 PIECES_AT_ONCE = 2_000_000  # in the inputs that are planned together; a masked model's are many
 LOGITS_AT_ONCE = 50_000_000  # in a decoder's batch
-ROWS_IN_CACHE = 8
-ROUNDING = {torch.float32: 2e-4, torch.bfloat16: 0.1}  # between two ways to a log-probability
 
 Sentence: TypeAlias = tuple[Ids, tuple[int | None, ...]]  # its pieces, and the word of each
-Answers: TypeAlias = NDArray[np.int64]  # for each row, the piece whose probability is wanted
 
 
 def score_sentences(
@@ -104,13 +97,13 @@ def _score(model: LanguageModel, sentences: list[Sentence], progress: Progress) 
             batches = batches_of(inputs, tokens)
         else:
             tokens = min(tokens, LOGITS_AT_ONCE // vocabulary)
-            batches = _decoder_batches(model, inputs, answers, tokens)
+            batches = decoder_batches(model, inputs, answers, tokens)
         values = np.empty(len(answers))
         done, total = 0, sum(batch.ids.size for batch in batches)
 
         def work(batch: Batch) -> int:
             with translate_errors(f"Could not run {model.name}", REMEDY):
-                values[batch.rows] = _run(model, batch, answers)
+                values[batch.rows] = run_batch(model, batch, answers)
             return batch.ids.size
 
         with workers(min(len(batches), MAX_WORKERS) if model.device.type == "cpu" else 1) as pool:
@@ -143,50 +136,3 @@ def _plan(model: LanguageModel, sentences: list[Sentence]) -> tuple[Inputs, Answ
                 inputs.setdefault(before + seen + after, []).append(span)
         answers += pieces
     return inputs, np.array(answers)
-
-
-def _run(model: LanguageModel, batch: Batch, answers: Answers) -> NDArray[np.float32]:
-    """The log-probability of each of the batch's rows."""
-    positions, of_row = map(torch.from_numpy, (batch.pool.positions, batch.pool.columns))
-    logits = model.logits(inputs_of(batch, model.dtype), positions)
-    chosen = logits[of_row, torch.from_numpy(answers[batch.rows])]
-    # A few rows at a time stay in a CPU's cache.
-    rows = logits.split(ROWS_IN_CACHE if logits.is_cpu else len(logits))
-    totals = torch.cat([each.logsumexp(1) for each in rows])
-    return (chosen - totals[of_row]).cpu().numpy()
-
-
-def _decoder_batches(
-    model: LanguageModel, inputs: Inputs, answers: Answers, tokens: int
-) -> list[Batch]:
-    short = {ids: spans for ids, spans in inputs.items() if len(ids) <= NODES}
-    if len(short) < 2 or not _takes_trees(model, short, answers):
-        return batches_of(inputs, tokens)
-    long = {ids: spans for ids, spans in inputs.items() if ids not in short}
-    return tree_batches(short, tokens) + batches_of(long, tokens)
-
-
-def _takes_trees(model: LanguageModel, inputs: Inputs, answers: Answers) -> bool:
-    """Not every decoder obeys a mask and positions: recurrence, windows and ALiBi do not.
-
-    The trial has the longest input, and a tree that is as full as any.
-    """
-    if not model.takes("position_ids"):
-        return False
-    longest = max(inputs, key=len)
-    # Made-up inputs fork at the root, as real ones might not.
-    length = max(1, min(len(longest) - 1, NODES // 4))
-    forks = [(longest[0], *[piece] * length) for piece in range((NODES - 1) // length)]
-    trial: Inputs = {}
-    for ids in (longest, *forks):
-        trial[ids] = [TargetSpan(len(trial) * NODES + place, [place]) for place in range(len(ids))]
-    asked = np.resize(answers, (len(trial) + 1) * NODES)
-
-    def values(batches: list[Batch]) -> NDArray[np.float32]:
-        order = np.concatenate([batch.rows for batch in batches]).argsort()
-        return np.concatenate([_run(model, batch, asked) for batch in batches])[order]
-
-    with suppress(RuntimeError, ValueError, IndexError, TypeError, AssertionError):
-        shared, plain = values(tree_batches(trial, NODES)), values(batches_of(trial, NODES))
-        return bool(np.abs(shared - plain).max() <= ROUNDING[model.dtype])
-    return False

@@ -11,7 +11,7 @@ import transformers as tf
 from minicons import scorer
 
 from probing.sources import open_source
-from probing.sources.transformer import products, scoring
+from probing.sources.transformer import predictions, products, scoring
 from probing.spec import Options
 from probing_data.errors import InputError
 from tests.probing.sources.neural import tiny
@@ -83,8 +83,8 @@ def test_scores_equal_minicons(tmp_path, kind):
 
 @pytest.mark.parametrize(("kind", "shares"), [("gpt2", True), ("llama", True), ("mistral", False)])
 def test_beginnings_are_shared_where_that_is_exact(monkeypatch, kind, shares):
-    verdicts, trial = [], scoring._takes_trees
-    monkeypatch.setattr(scoring, "_takes_trees", lambda *given: verdicts.append(trial(*given)))
+    verdicts, trial = [], predictions._takes_trees
+    monkeypatch.setattr(predictions, "_takes_trees", lambda *given: verdicts.append(trial(*given)))
     scores(tiny.build(kind))
     assert verdicts == [shares]
 
