@@ -23,7 +23,17 @@ FEATURES = {
     "units": textcnn.units_cases,
 }
 # Each has a table of its own.
-SCRIPTS = ("startup", "formats", "allennlp", "sentences", "study", "results", "server", "stalls")
+SCRIPTS = (
+    "startup",
+    "formats",
+    "allennlp",
+    "sentences",
+    "study",
+    "results",
+    "server",
+    "stored",
+    "stalls",
+)
 NAMES = (*FEATURES, "slow-line", *SCRIPTS)
 MEGABITS = 20
 

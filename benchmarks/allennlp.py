@@ -50,7 +50,7 @@ def main(count: int) -> None:
 
         started = time.perf_counter()
         vectors = probing.embed(
-            archive, words, layers=layers, device="cpu", on_notice=lambda _: None
+            archive, words, layers=layers, device="cpu", cache=False, on_notice=lambda _: None
         )
         seconds = time.perf_counter() - started
         theirs = np.load(Path(scratch, "theirs.npz"))

@@ -27,12 +27,16 @@ class Timing:
     peak_mb: float = 0
 
 
-def time_process(command: Command) -> Timing:
-    """Run `command`, in which `OUT` stands for a new path, and measure it."""
+def time_process(command: Command, store: Path | None = None) -> Timing:
+    """Run `command`, in which `OUT` stands for a new path, and measure it.
+
+    It finds no stored work, unless it is given a `store`.
+    """
     with tempfile.TemporaryFile() as errors, tempfile.TemporaryDirectory() as scratch:
         command = [Path(scratch, "out") if word == OUT else word for word in command]
+        environment = {**os.environ, "LINSPECTOR_CACHE_DIR": str(store or Path(scratch, "store"))}
         started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=errors, stderr=errors)
+        process = subprocess.Popen(command, stdout=errors, stderr=errors, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -25,7 +25,7 @@ PAINTED = "new Promise(r => requestAnimationFrame(() => setTimeout(() => r(perfo
 
 def large_report() -> probing.Report:
     """One real score, repeated with made-up accuracies."""
-    report = probing.probe(EXAMPLE_VECTORS, "de", suite="bundled", tasks="case")
+    report = probing.probe(EXAMPLE_VECTORS, "de", suite="bundled", tasks="case", cache=False)
     (task,), (score,), (final,) = report.tasks, report.scores, report.checkpoints
     tasks = [replace(task, id=kind.id, name=kind.name) for kind in task_kinds().values()][:16]
     covered = {each.id: final.covered["case"] for each in tasks}

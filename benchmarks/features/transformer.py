@@ -36,15 +36,15 @@ def _case(size: str, model: str, language: str, suite: str, tasks: str) -> Case:
     return ProbeWorkload(*work).case(
         f"{model.partition('/')[2]}, {language} {tasks or 'all tasks'}",
         size,
-        partial(apart, _download, *work),
+        partial(apart, download, *work),
         baselines=baselines,
         lower_bound=partial(apart, time_matrix_products, *work),
     )
 
 
-def _download(model: str, language: str, suite: str, tasks: str) -> None:
+def download(model: str, language: str, suite: str, tasks: str) -> None:
     import probing
     from probing_data import load_tasks
 
     load_tasks(language, tasks, suite=suite)
-    probing.embed(model, ["a"], layers="hidden.0")
+    probing.embed(model, ["a"], layers="hidden.0", cache=False)

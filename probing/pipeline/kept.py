@@ -16,7 +16,7 @@ class KeptModel:
         self._loaded: dict[Any, Any] = {}
 
     def take(self, source: Source) -> None:
-        key = source.provenance and source.provenance.key(language=None)
+        key = source.provenance.key(language=None) if source.provenance else None
         if key is None or key != self._key:
             self._loaded.clear()
             self._key, self._loaded = key, {}

@@ -121,7 +121,7 @@ class StoredVectors:
             return
         record = VectorRecord(
             self.source.name,
-            self.source.provenance and self.source.provenance.options.language,
+            self.source.provenance.options.language if self.source.provenance else None,
             precisions,
             tuple(map(_plain, self.targets)),
             vectors.places,

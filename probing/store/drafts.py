@@ -20,7 +20,7 @@ class Draft:
         self.file: BinaryIO = self.path.open("x+b")
         self._delete = weakref.finalize(self, _delete, self.file, self.path)
         with suppress(OSError):  # not every file system has locks
-            _lock(self.file)
+            lock(self.file)
 
     def reserve(self, size: int) -> None:
         """Writing to a mapped file on a full disk would kill the process without a message."""
@@ -52,15 +52,16 @@ def delete_if_abandoned(path: Path) -> None:
         with path.open("r+b") as file:
             if not file.read(1):  # it is new, and about to be locked
                 return
-            _lock(file)
+            lock(file)
         path.unlink()
 
 
-def _lock(file: BinaryIO) -> None:
+def lock(file: BinaryIO, *, shared: bool = False) -> None:
+    """Until it is closed. A shared lock waits, and the other raises `OSError` if it is taken."""
     if sys.platform != "win32":  # where an open file cannot be deleted anyway
         import fcntl
 
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _delete(file: BinaryIO, path: Path) -> None:

@@ -1,5 +1,6 @@
 """The files of a model on the Hub at one commit, each downloaded when it is first needed."""
 
+import weakref
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from tqdm import tqdm
 
 from probing.hub_policy import allows_hub, is_visitor
 from probing.sources.hub import visitors
+from probing.sources.hub.downloads import Downloads
 from probing.sources.hub.names import REVISION, Revision, looks_like_path
 from probing.sources.hub.rate_limit import patiently, rate_limit_in
 from probing.sources.neural.failures import translate_errors
@@ -40,6 +42,7 @@ class Repository(Folder):
         self.model = model
         self.names = names
         self.commit = snapshot.name
+        self._downloads = Downloads(model, snapshot.name)
 
     def revision(self, checkpoint: Any) -> Folder | None:
         if isinstance(checkpoint, Revision):
@@ -54,7 +57,7 @@ class Repository(Folder):
     def _fetch(self, name: str, progress: Progress) -> Path:
         if (self.root / name).exists():
             return self.root / name
-        return _download(self.model, name, self.root.name, progress)
+        return _download(self.model, name, self.root.name, progress, self._downloads)
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,9 @@ def _look_up(model: str, revision: str) -> Repository:
         )
     if snapshot is None or snapshot.name != info.sha:
         # Asked for by the revision's name, so that the cache can answer to it offline.
-        snapshot = _download(model, anchor, revision, silent).parent
+        snapshot = _download(
+            model, anchor, revision, silent, Downloads(model, str(info.sha))
+        ).parent
     if is_public:
         visitors.mark_public(snapshot)
     return Repository(model, revision, snapshot, names)
@@ -157,11 +162,16 @@ def _unreachable(what: str) -> InputError:
     )
 
 
-def _download(model: str, name: str, revision: str, progress: Progress) -> Path:
+def _download(
+    model: str, name: str, revision: str, progress: Progress, downloads: Downloads
+) -> Path:
+    ours = weakref.proxy(downloads)  # the class outlives this call, and must not hold the lock
+
     class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, **settings: Any) -> None:
             self.size, self.done = settings.get("total") or 0, settings.get("initial") or 0
             super().__init__(disable=True)
+            ours.make_room(name, self.size)
 
         def update(self, n: float = 1) -> None:
             self.done += n

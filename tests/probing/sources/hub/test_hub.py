@@ -1,9 +1,11 @@
 """Against a Hub of our own on this machine."""
 
+import gc
 import hashlib
 import time
 from contextlib import ExitStack
 from email.utils import formatdate
+from pathlib import Path
 
 import pytest
 from huggingface_hub import constants, hf_hub_download
@@ -17,6 +19,7 @@ from probing.sources.hub import repository
 from probing.sources.hub.names import NAME, REVISION
 from probing.spec import Options
 from probing_data.errors import InputError
+from tests.probing.sources.hub import mock
 from tests.probing.sources.hub.mock import MODEL, commit, serving
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import WORDS, assert_layers_equal
@@ -249,3 +252,60 @@ def test_the_address_of_its_page_opens_a_model(server):
         source = open_source(f"https://huggingface.co/{MODEL}/tree/main", Options(), cleanup)
         source.check()
     assert source.name == MODEL
+
+
+def test_stored_vectors_serve_until_the_commit_moves(server, store, monkeypatch):
+    probing.embed(MODEL, WORDS)
+    with monkeypatch.context() as patch:
+        patch.setattr(hub, "_open", None)
+        assert_layers_equal(probing.embed(MODEL, WORDS), states(0))
+    server.revisions = {"main": server.revisions["step1000"]}
+    monkeypatch.setattr(mock, "commit", lambda revision: "1" * 40)
+    assert_layers_equal(probing.embed(MODEL, WORDS), states(1))
+    monkeypatch.setenv("LINSPECTOR_HUB_MODELS", "other/*")
+    with pytest.raises(InputError, match="allowed here"):
+        probing.embed(MODEL, WORDS)
+
+
+def test_a_config_that_was_edited_in_the_hubs_cache_is_read_again(server, store):
+    before = probing.embed(MODEL, WORDS)["hidden.1"]
+    config = Path(hf_hub_download(MODEL, "config.json"))
+    config.write_text(config.read_text().replace("1e-12", "1e-01"))
+    assert (probing.embed(MODEL, WORDS)["hidden.1"] != before).any()
+
+
+@pytest.fixture
+def room_for_two(server, monkeypatch):
+    """Gives a function that lists the models whose weights are in the cache."""
+    server.models = [f"acme/{name}" for name in "abcde"]
+    size = sum(file.stat().st_size for file in server.revisions["main"].iterdir())
+    monkeypatch.setenv("LINSPECTOR_HUB_GB", str(2.5 * size / 1e9))
+    weights = hashlib.sha256((server.revisions["main"] / "model.safetensors").read_bytes())
+    blobs = f"*/blobs/{weights.hexdigest()}"
+    return lambda: sorted(blob.parents[1].name[-1] for blob in Path("cache").glob(blobs))
+
+
+def use(name):
+    probing.embed(f"acme/{name}", WORDS[:2])
+    gc.collect()
+
+
+def test_the_cap_drops_the_oldest_of_our_own_downloads(room_for_two):
+    hf_hub_download("acme/a", "model.safetensors")
+    for name in "abcbd":
+        use(name)
+    assert room_for_two() == ["a", "b", "d"]
+    assert_layers_equal(probing.embed("acme/c", WORDS), states(0))
+
+
+def test_models_in_use_stay_and_only_a_visitor_is_refused(room_for_two, monkeypatch):
+    in_use = [open_source(f"acme/{name}", Options(), ExitStack()) for name in "ab"]
+    for source in in_use:
+        source.session()
+    with monkeypatch.context() as patch:
+        patch.setenv(VISITOR_VARIABLE, "1")
+        with pytest.raises(InputError, match=r"^This site keeps .* no room"):
+            use("c")
+    assert room_for_two() == ["a", "b"]
+    use("c")
+    assert room_for_two() == ["a", "b", "c"]
