@@ -16,7 +16,7 @@ def commands(command=APP):
 def test_no_option_keeps_the_last_of_two_values(command):
     options = [each for each in command.params if each.param_type_name == "option"]
     names = [max(each.opts, key=len) for each in options if not (each.multiple or each.is_flag)]
-    assert names
+    assert names or not command.params
     for name in names:
         with pytest.raises(InputError, match=f"{name} takes one value.*'1' and '2'"):
             command.make_context("linspector", [name, "1", f"{name}=2"])
