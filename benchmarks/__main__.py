@@ -33,6 +33,7 @@ SCRIPTS = (
     "server",
     "stored",
     "stalls",
+    "wide",
 )
 NAMES = (*FEATURES, "slow-line", *SCRIPTS)
 MEGABITS = 20

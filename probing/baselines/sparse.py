@@ -4,10 +4,11 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from probing.arrays import Floats
+from probing.probes.blocks import FeatureBlock
 from probing.probes.converged import tune
 from probing.probes.examples import EncodedTask, Examples
 from probing.probes.linear import cross_entropy
-from probing.probes.logistic import FeatureBlock, LogisticRegression
+from probing.probes.logistic import LogisticRegression
 
 L2_PATH = (1e-2, 1e-3, 1e-4)
 RIDGE_L2_PATH = (1.0, 0.1, 1e-2, 1e-3, 1e-4)

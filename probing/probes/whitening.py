@@ -1,51 +1,33 @@
-"""A task's training features in the form that makes logistic regression quick to solve."""
+"""Standardised features, rotated into the eigenbasis of their covariance.
+
+A rotation leaves the L2 penalty as it is, so the solution is the same, but the features are
+uncorrelated and a diagonal describes the curvature well. It takes time cubic in the width.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from probing.arrays import Floats, Indices
-from probing.probes.logistic import FeatureBlock
-
-# A feature whose spread is this small beside its size varies only by rounding.
-ROUNDING = 1e-6
+from probing.arrays import Floats
+from probing.probes.standardising import Standardised
 
 
 @dataclass(frozen=True)
-class Whitened(FeatureBlock):
-    """One column of targets: standardised, then rotated into the eigenbasis of its covariance.
+class Whitened(Standardised):
+    rotation: Floats  # table = (vectors - centre) * scale @ rotation
 
-    A rotation leaves the L2 penalty as it is, so the solution is the same, but the features are
-    uncorrelated and a diagonal describes the curvature well. All unknown words share a row.
-    """
-
-    centre: Floats
-    basis: Floats  # table = (vectors - centre) @ basis
+    def raw_weights(self, weights: Floats) -> Floats:
+        return super().raw_weights(weights @ self.rotation.T)
 
 
-def whiten(vectors: Floats, targets: Indices) -> Whitened:
-    """Whiten the rows `targets` of `vectors`, one for each training example."""
-    distinct, rows = np.unique(targets, return_inverse=True)
-    table = np.asarray(vectors[distinct])
-    zero = ~table.any(axis=1)
-    if zero.any():
-        kept = np.arange(len(table))
-        kept[zero] = zero.argmax()
-        kept, rows = np.unique(kept[rows], return_inverse=True)
-        table = table[kept]
-
-    share = (np.bincount(rows) / len(rows)).astype(np.float32)
-    size = np.maximum(np.maximum(table.max(axis=0), -table.min(axis=0)), np.finfo(np.float32).tiny)
-    table /= size  # so that squares neither overflow nor vanish
-    centre = share @ table
-    table -= centre
-    centre += (residue := share @ table)  # float32 sums need a second pass when the mean is large
-    table -= residue
-    weighted = table * np.sqrt(share)[:, None]
-    covariance = weighted.T @ weighted
-    spread = np.sqrt(covariance.diagonal())
-    scale = np.where(spread > ROUNDING, 1 / np.maximum(spread, ROUNDING), 0).astype(np.float32)
-    _, rotation = np.linalg.eigh(covariance * scale * scale[:, None])
-    basis = rotation * scale[:, None]
-    rotated = (basis.T @ table.T).T  # stored by column, which BLAS multiplies more quickly
-    return Whitened(rotated, rows, centre * size, basis / size[:, None])
+def whiten(features: Standardised) -> Whitened:
+    table, span = features.table, None
+    if table.shape[1] > 2 * len(table):  # the solution lies in the span of the few rows
+        span, triangle = np.linalg.qr(table.T)
+        table = triangle.T
+    weighted = table * np.sqrt(features.shares)[:, None]
+    _, rotation = np.linalg.eigh(weighted.T @ weighted)
+    del weighted
+    rotated = (rotation.T @ table.T).T  # stored by column, which BLAS multiplies more quickly
+    rotation = rotation if span is None else span @ rotation
+    return Whitened(rotated, features.rows, features.centre, features.scale, rotation)

@@ -43,3 +43,15 @@ def write_vectors(path, table):
     lines = (f"{word} {' '.join(map(str, vector))}\n" for word, vector in table.items())
     path.write_text("".join(lines))
     return path
+
+
+def like_states(rows, width, classes=4):
+    """Vectors with a falling spectrum and a few huge dimensions, as a transformer's have."""
+    generator = np.random.default_rng(0)
+    labels, factors = generator.integers(classes, size=rows), width // 8
+    latent = generator.standard_normal((rows, factors), np.float32)
+    latent += generator.normal(size=(classes, factors))[labels] * 1.5 / factors**0.5
+    mixing = generator.normal(size=(factors, width)) / np.arange(1, factors + 1)[:, None] ** 0.5
+    vectors = latent @ mixing.astype("f4") + generator.standard_normal((rows, width), np.float32)
+    vectors[:, :: width // 4] = 300 * vectors[:, :: width // 4] + 2000
+    return vectors, labels

@@ -1,16 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import probing
 from probing.metrics import value_on_test
-from probing.probes import converged, paper
-from probing.probes.examples import encode_tasks
+from probing.probes import converged, low_rank, paper, ridge
+from probing.probes.examples import EncodedTask, encode_tasks
 from probing.probes.linear import features_of, log_probabilities
 from probing_data import load_tasks
-from tests.probing.made_up import blobs, numbered
+from tests.probing.made_up import blobs, like_states, numbered
 
 AWKWARD = {
     "plain": lambda x: x,
@@ -41,6 +43,31 @@ def assert_agrees_with_scikit_learn(vectors, task):
 def test_converged_agrees_with_scikit_learn(kind, classes):
     vectors, labels = blobs(classes=classes)
     assert_agrees_with_scikit_learn(AWKWARD[kind](vectors).astype("f4"), numbered(labels))
+
+
+@pytest.mark.parametrize("classes", [2, 3, 8])
+@pytest.mark.parametrize("kind", AWKWARD)
+def test_the_solver_for_wide_layers_agrees_too(kind, classes, monkeypatch):
+    monkeypatch.setattr(converged, "WIDEST_WHITENED", 0)
+    monkeypatch.setattr(low_rank, "DIRECTIONS", 3)
+    test_converged_agrees_with_scikit_learn(kind, classes)
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+def test_wide_states_with_outlier_dimensions_agree(columns):
+    vectors, labels = like_states(1000, 1200)
+    task = numbered(labels).over_rows(columns)
+    assert_agrees_with_scikit_learn(vectors, task)
+
+
+def test_ridge_on_far_more_dimensions_than_rows_agrees():
+    vectors, labels = like_states(500, 800)
+    task = numbered(labels)
+    task = EncodedTask(task.task, [], *(replace(s, labels=s.labels * 0.5) for s in task.splits))
+    probe, scaler = ridge.fit(vectors, task, 0), StandardScaler().fit(vectors[:300].astype(float))
+    oracle = Ridge(probe.l2 * 300).fit(scaler.transform(vectors[:300]), task.train.labels)
+    expected = oracle.predict(scaler.transform(vectors[400:]))
+    assert probe.logits(vectors[400:])[0] == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("task", ["number", "odd-feature"])
