@@ -57,8 +57,8 @@ def compare(name, vectors, task):
         ours, probe = cpu_seconds(lambda: converged.fit(vectors, task, 0))
         theirs, (scaler, fitted) = cpu_seconds(default_fit)
     print(
-        f"{name}, {len(train):,} × {train.shape[1]:,}: ours {ours:.2f} s (l2 {probe.l2:g}, accuracy "
-        f"{value_on_test(probe, vectors, task):.3f}); scikit-learn {theirs:.2f} s "
+        f"{name}, {len(train):,} × {train.shape[1]:,}: ours {ours:.2f} s (l2 {probe.l2:g}, "
+        f"accuracy {value_on_test(probe, vectors, task):.3f}); scikit-learn {theirs:.2f} s "
         f"({fitted.n_iter_[0]} of 100 steps, accuracy "
         f"{fitted.score(scaler.transform(test), task.test.labels):.3f}); {theirs / ours:.1f}×"
     )

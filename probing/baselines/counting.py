@@ -1,6 +1,9 @@
 """Baselines that only average training labels. Each gives its outputs as a probe does."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from probing.arrays import Flags, Floats, Indices
 from probing.probes.examples import EncodedTask
@@ -34,7 +37,8 @@ def vector_lookup(task: EncodedTask, vectors: Floats) -> Floats | None:
 
 def _look_up(task: EncodedTask, train: Indices, test: Indices) -> Floats:
     outputs = _by_key(task, train, test)
-    return np.asarray(outputs + 1e-5 * majority(task))  # the commoner label settles a tie
+    outputs += 1e-5 * majority(task)[:, :1]  # the commoner label settles a tie
+    return outputs
 
 
 def _by_key(task: EncodedTask, train: Indices, test: Indices) -> Floats:
@@ -42,9 +46,25 @@ def _by_key(task: EncodedTask, train: Indices, test: Indices) -> Floats:
 
     `train` and `test` are keys × rows.
     """
-    count, perfect = int(max(train.max(), test.max())) + 1, task.perfect_outputs
-    rows = np.bincount(train.ravel(), minlength=count)
-    sums = [np.bincount(train.ravel(), np.tile(each, len(train)), count) for each in perfect]
-    means, known = np.array(sums) / np.maximum(rows, 1), (rows[test] > 0).sum(axis=0)
-    averaged = means[:, test].sum(axis=1) / np.maximum(known, 1)
-    return np.asarray(np.where(known, averaged, perfect.mean(axis=1, keepdims=True)))
+    keys, places = np.unique(test, return_inverse=True)
+    places = places.reshape(test.shape)
+    # Only the test rows' keys are counted. The place after them takes all others.
+    trained = np.where(np.isin(train, keys), np.searchsorted(keys, train), len(keys))
+    rows = np.bincount(trained.ravel(), minlength=len(keys) + 1)
+    means = _label_sums(task, trained, len(rows))
+    means /= np.maximum(rows, 1)
+    known, averaged = (rows[places] > 0).sum(axis=0), means[:, places[0]]
+    for each in places[1:]:
+        averaged += means[:, each]
+    averaged /= np.maximum(known, 1)
+    averaged[:, known == 0] = _label_sums(task, np.zeros_like(train[:1]), 1) / len(task.train)
+    return np.asarray(averaged)
+
+
+def _label_sums(task: EncodedTask, keys: Indices, count: int) -> NDArray[Any]:
+    """For each of `count` keys, how often it has each class, or else the sum of its numbers."""
+    labels = np.tile(task.train.labels, len(keys))
+    if not task.has_classes:
+        return np.bincount(keys.ravel(), labels, count)[None]
+    cells = labels * count + keys.ravel()
+    return np.bincount(cells, np.ones(len(cells)), len(task.classes) * count).reshape(-1, count)

@@ -11,6 +11,7 @@ from probing.baselines.precomputed import RANDOM_WIDTH, precomputed
 from probing.metrics import metric_of
 from probing.probes.examples import EncodedTask, encode_words
 from probing.probes.linear import features_of
+from probing.probes.memory import FLOAT, fit_bytes, room_for
 from probing.probes.trainer import Trainer
 from probing_data.task import InputType, Target, word_of
 
@@ -36,6 +37,14 @@ class TaskBaselines:
     def at(self, width: int) -> dict[str, float]:
         return {baseline: self.known[name] for baseline, name in self._names(width).items()}
 
+    def bytes_at(self, width: int) -> int:
+        """The memory that random vectors as wide as a layer need, if they must be fitted."""
+        return self._noise_bytes(width) if f"random_{width}" in self.missing([width]) else 0
+
+    def _noise_bytes(self, width: int) -> int:
+        words, task = self._over_words
+        return FLOAT * len(words) * width + fit_bytes(task, width)
+
     def _names(self, width: int) -> dict[str, str]:
         """Each baseline that fits the task, and the name under which its value is kept."""
         task = self.task.task
@@ -59,11 +68,11 @@ class TaskBaselines:
         if name == "word_lookup":
             return word_lookup(task)
         if name.startswith("random_"):
-            shape = len(words), int(name.removeprefix("random_"))
-            vectors = np.random.default_rng(0).standard_normal(shape, np.float32)
-            return (
-                Trainer("converged", 0).fit(vectors, task).logits(features_of(vectors, task.test))
-            )
+            width = int(name.removeprefix("random_"))
+            with room_for(self._noise_bytes(width), task, f"vectors of {width:,} dimensions"):
+                noise = np.random.default_rng(0).standard_normal((len(words), width), np.float32)
+                probe = Trainer("converged", 0).fit(noise, task)
+                return probe.logits(features_of(noise, task.test))
 
         from probing.baselines import sparse, spelling, surface  # SciPy is slow to import
 

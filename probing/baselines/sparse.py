@@ -9,6 +9,7 @@ from probing.probes.converged import tune
 from probing.probes.examples import EncodedTask, Examples
 from probing.probes.linear import cross_entropy
 from probing.probes.logistic import LogisticRegression
+from probing.probes.memory import room_for, solver_bytes
 
 L2_PATH = (1e-2, 1e-3, 1e-4)
 RIDGE_L2_PATH = (1.0, 0.1, 1e-2, 1e-3, 1e-4)
@@ -17,7 +18,9 @@ TOLERANCE = 1e-4
 
 def outputs_from(counts: csr_array, task: EncodedTask) -> Floats:
     """For the test rows. `counts` has a row for each of the task's targets."""
-    return (_classify if task.has_classes else _regress)(counts, task)
+    features = len(task.train.targets) * counts.shape[1]
+    with room_for(solver_bytes(task, features), task, f"a baseline of {features:,} features"):
+        return (_classify if task.has_classes else _regress)(counts, task)
 
 
 def commonest(counts: csr_array, trained: int, most: int) -> csr_array:

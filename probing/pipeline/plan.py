@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from probing.pipeline.estimate import check_fits
 from probing.pipeline.extract import check_chat_template, choose_layers
 from probing.pipeline.opening import open_sources
 from probing.probes.examples import EncodedTask, encode_tasks
@@ -67,6 +68,7 @@ def plan_tasks(spec: RunSpec, language: Language, tasks: list[Task], cleanup: Ex
     model = sources[FINAL]
     check_chat_template(model, targets, spec)
     layers, untrained = choose_layers(model, spec.layers), _untrained(model, spec)
+    check_fits(encoded, model, layers)
     return Plan(spec, language, encoded, targets, layers, sources, untrained, notices, store)
 
 

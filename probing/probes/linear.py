@@ -39,4 +39,5 @@ def cross_entropy(logits: Floats, labels: Indices) -> float:
 
 def log_probabilities(logits: Floats) -> NDArray[np.float64]:
     shifted = (logits - logits.max(axis=0)).astype(np.float64)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=0)))
+    shifted -= np.log(np.exp(shifted).sum(axis=0))
+    return np.asarray(shifted)

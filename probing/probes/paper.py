@@ -22,7 +22,7 @@ def fit(vectors: Floats, task: EncodedTask, seed: int) -> Probe:
     features, dev = features_of(vectors, task.train), features_of(vectors, task.dev)
     bound = 1 / math.sqrt(features.shape[1])  # as torch.nn.Linear starts
     features = np.hstack([features, np.ones((len(features), 1), dtype=np.float32)])  # the bias
-    one_hot = np.eye(len(task.classes), dtype=np.float32)[task.train.labels]
+    one_hot = np.eye(len(task.classes), dtype=np.float32)
     start = rng.uniform(-bound, bound, (len(task.classes), features.shape[1]))
     layer = _LinearLayer(start.astype(np.float32))
 
@@ -30,7 +30,7 @@ def fit(vectors: Floats, task: EncodedTask, seed: int) -> Probe:
     accuracies: list[float] = []
     for epoch in range(1, MAX_EPOCHS + 1):
         order = rng.permutation(len(features))
-        layer.train(features[order], one_hot[order])
+        layer.train(features[order], one_hot[task.train.labels[order]])
         weights, bias = layer.weights[:, :-1].copy(), layer.weights[:, -1].copy()
         probes.append(Probe(weights, bias, epochs=epoch))
         accuracies.append(float(np.mean(probes[-1].logits(dev).argmax(0) == task.dev.labels)))

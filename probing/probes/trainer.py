@@ -13,6 +13,7 @@ from probing.arrays import Floats
 from probing.probes import converged, paper, ridge
 from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe
+from probing.probes.memory import fit_bytes, room_for
 from probing.spec import Protocol
 
 MAX_THREADS = 8  # each holds a task's features, and beyond this they wait for the interpreter
@@ -29,7 +30,9 @@ class Trainer:
         """The protocol is for classes. Numbers always get ridge regression."""
         for_classes = {"converged": converged.fit, "paper": paper.fit}[self.protocol]
         fit = for_classes if task.has_classes else ridge.fit
-        return fit(vectors, task, self.seed)
+        width = vectors.shape[1]
+        with room_for(fit_bytes(task, width), task, f"vectors of {width:,} dimensions"):
+            return fit(vectors, task, self.seed)
 
     def each(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """The result of `work` for each item, as soon as it is known."""

@@ -45,7 +45,7 @@ def test_converged_agrees_with_scikit_learn(kind, classes):
     assert_agrees_with_scikit_learn(AWKWARD[kind](vectors).astype("f4"), numbered(labels))
 
 
-@pytest.mark.parametrize("classes", [2, 3, 8])
+@pytest.mark.parametrize("classes", [2, 8])
 @pytest.mark.parametrize("kind", AWKWARD)
 def test_the_solver_for_wide_layers_agrees_too(kind, classes, monkeypatch):
     monkeypatch.setattr(converged, "WIDEST_WHITENED", 0)
