@@ -13,7 +13,8 @@ GB = 10**9
 HOME = home()
 UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT = HOME / "uploads", HOME / "work", HOME / "artifacts"
 STATIC_ROOT, QUEUE_ROOT = HOME / "static", HOME / "queue"
-for _folder in (HOME, UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT, STATIC_ROOT, QUEUE_ROOT):
+BULK_ROOT = HOME / "details"
+for _folder in (HOME, UPLOAD_ROOT, WORK_ROOT, ARTIFACT_ROOT, BULK_ROOT, STATIC_ROOT, QUEUE_ROOT):
     with writing_in(HOME):
         _folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 

@@ -5,17 +5,19 @@ import os
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeAlias
 from uuid import UUID
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from probing_data.errors import InputError
 from probing_data.progress import Progress
 
 ARTIFACT = "artifact"
+BULK = "bulk.zip"
 DISK_FULL = "The server's disk is full. Try again later, or tell the site's operator."
 MODELS = "models"  # the queue for all that is slow or large
 _UNSTORABLE = re.compile(r"(\\\\)|\\u0000|[\ud800-\udfff]")  # a doubled backslash escapes nothing
@@ -92,6 +94,12 @@ class Job:
     def detail(self, name: str, content: Json, *, private: bool) -> None:
         """Keep a part of the result apart. It is private if it quotes the user's own text."""
         self.send(detail={"name": name, "private": private, "json": storable_json(content)})
+
+    def bulk_details(self, details: Iterable[tuple[str, Json]]) -> None:
+        """Public details, by their names, that would swell the database. They go into one file."""
+        with ZipFile(self.scratch / BULK, "a", ZIP_DEFLATED, compresslevel=1) as file:
+            for name, content in details:
+                file.writestr(name, storable_json(content))
 
     @property
     def artifact(self) -> Path:

@@ -2,9 +2,12 @@ import logging
 import shutil
 import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 from django.conf import settings
 from django.db import models, transaction
@@ -12,7 +15,7 @@ from django.db.models import Max, Q
 from django.db.models.functions import Now
 from django.urls import reverse
 
-from linspector_web.jobs.job import ARTIFACT, Json
+from linspector_web.jobs.job import ARTIFACT, BULK, Json
 from linspector_web.models.queue import Queue
 from linspector_web.models.upload import Upload, files_of
 from linspector_web.runs.catalogue import parse_request, request_types
@@ -144,6 +147,18 @@ class Run(models.Model):
         """The file that the run made for its owner, if it made one."""
         return Path(settings.ARTIFACT_ROOT, str(self.id))
 
+    @property
+    def bulk(self) -> Path:
+        """The details that are too large for the database. They last as long as the run."""
+        return Path(settings.BULK_ROOT, f"{self.id}.zip")
+
+    def detail(self, name: str) -> "Detail | None":
+        if row := self.details.filter(name=name).first():
+            return row
+        with suppress(FileNotFoundError, KeyError), ZipFile(self.bulk) as file:
+            return Detail(run=self, name=name, private=False, json=file.read(name).decode())
+        return None
+
     def place_in_line(self) -> int:
         ahead = Q(turn__lt=self.turn) | Q(turn=self.turn, created__lt=self.created)
         return Run.objects.waiting(self.queue).filter(ahead).count() + 1
@@ -166,16 +181,17 @@ class Run(models.Model):
             if not self._end(self.unchanged(), Status.DONE, report=report):
                 return
             Detail.objects.bulk_create(Detail(run=self, **detail) for detail in details)
-            if (made := self.scratch / ARTIFACT).exists():
-                self._keep_artifact(made)
+            for name, place in ((BULK, self.bulk), (ARTIFACT, self.artifact)):
+                if (made := self.scratch / name).exists():
+                    self._keep_file(made, place)
 
-    def _keep_artifact(self, made: Path) -> None:
+    def _keep_file(self, made: Path, place: Path) -> None:
         """The work folder may be on another disk. A full one must not cost the report too."""
         try:
-            shutil.move(made, self.artifact)
+            shutil.move(made, place)
         except OSError:
             logging.getLogger(__name__).exception("Could not keep the file of run %s", self.pk)
-            self.artifact.unlink(missing_ok=True)
+            place.unlink(missing_ok=True)
 
     def fail(self, message: str, question: Json | None = None) -> None:
         self._end(self.unchanged(), Status.FAILED, error=message, question=question)
@@ -206,12 +222,13 @@ class Run(models.Model):
         self.unchanged().update(status=Status.QUEUED, attempts=self.attempts - 1, **moved)
 
     def discard(self) -> None:
-        artifact, row = self.artifact, Run.objects.filter(pk=self.pk)
+        files, row = (self.artifact, self.bulk), Run.objects.filter(pk=self.pk)
         with transaction.atomic():
             row.select_for_update().exists()  # so that nothing new refers to it meanwhile
             self.cancel()
             row.delete()
-            transaction.on_commit(lambda: artifact.unlink(missing_ok=True))
+            for file in files:
+                transaction.on_commit(partial(file.unlink, missing_ok=True))
 
     def remove_work(self) -> None:
         """Its links to its uploads, which would keep their content on disk, and what it derived."""

@@ -84,7 +84,7 @@ class VisibleRun:
         return self.run.details.all() if self.sees_text else self.run.details.filter(private=False)
 
     def detail(self, name: str) -> Detail:
-        detail = self.run.details.filter(name=name).first() if name.isprintable() else None
+        detail = self.run.detail(name) if name.isprintable() else None
         if detail is None:
             raise Http404
         if detail.private and not self.sees_text:

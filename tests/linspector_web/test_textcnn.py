@@ -1,4 +1,6 @@
 import re
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -121,6 +123,20 @@ def test_training_in_the_page_and_following_its_links(page, browser, site, corpu
         expect(visitor.locator("#pair-title")).to_have_text(page.inner_text("#pair-title"))
         expect(visitor.locator("#chosen-units .tag").first).to_have_text(re.compile(r"label \d"))
         assert not quotes_text(visitor.content())
+
+
+def test_graphs_lie_beside_the_database_and_go_with_their_run(site, owner, corpus):
+    upload = owner.upload(corpus, "data")
+    owner.report(run := owner.start(kind="textcnn", corpus=upload, kernels=4, epochs=1))
+    assert owner.call("GET", f"/runs/{run}/details/unit-0-3").json()["values"]
+    assert owner.call("GET", f"/runs/{run}/details/unit-0-4").status_code == 404
+    with closing(sqlite3.connect(site.home / "linspector.sqlite3")) as database:
+        query = "SELECT name FROM linspector_web_detail WHERE run_id = ?"
+        names = [name for (name,) in database.execute(query, [run.replace("-", "")])]
+    assert {name.split("-")[0] for name in names} == {"set", "text"}
+    assert (file := site.home / f"details/{run}.zip").exists()
+    owner.call("DELETE", f"/runs/{run}")
+    assert not file.exists()
 
 
 def test_a_heatmap_cell_opens_the_graph_that_the_library_gives(page, corpus, tmp_path):

@@ -75,8 +75,9 @@ def store_details(job: Job, explanation: Explanation, *, private: bool) -> Json:
         for_page = {**_part(each, ("order", "bridge_list")), "units": units}
         thousandths = np.rint(1000 * explained.correlation).astype("<i2")
         job.detail(f"set-{number}", {**for_page, "r": _packed(thousandths)}, private=False)
-        for unit in range(len(units)):
-            job.detail(f"unit-{number}-{unit}", _graph_half(explained, unit), private=False)
+        job.bulk_details(
+            (f"unit-{number}-{unit}", _graph_half(explained, unit)) for unit in range(len(units))
+        )
     return report
 
 
