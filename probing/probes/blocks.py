@@ -28,7 +28,7 @@ class FeatureBlock:
     def mean_products(self, values: Floats) -> Floats:
         """For each class, the mean over the examples of its value times each feature."""
         sums = values if self._is_one_to_one else self.sums(values, len(values))
-        return self._times_columns(sums) / len(self.rows)
+        return self._times_columns(sums) / np.float32(len(self.rows))
 
     def sums(self, values: Iterable[Floats], classes: int) -> Floats:
         """From classes × examples to classes × distinct vectors, one class at a time."""
@@ -39,7 +39,7 @@ class FeatureBlock:
 
     def preconditioner(self, spread: Floats, l2: float) -> Preconditioner:
         """The diagonal of the Hessian. `spread` has the `sums` of p · (1 - p)."""
-        curvature = product(spread, self._squares) / len(self.rows) + np.float32(l2)
+        curvature = product(spread, self._squares) / np.float32(len(self.rows)) + np.float32(l2)
         return lambda gradient: gradient / curvature
 
     def _times_rows(self, weights: Floats) -> Floats:

@@ -24,8 +24,8 @@ class LowRank(Standardised):
     squares: Floats  # for each row: along each direction, then the mean along all others
 
     def preconditioner(self, spread: Floats, l2: float) -> Preconditioner:
-        curvature = product(spread, self.squares) / len(self.rows) + np.float32(l2)
-        along, elsewhere = 1 / curvature[:, :-1], 1 / curvature[:, -1:]
+        curvature = product(spread, self.squares) / np.float32(len(self.rows)) + np.float32(l2)
+        along, elsewhere = np.split(np.reciprocal(curvature), [-1], axis=1)
 
         def precondition(gradient: Floats) -> Floats:
             parts = product(gradient, self.directions) * (along - elsewhere)
