@@ -57,7 +57,11 @@ class Server:
         psutil.wait_procs(family, timeout=5)
 
     def __enter__(self):
-        self.start()
+        try:
+            self.start()
+        except TimeoutError:
+            self.__exit__()
+            raise
         return self
 
     def __exit__(self, *error):

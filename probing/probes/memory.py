@@ -12,6 +12,7 @@ from probing_data.errors import InputError
 GB = 10**9
 SMALL = 50_000_000  # bytes that are not worth a look at the machine
 SHARED = 0.25  # of the limit, for fits that run together; the rest is for vectors and scoring
+MOST_SHARED = 2 * GB  # room for a probe on each core, even on the widest layers
 FLOAT = 4
 
 _room = threading.Condition()
@@ -53,7 +54,7 @@ def room_for(needed: int, task: EncodedTask, features: str) -> Iterator[None]:
     if needed < SMALL or (thread := threading.get_ident()) in _held:
         yield
         return
-    shared = SHARED * memory.limit()
+    shared = min(SHARED * memory.limit(), MOST_SHARED)
     with _room:
         _room.wait_for(lambda: not _held or sum(_held.values()) + needed <= shared)
         _held[thread] = needed
