@@ -51,7 +51,7 @@ def _folder() -> "StoreFolder":
 
 
 def _describe(file: "StoredFile") -> tuple[str, str]:
-    from probing.pipeline.stored_vectors import record_in
+    from probing.pipeline.vector_records import record_in
 
     if not (record := record_in(file.path)):
         return "unfinished or damaged", ""

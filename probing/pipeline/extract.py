@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 
 from probing.pipeline.checkpoints import open_checkpoint
 from probing.pipeline.opening import open_model
-from probing.pipeline.stored_vectors import Extracted, StoredVectors
+from probing.pipeline.stored_vectors import StoredVectors
+from probing.pipeline.vector_records import Extracted
 from probing.schema import Notice
 from probing.sources import open_source
 from probing.sources.base import Extraction, Identity, Layer, Source

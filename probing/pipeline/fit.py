@@ -13,7 +13,7 @@ from probing.metrics import value_on_test
 from probing.pipeline.details import look_closer
 from probing.pipeline.evaluate import covered_rows, score_probe
 from probing.pipeline.plan import Plan
-from probing.pipeline.stored_vectors import Extracted
+from probing.pipeline.vector_records import Extracted
 from probing.probes.examples import EncodedTask
 from probing.probes.fitted import Eraser
 from probing.probes.linear import Probe

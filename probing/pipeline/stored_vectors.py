@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,37 +12,17 @@ import numpy as np
 from isal.isal_zlib import crc32
 
 from probing.arrays import Floats, Indices
-from probing.sources.base import Extraction, Identity, Source
-from probing.sources.neural.reading import KINDS
-from probing.sources.neural.store import LayerStore, MappedLayers, Places
+from probing.pipeline.vector_records import Extracted, VectorRecord, narrowed, plain
+from probing.sources.base import Source
+from probing.sources.neural.store import LayerStore, MappedLayers
 from probing.store import Store, key_of, mark_used
 from probing.store.entries import read_entry, write_entry
 from probing.store.folder import VECTORS, StoreFolder
 from probing_data.errors import InputError
-from probing_data.task import Target, WholeSentence
+from probing_data.task import Target
 
 # Vectors in memory are stored only if they came more slowly, so that writing adds under 3%.
 BYTES_A_SECOND = 20e6
-
-
-@dataclass(frozen=True)
-class Extracted:
-    extraction: Extraction
-    identity: Identity
-    key: str | None = None  # of these very vectors, for what is computed from them
-
-
-@dataclass(frozen=True)
-class VectorRecord:
-    """What follows the vectors in their file."""
-
-    model: str
-    language: str | None
-    precisions: tuple[str, ...]  # that it answers for
-    targets: tuple[Any, ...]  # as `_plain` gives them
-    places: Places
-    checksums: dict[str, int]
-    extracted: Extracted  # without its vectors
 
 
 def source_key(source: Source) -> str | None:
@@ -123,7 +103,7 @@ class StoredVectors:
             self.source.name,
             self.source.provenance.options.language if self.source.provenance else None,
             precisions,
-            tuple(map(_plain, self.targets)),
+            tuple(map(plain, self.targets)),
             vectors.places,
             {layer: _checksum(vectors[layer]) for layer in vectors},
             replace(extracted, extraction=replace(extracted.extraction, vectors={})),
@@ -152,7 +132,7 @@ class StoredVectors:
             with suppress(OSError), path.open("rb") as file:
                 record = read_entry(file)
                 fits = isinstance(record, VectorRecord) and precision in record.precisions
-                if fits and (rows := self._rows_in(record)) is not None:
+                if fits and (rows := record.rows_of(self.targets, self.layers)) is not None:
                     yield path, file, record, rows
 
     def _read(self, file: BinaryIO, record: VectorRecord, rows: Indices) -> Extracted | None:
@@ -161,41 +141,12 @@ class StoredVectors:
         if any(_checksum(vectors[layer]) != record.checksums[layer] for layer in vectors):
             return None
         extraction = replace(record.extracted.extraction, vectors=vectors)
-        if not np.array_equal(rows, np.arange(len(record.targets))):
-            extraction = self._narrowed(
-                replace(extraction, vectors=self._copy(vectors, rows)), rows
-            )
-        elif len(places) < len(record.places):
-            extraction = self._narrowed(extraction, rows)
+        is_same_order = np.array_equal(rows, np.arange(len(record.targets)))
+        if not is_same_order:
+            extraction = replace(extraction, vectors=self._copy(vectors, rows))
+        if not is_same_order or len(places) < len(record.places):
+            extraction = narrowed(extraction, rows, self.targets, self.layers)
         return replace(record.extracted, extraction=extraction)
-
-    def _rows_in(self, record: VectorRecord) -> Indices | None:
-        """Where the record has our targets, if it can answer for them."""
-        wanted = tuple(map(_plain, self.targets))
-        if (wanted, list(self.layers)) == (record.targets, list(record.places)):
-            return np.arange(len(wanted))
-        extraction = record.extracted.extraction
-        # A table's summary and checksum are of all its words, and it runs no forward pass.
-        if extraction.vectors_checksum or not set(self.layers) <= set(record.places):
-            return None
-        # AllenNLP's pooling is named only if there are sentences.
-        if not extraction.reading and _has_sentences(wanted) != _has_sentences(record.targets):
-            return None
-        row_of = {target: row for row, target in enumerate(record.targets)}
-        rows = np.array([row_of.get(target, -1) for target in wanted])
-        return rows if rows.min() >= 0 else None
-
-    def _narrowed(self, whole: Extraction, rows: Indices) -> Extraction:
-        by_layer = {layer: whole.found_at(layer)[rows] for layer in self.layers}
-        found = np.logical_or.reduce(list(by_layer.values()))
-        notices, reading = whole.notices, whole.reading and whole.reading.of_rows(rows)
-        if reading:
-            others = tuple(notice for notice in notices if notice.kind not in KINDS)
-            notices = others + reading.notices(self.targets, found, self.layers)
-        by_layer = {layer: own for layer, own in by_layer.items() if (own != found).any()}
-        return replace(
-            whole, found=found, found_by_layer=by_layer, notices=notices, reading=reading
-        )
 
     def _copy(self, vectors: Any, rows: Indices) -> LayerStore:
         widths = {layer: vectors[layer].shape[1] for layer in vectors}
@@ -205,23 +156,6 @@ class StoredVectors:
                 part = slice(start, min(start + 4096, len(rows)))
                 copy.write(layer, part, vectors[layer][rows[part]])
         return copy
-
-
-def record_in(path: Path) -> VectorRecord | None:
-    with suppress(OSError), path.open("rb") as file:
-        if isinstance(record := read_entry(file), VectorRecord):
-            return record
-    return None
-
-
-def _plain(target: Target) -> tuple[Any, ...]:
-    if isinstance(target, WholeSentence):
-        return target.text, None
-    return (str(target),) if isinstance(target, str) else (target.sentence, int(target.position))
-
-
-def _has_sentences(targets: Sequence[tuple[Any, ...]]) -> bool:
-    return any(target[-1] is None for target in targets)
 
 
 def _checksum(vectors: Floats) -> int:

@@ -70,7 +70,8 @@ class StoreFolder:
 
     def takes(self, size: int) -> bool:
         """Whether vectors of this size are worth keeping."""
-        return size <= self.cap and shutil.disk_usage(self.root).free > SPARE_BYTES
+        results = min(_blocks(self.files(RESULTS)) * BLOCK, self.cap // 2)
+        return size + results <= self.cap and shutil.disk_usage(self.root).free > SPARE_BYTES
 
     def add(self, draft: Draft, section: str, key: str) -> None:
         size = draft.path.stat().st_size

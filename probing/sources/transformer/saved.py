@@ -74,9 +74,10 @@ class Saved(Transformer):
         tokenizer = self.load_tokenizer()
         files = self.layout.weight_files(progress)
         adapter_files = self._adapter_files(progress)
-        with ThreadPoolExecutor(1) as spare_core:
-            hashing = spare_core.submit(self.identify)
-            encoder, notices = self._build(files, adapter_files, hardware.dtype, head)
+        spare_core = ThreadPoolExecutor(1)
+        hashing = spare_core.submit(self.identify)
+        spare_core.shutdown(wait=False)  # so that Ctrl-C does not wait for it
+        encoder, notices = self._build(files, adapter_files, hardware.dtype, head)
         hashing.result()
         return LoadedModel(encoder.to(hardware.device), tokenizer, notices)
 

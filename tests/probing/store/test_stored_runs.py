@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from collections import Counter
@@ -279,3 +280,38 @@ def test_a_second_question_imports_no_torch(probe, model, tasks):
         "assert not {'torch', 'transformers'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, model, *tasks], check=True)
+
+
+# The command, in which the fourth probe says so and never ends.
+STUCK = """
+import itertools, threading, linspector_cli
+from probing.pipeline import fit
+count, score_probe = itertools.count(1), fit.score_probe
+def stuck(*given, **named):
+    if next(count) == 4:
+        print("stuck", flush=True)
+        threading.Event().wait()
+    return score_probe(*given, **named)
+fit.score_probe = stuck
+linspector_cli.main()
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("how", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_the_command_ends_in_the_middle_of_a_fit_and_goes_on(probe, model, tasks, calls, how, code):
+    line = [model, "-l", "de", "--precision", "float32", *(f"--task-dir={each}" for each in tasks)]
+    with subprocess.Popen(
+        [sys.executable, "-c", STUCK, "probe", *line],
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell may ignore it
+    ) as process:
+        try:
+            assert process.stdout.readline() == b"stuck\n"
+            process.send_signal(how)
+            assert process.wait(60) == code
+        finally:
+            process.kill()
+    resumed = probe(precision="float32")
+    assert set(calls) == {"fit"}
+    assert_same(resumed, probe(precision="float32", cache=False))
