@@ -13,6 +13,7 @@ from probing_data.tables.layout import Layout
 from probing_data.tables.table import column
 from probing_data.task import OWN
 
+MISSING = ("NA", "N/A", "NAN", "NONE", "NULL")  # as R and pandas may write it
 WHOLE_NUMBER = re.compile(r"[+-]?([0-9]{1,9})(\.0*)?")
 
 
@@ -71,11 +72,14 @@ def _pair(row: Mapping[str, str]) -> MinimalPair:
     for role in ("good", "bad"):
         if role not in row:
             raise ValueError(f"the {role} sentence is missing. Fill it in, or remove the row.")
+    good, bad, cue, target = row["good"], row["bad"], _span(row, "cue"), _span(row, "target")
+    if not (cue or target):  # a stray space would decide the pair
+        good, bad = " ".join(good.split()), " ".join(bad.split())
     return MinimalPair(
-        row["good"],
-        row["bad"],
-        cue=_span(row, "cue"),
-        target=_span(row, "target"),
+        good,
+        bad,
+        cue=cue,
+        target=target,
         value=row.get("value"),
         other_value=row.get("other_value"),
         distance=_count(row, "distance"),
@@ -87,7 +91,7 @@ def _pair(row: Mapping[str, str]) -> MinimalPair:
 
 def _count(row: Mapping[str, str], role: str) -> int | None:
     """Without its sign, which in MultiBLiMP says that the verb comes first."""
-    if role not in row:
+    if row.get(role, "NA").upper() in MISSING:
         return None
     if not (number := WHOLE_NUMBER.fullmatch(row[role])):
         raise ValueError(f"{role} must be a whole number. Correct it, or ignore that column.")

@@ -125,6 +125,11 @@ def test_a_bad_choice_is_refused(options, message):
         load(**options)
 
 
+def test_stray_spaces_and_missing_numbers(file):
+    path = file('good,bad,distance\n"He\xa0runs  home.","He run\nhome.",NA\n')
+    assert load(path)[0].pairs == (MinimalPair("He runs home.", "He run home."),)
+
+
 def saved_and_read(sets, suffix):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"saved{suffix}")
@@ -140,7 +145,11 @@ def test_built_pairs_read_back(file, suffix):
     assert saved_and_read(sets, suffix)[1] == [(each.id, each.pairs) for each in sets]
 
 
-SENTENCES = st.text("ab \"',;|=-@\n", min_size=1, max_size=8).map(str.strip).filter(bool)
+SENTENCES = (
+    st.text("ab \"',;|=-@\n", min_size=1, max_size=8)
+    .map(lambda text: " ".join(text.split()))
+    .filter(bool)
+)
 
 
 @settings(max_examples=60)

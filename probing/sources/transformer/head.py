@@ -23,24 +23,22 @@ SENTENCE_TRANSFORMER = "modules.json"
 def objective_of(name: str, config: Config) -> Objective:
     """By the config alone. A tied head is never missing, so only its class tells if it was used."""
     settings, classes = config.settings, config.saved_as
-    if settings.is_encoder_decoder:
+    if settings.is_encoder_decoder or "EncoderDecoderModel" in classes:
         raise without_head(name, "it is an encoder-decoder, which predicts one text from another")
     if "ElectraForPreTraining" in classes:
         reason = "it is ELECTRA's discriminator, which spots replaced words and predicts none"
         raise without_head(name, reason, "Its generator is a masked language model.")
     if classes and not any(map(WITH_HEAD.search, classes)):
-        raise without_head(
-            name,
-            f"it is a {classes[0]}, which has no language-model head",
-            "If its files do hold one, load it with AutoModelForCausalLM or AutoModelForMaskedLM, "
-            "and save it again.",
-        )
+        reason = f"its class is {classes[0]}, which has no language-model head"
+        # A decoder would get its tied table as a head, whatever it was trained for since.
+        remedy = "If its files do hold one, load it with AutoModelForMaskedLM and save it again."
+        raise without_head(name, reason, remedy if type(settings) in CLASSES["masked"] else "")
     looks_back = getattr(settings, "is_decoder", False) or getattr(settings, "causal", False)
     if type(settings) in CLASSES["masked"] and not looks_back:
         return "masked"
     if type(settings) in CLASSES["decoder"]:
         return "decoder"
-    raise without_head(name, f"transformers has no language-model head for {settings.model_type}")
+    raise without_head(name, f"Linspector can load no head for its type, {settings.model_type}")
 
 
 def class_with_head(settings: Any, objective: Objective) -> Any:

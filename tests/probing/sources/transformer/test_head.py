@@ -162,8 +162,8 @@ def test_a_lora_adapter_changes_the_head_too(tmp_path):
 @pytest.mark.parametrize(
     ("kind", "reason"),
     [
-        ("classifier", "it is a BertForSequenceClassification"),
-        ("mpnet", "it is a MPNetModel"),
+        ("classifier", "its class is BertForSequenceClassification"),
+        ("mpnet", "its class is MPNetModel"),
         ("electra", "discriminator"),
         ("t5", "encoder-decoder"),
         ("bart", "encoder-decoder"),
