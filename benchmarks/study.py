@@ -1,7 +1,6 @@
 """Three models × four languages × three tasks, beside a shell loop, and the same study again."""
 
 import argparse
-import os
 import shlex
 import sys
 import tempfile
@@ -55,7 +54,6 @@ def main() -> None:
     parser.add_argument("--no-baseline", action="store_true")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["LINSPECTOR_HOME"] = str(Path(scratch, "home"))  # so the store is empty
         (inputs := Path(given.inputs or scratch).absolute()).mkdir(exist_ok=True)
         print("Making the models", file=sys.stderr)
         models = apart(make_models, inputs, given.blocks)
@@ -65,8 +63,9 @@ def main() -> None:
             *(*LINSPECTOR, "study", "--model", *(f"{name}={it}" for name, it in models.items())),
             *("--language", *LANGUAGES, "--tasks", TASKS, "--out", Path(scratch, "study")),
         )
-        timings = {"linspector study": time_process(ours)}
-        timings["the same again"] = median([time_process(ours) for _ in range(3)])
+        store = Path(scratch, "store")
+        timings = {"linspector study": time_process(ours, store)}
+        timings["the same again"] = median([time_process(ours, store) for _ in range(3)])
         if not given.no_baseline:
             timings |= {name: time_process(loop) for name, loop in shell_loop(models).items()}
         print_timings("36 cells", timings)

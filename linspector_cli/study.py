@@ -19,10 +19,11 @@ if TYPE_CHECKING:
     from probing.studies.gather import RunResult
 
 COLUMNS_LAST = sorted(StudySpec.all_options(), key=Columns.options().__contains__)
+LISTS = ("--model", "--language", "-l", "--tasks", "--task-dir", "--pairs", "--layers")
 FOLDER_FORMS = {name: form for name, form in FORMS.items() if name != "html"}
 
 
-@takes_several("--model", "--language", "-l", "--tasks", "--task-dir", "--layers", but=".toml")
+@takes_several(*LISTS, but=".toml")
 @with_export_options
 @with_options("options", *COLUMNS_LAST)
 def study(
@@ -48,7 +49,7 @@ def study(
 
     typed = {name: value for name, value in options.items() if _was_typed(context, name)}
     spec = StudySpec.of(**(read_options(file) if file else {}) | typed)
-    inputs = (*(each.model for each in spec.models), *spec.shared.task_dirs, *filter(None, [file]))
+    inputs = (*(each.model for each in spec.models), *spec.own_files, *filter(None, [file]))
     exports = Exports(destinations, *inputs)
     with progress_bar() as progress:
         plan = plan_study(spec, progress)

@@ -44,10 +44,12 @@ def score_pairs(
 show_options(score_pairs, PairsSpec)
 
 
-def run_pairs(spec: PairsSpec, *, progress: Progress = silent) -> PairsReport:
-    """Do what `spec` asks. `progress` is as for `score_pairs`."""
+def run_pairs(
+    spec: PairsSpec, *, progress: Progress = silent, kept: KeptModel | None = None
+) -> PairsReport:
+    """Do what `spec` asks. `progress` is as for `score_pairs`, and `kept` as for `score_sets`."""
     sets = load_pairs(spec, portion(progress, 0, READING))
-    report = score_sets(spec, sets, portion(progress, READING, 1))
+    report = score_sets(spec, sets, portion(progress, READING, 1), kept=kept)
     files = [each if local_path(each) else FileName("PAIRS") for each in spec.pairs]
     repeated = replace(spec, device="auto", cache=True)
     return replace(report, command=command_line("pairs", [spec.model, *files], repeated))

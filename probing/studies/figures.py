@@ -8,15 +8,18 @@ from probing.studies.views import heatmap, profiles, transfer_matrix
 def study_figures(study: StudyRecord) -> dict[str, Figure]:
     metrics = {each.task: each.metric.title() for each in study.benchmarks}
     figures: dict[str, Figure] = {"ranking": _ranking(study)} if study.ranking else {}
+    if one_language := len(study.language_rankings) == 1:
+        figures["heatmap"] = _tasks_by_models(study)
     for task in filter(metrics.__contains__, study.task_names):
         name, grid = study.task_names[task], heatmap(study, task)
-        figures[f"heatmap-{task}"] = Heatmap(
-            f"{name}: models × languages",
-            grid.models,
-            [each.name for each in grid.languages],
-            [[cell.value if cell else None for cell in row] for row in grid.cells],
-            f"{name}: {metrics[task].lower()}",
-        )
+        if not one_language:
+            figures[f"heatmap-{task}"] = Heatmap(
+                f"{name}: models × languages",
+                grid.models,
+                [each.name for each in grid.languages],
+                [[cell.value if cell else None for cell in row] for row in grid.cells],
+                f"{name}: {metrics[task].lower()}",
+            )
         if any(len(cell.profile) > 1 for row in grid.cells for cell in row if cell):
             panel = name, _curves(study, task)
             figures[f"layers-{task}"] = Lines(
@@ -45,6 +48,20 @@ def _ranking(study: StudyRecord) -> Dots:
     )
     rows = [f"{each.rank}. {each.model}" for each in study.ranking]
     return Dots("Ranking", rows, [means], "Baseline's errors removed (%)", reference=0)
+
+
+def _tasks_by_models(study: StudyRecord) -> Heatmap:
+    cells = [
+        [study.cell(model, each.language, each.task) for model in study.ranked_models]
+        for each in study.benchmarks
+    ]
+    return Heatmap(
+        "Tasks × models",
+        [study.task_names[each.task] for each in study.benchmarks],
+        study.ranked_models,
+        [[cell.value if cell else None for cell in row] for row in cells],
+        " or ".join(sorted({each.metric for each in study.benchmarks})).capitalize(),
+    )
 
 
 def _curves(study: StudyRecord, task: str) -> list[Series]:

@@ -5,9 +5,11 @@ import tomllib
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from probing.studies.selection import Problems
-from probing.studies.spec import NamedModel, StudySpec, is_here, parse_models
+from probing.studies.paths import NamedModel, is_here, parse_models
+from probing.studies.problems import Problems
+from probing.studies.spec import StudySpec
 from probing_data.errors import InputError, not_found
+from probing_data.minimal_pairs.blimp import BLIMP
 from probing_data.options import DeclaredOption, several
 from probing_data.text import read_text
 
@@ -23,17 +25,21 @@ def read_options(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise InputError(f"{file.name} is not a study in TOML: {error}.") from error
     options = {key.replace("-", "_"): value for key, value in content.items()}
     declared, problems = {each.name: each for each in StudySpec.all_options()}, Problems()
+    kind = {"pairs": "pairs"} if options.get("pairs") or options.get("suite") == BLIMP else {}
     for name, value in options.items():
         with problems.noting(file.name):
             if name in declared:
                 _check_type(declared[name], value)
-            StudySpec.of(**{name: value})
+            StudySpec.of(**kind | {name: value})
     problems.raise_any()
     folder = file.parent
     models = parse_models(options.get("models", ()), folder)
     return options | {
         "models": [NamedModel(name, _model_from(folder, model)) for name, model in models],
-        "task_dirs": [_from(folder, each) for each in several(options.get("task_dirs"))],
+        **{
+            name: [_from(folder, each) for each in several(options.get(name))]
+            for name in ("task_dirs", "pairs")
+        },
     }
 
 

@@ -2,21 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
 
-from probing.report import Report
+from probing.minimal_pairs.schema import PairsRecord
 from probing.results.compared_runs import why_different
-from probing.schema import FINAL, RunRecord, Score
+from probing.schema import RunRecord, Score
+from probing.studies.cells import benchmark_of, cells_of
 from probing.studies.methods import methods_of_cells
 from probing.studies.notices import notices_of
-from probing.studies.ranking import rank, shared_by_all, tied_with_best
+from probing.studies.ranking import rank, shared_by_all
 from probing.studies.result import Study
+from probing.studies.run_result import RunResult, describe_run, with_study_ids
 from probing.studies.schema import (
-    Benchmark,
-    Cell,
     Skipped,
-    Status,
     StudyLanguage,
     StudyRun,
     StudyTask,
@@ -27,27 +24,15 @@ from probing.version import __version__
 from probing_data.catalogue import any_language, in_task_order, task_kind
 from probing_data.catalogue.families import family_of
 from probing_data.errors import InputError
+from probing_data.minimal_pairs.blimp import BLIMP, blimp_tasks
+
+__all__ = ["RunResult", "gather"]
 
 Scores = dict[str, tuple[Score, RunRecord]]  # by model
 
 
-@dataclass(frozen=True)
-class RunResult:
-    """One model in one language: its report, or its error, or neither if it is still to run."""
-
-    model: str  # as the study calls it
-    language: str  # the code
-    tasks: tuple[str, ...] = ()  # those that were planned; a report says its own
-    report: RunRecord | None = None
-    error: str | None = None
-
-    @classmethod
-    def of(cls, report: RunRecord, model: str = "") -> Self:
-        return cls(model or report.model.name, report.language, report=report)
-
-
 def gather(
-    results: Iterable[RunResult | Report],
+    results: Iterable[RunResult | RunRecord],
     *,
     skipped: Iterable[Skipped] = (),
     transfer: Iterable[Transfer] = (),
@@ -60,10 +45,14 @@ def gather(
     transfer: What `transfer_of` gave for each model.
     transfer_errors: By model, why it gave nothing.
     """
-    given = [each if isinstance(each, RunResult) else RunResult.of(each) for each in results]
-    runs, skipped, transfer = tuple(map(_describe, given)), tuple(skipped), tuple(transfer)
+    given = [
+        with_study_ids(it) if isinstance(it, RunResult) else RunResult.of(it) for it in results
+    ]
+    runs, skipped, transfer = tuple(map(describe_run, given)), tuple(skipped), tuple(transfer)
     models = tuple(dict.fromkeys(run.model for run in runs))
     reports = [(each.model, each.report) for each in given if each.report]
+    if len(kinds := {isinstance(report, PairsRecord) for _, report in reports}) > 1:
+        raise InputError("Probes and minimal pairs have no common mean. Make a study of each.")
     languages = _languages([*runs, *skipped], [report for _, report in reports])
     tasks = _tasks(runs, [report for _, report in reports])
     scores = _scores(sorted(reports, key=lambda each: models.index(each[0])))
@@ -75,47 +64,34 @@ def gather(
     ]
     shared = shared_by_all(contests)
     ranking, contrasts = rank(shared)
+    blimp = [each for each in shared if each.task.suite == BLIMP]
     in_ranking = {(each.language, each.task.id) for each in shared}
     return Study(
         version=__version__,
+        of_pairs=True in kinds,
         models=models,
         languages=languages,
         tasks=tasks,
         runs=runs,
         skipped=skipped,
         benchmarks=tuple(
-            _benchmark(each, (each.language, each.task.id) in in_ranking) for each in contests
+            benchmark_of(each, (each.language, each.task.id) in in_ranking) for each in contests
         ),
-        cells=_cells(given, contests),
+        cells=cells_of(given, contests),
         ranking=ranking,
         contrasts=contrasts,
         language_rankings={
             code: rank(shared_by_all([each for each in contests if each.language == code]))[0]
             for code in dict.fromkeys(each.language for each in contests)
         },
+        phenomenon_rankings={
+            name: rank([each for each in blimp if blimp_tasks().get(each.task.id) == name])[0]
+            for name in sorted({blimp_tasks().get(each.task.id, "") for each in blimp} - {""})
+        },
         transfer=transfer,
         transfer_errors=dict(transfer_errors or {}),
         notices=notices_of(reports),
         probing_methods=methods_of_cells([report for _, report in reports]),
-    )
-
-
-def _describe(result: RunResult) -> StudyRun:
-    if not (report := result.report):
-        status: Status = "pending" if result.error is None else "failed"
-        return StudyRun(result.model, result.language, tuple(result.tasks), status, result.error)
-    return StudyRun(
-        result.model,
-        report.language,
-        tuple(task.id for task in report.tasks),
-        "done",
-        source=report.model.name,
-        fingerprint=""
-        if report.model.fingerprint_of == "used-vectors"
-        else report.model.fingerprint,
-        revision=report.model.revision,
-        precision=report.precision,
-        layers=tuple(report.layers),
     )
 
 
@@ -155,36 +131,3 @@ def _scores(reports: Sequence[tuple[str, RunRecord]]) -> dict[tuple[str, str], S
                 )
             others[model] = score, report
     return found
-
-
-def _benchmark(contest: Contest, shared: bool) -> Benchmark:
-    task, baseline = contest.task, contest.baseline
-    about = contest.language, task.id, task.suite, contest.metric, task.rows["test"]
-    return Benchmark(*about, baseline.name, baseline.value, shared)
-
-
-def _cells(results: Sequence[RunResult], contests: Sequence[Contest]) -> tuple[Cell, ...]:
-    standings = {}
-    for contest in contests:
-        tied, top = tied_with_best(contest), float(contest.values.max())
-        for model, share in zip(contest.models, contest.shares.tolist(), strict=True):
-            standings[model, contest.language, contest.task.id] = share, top, model in tied
-    cells = []
-    for number, result in enumerate(results):
-        if not (report := result.report):
-            continue
-        final = (each for each in report.scores if each.checkpoint == FINAL)
-        values = {(each.task, each.layer): round(each.value, 3) for each in final}
-        for task, score in report.select().items():
-            share, top, is_tied = standings[result.model, report.language, task]
-            cells.append(
-                Cell(
-                    *(result.model, report.language, task, score.layer, score.metric),
-                    *(score.value, score.interval, share, score.coverage),
-                    best=score.value == top,
-                    tied=is_tied and score.value != top,
-                    run=number,
-                    profile=tuple(values.get((task, layer)) for layer in report.layers),
-                )
-            )
-    return tuple(cells)

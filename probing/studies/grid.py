@@ -32,7 +32,14 @@ class Grid:
 
 def paper_grid(study: StudyRecord) -> Grid:
     """Every cell if they fit a page, and otherwise each language's mean."""
-    if len(study.benchmarks) <= MOST_COLUMNS or len(study.language_rankings) == 1:
+    one_language, few = len(study.language_rankings) == 1, len(study.benchmarks) <= MOST_COLUMNS
+    if study.phenomenon_rankings and one_language and not few:
+        columns = [
+            GridColumn("", name.replace("_", " "), _entries(ranking))
+            for name, ranking in study.phenomenon_rankings.items()
+        ]
+        caption = f"The mean over each phenomenon's sets of {SHARE} (%). Mean is the same"
+    elif few or one_language:
         columns, metrics = _cell_columns(study), {each.metric for each in study.benchmarks}
         what = " or ".join(sorted(metrics)).replace("spearman", "Spearman's correlation")
         caption = f"Test {what or 'scores'} (times 100). Mean is that of {SHARE} (%)"

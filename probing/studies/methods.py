@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from probing.exports.methods import NUMBERS, PROTOCOLS, SUITES
-from probing.results.summary import listed
+from probing.minimal_pairs import wording as pairs
+from probing.minimal_pairs.schema import PairsRecord
+from probing.results.wording import listed
 from probing.schema import RunRecord
 from probing.studies.schema import StudyRecord
 from probing.studies.shares import LEAST_ERRORS
 
+KINDS = {"decoder": "decoder", "masked": "masked language model"}
 RANKING = (
     "Models are ranked by the mean, over the tasks and languages that all of them have, of the "
     "share of the baseline's errors that they remove, where an error is one minus the score. The "
@@ -32,6 +35,17 @@ SHARED_LABELS = "Both those rows and the probe's answers were limited to the lab
 
 def methods_of_cells(reports: Sequence[RunRecord]) -> str:
     """How the cells were measured. Each one's report has the details."""
+    if of_pairs := [report for report in reports if isinstance(report, PairsRecord)]:
+        return _paragraph(
+            *(
+                f"For a {KINDS[objective]}, a{pairs.SCORES[objective].removeprefix('A')}."
+                for objective in sorted({report.objective for report in of_pairs})
+            ),
+            "A pair is right if its good sentence scores higher. We report accuracy.",
+            any(score.coverage < 1 for report in reports for score in report.scores)
+            and "A model's accuracy leaves out the pairs that it could not score, and models were "
+            "compared on those that all of them could.",
+        )
     models = [report.model for report in reports]
     used = {(report.protocol, score.metric) for report in reports for score in report.scores}
     protocols = sorted(protocol for protocol, metric in used if metric == "accuracy")
@@ -56,7 +70,8 @@ def _paragraph(*sentences: object) -> str:
 
 
 def study_methods(study: StudyRecord) -> str:
-    suites = dict.fromkeys(SUITES.get(each.suite, "tasks of our own") for each in study.benchmarks)
+    wording = pairs.SUITES if study.of_pairs else SUITES
+    suites = dict.fromkeys(wording.get(each.suite, "tasks of our own") for each in study.benchmarks)
     scored = dict.fromkeys(cell.model for cell in study.cells)
     languages = [study.language_names[code] for code in study.language_rankings]
     baselines = dict.fromkeys(each.baseline for each in study.benchmarks if each.shared)
@@ -68,6 +83,7 @@ def study_methods(study: StudyRecord) -> str:
         "builds on LINSPECTOR WEB [@eichler2019linspector].",
         study.probing_methods,
         baselines and RANKING.format(baselines=f"here, {listed(baselines)}", least=LEAST_ERRORS),
+        study.phenomenon_rankings and "BLiMP's sets are drawn apart, and count as independent.",
         len(study.ranking) > 1 and TESTS,
         study.transfer and TRANSFER,
         any(each.classes for each in study.transfer) and SHARED_LABELS,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from probing.minimal_pairs.schema import PairsRecord
 from probing.results.compared_runs import ComparedRun, differences_in_method
 from probing.results.verdicts import MOSTLY, is_held_down_by_coverage, lead_over, strongest_baseline
 from probing.schema import FINAL, Notice, RunRecord, Score
@@ -13,7 +14,8 @@ from probing.studies.wording import some_of
 def notices_of(reports: Sequence[tuple[str, RunRecord]]) -> tuple[Notice, ...]:
     """`reports` come with their models' names. Examples may be private, so they stay behind."""
     sides = [ComparedRun(model, report, FINAL, {}) for model, report in reports]
-    return (*differences_in_method(sides), *_of_cells(reports), *_of_runs(reports))
+    probed = [each for each in reports if not isinstance(each[1], PairsRecord)]
+    return (*differences_in_method(sides), *_of_cells(probed), *_of_runs(reports))
 
 
 def _of_cells(reports: Sequence[tuple[str, RunRecord]]) -> list[Notice]:

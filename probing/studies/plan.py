@@ -1,21 +1,24 @@
 """From a study's spec to its runs, checked before any model is loaded."""
 
-import os
-from collections import Counter
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
-from probing.file_names import short_names
+from probing.minimal_pairs.scorer import Scorer
+from probing.minimal_pairs.spec import PairsSpec
 from probing.pipeline.extract import choose_layers
 from probing.pipeline.opening import open_sources
-from probing.schema import FINAL
+from probing.schema import FINAL, RunRecord
 from probing.spec import RunSpec
 from probing.store import open_store
+from probing.studies.languages import choose_languages
+from probing.studies.names import by_name
+from probing.studies.offers import choose_offers
+from probing.studies.paths import varies_by_language
+from probing.studies.problems import Problems
+from probing.studies.run_result import RunResult
 from probing.studies.schema import Skipped
-from probing.studies.selection import Problems, choose_languages, choose_offers
-from probing.studies.spec import LANGUAGE, NamedModel, StudySpec, is_here, varies_by_language
+from probing.studies.spec import StudySpec
 from probing.studies.wording import counted, some_of
 from probing_data import Language
 from probing_data.catalogue import in_task_order
@@ -24,12 +27,17 @@ from probing_data.progress import Progress, portion, silent
 
 @dataclass(frozen=True)
 class PlannedRun:
-    """One model in one language. `probing.run(spec)` gives a cell for each of the `tasks`."""
+    """One model in one language. The run of its `spec` gives a cell for each of the `tasks`."""
 
     model: str
     language: str
     tasks: tuple[str, ...]
-    spec: RunSpec
+    spec: RunSpec | PairsSpec
+    renamed: dict[str, str] = field(default_factory=dict)  # a task's id in the run: that in `tasks`
+
+    def result(self, report: RunRecord | None = None, error: str | None = None) -> RunResult:
+        """What `gather` takes. With neither, the run is pending."""
+        return RunResult(self.model, self.language, self.tasks, report, error, self.renamed)
 
 
 @dataclass(frozen=True)
@@ -68,15 +76,16 @@ def plan_study(
     Without `open_models` no model is looked at, so each may be any stand-in with a name.
     """
     problems = Problems()
-    models = _by_name(spec.models, problems)
+    models = by_name(spec.models, problems)
     languages = choose_languages(spec, problems)
     offers = choose_offers(spec, languages, problems, portion(progress, 0, 0.5))
     runs = []
     for name, model in models.items():
         for language, offer in offers.items():
-            run = spec.run_spec(model, language.code, tuple(offer.all))
-            run = run if offer.own else replace(run, task_dirs=())
-            runs += [PlannedRun(name, language.code, run.tasks, run)] if offer.all else []
+            if offer.all:
+                run = spec.run_spec(model, language.code, offer.own.values(), offer.of_suite)
+                renamed = {old: new for new, old in offer.own.items() if old != new}
+                runs.append(PlannedRun(name, language.code, tuple(offer.all), run, renamed))
     if open_models:
         idle = {each for each, offer in offers.items() if runs and not offer.all}
         codes = [each.code for each in languages if each not in idle]
@@ -94,34 +103,6 @@ def plan_study(
     return StudyPlan(spec, tuple(models), tuple(languages), tuple(runs), tuple(skipped))
 
 
-def _by_name(models: tuple[NamedModel, ...], problems: Problems) -> dict[str, Any]:
-    if not models:
-        problems.append("Give the study's models, each as --model MODEL or --model NAME=MODEL.")
-    paths = {_path(model) for name, model in models if not name}
-    short = short_names([path for path in paths if path])
-
-    def own_name(model: Any) -> str:
-        if not (path := _path(model)):
-            return model if isinstance(model, str) else ""
-        says_nothing = short[path].partition(".")[0] == LANGUAGE
-        return f"{path.parent.name}/{path.name}" if says_nothing else short[path]
-
-    named = [(name or own_name(model), model) for name, model in models]
-    for name, times in Counter(name for name, _ in named).items():
-        if not name:
-            problems.append("A model in memory needs a name. Give a dict from name to model.")
-        elif times > 1:
-            problems.append(f"{times} models are called {name}. Name each, as NAME=MODEL.")
-    return dict(named)
-
-
-def _path(model: Any) -> Path | None:
-    """A result names no more folders than it must."""
-    if isinstance(model, os.PathLike) or (isinstance(model, str) and is_here(model)):
-        return Path(os.path.abspath(os.path.expanduser(model)))  # noqa: PTH100, PTH111
-    return None
-
-
 def _check_models(
     spec: StudySpec,
     models: dict[str, Any],
@@ -132,7 +113,15 @@ def _check_models(
     for number, (name, model) in enumerate(models.items()):
         progress(f"Checking the models: {name}", number / len(models))
         for code in codes if varies_by_language(model) else codes[:1] or [""]:
-            run = spec.run_spec(model, code, ())
             with problems.noting(name), ExitStack() as cleanup:
-                sources, _ = open_sources(run, open_store(run.cache), cleanup)
-                choose_layers(sources[FINAL], run.layers)
+                _check_model(spec.run_spec(model, code), cleanup)
+
+
+def _check_model(run: RunSpec | PairsSpec, cleanup: ExitStack) -> None:
+    opening = run if isinstance(run, RunSpec) else run.for_opening(run.language)
+    store = open_store(run.cache)
+    source = open_sources(opening, store, cleanup)[0][FINAL]
+    if isinstance(run, RunSpec):
+        choose_layers(source, run.layers)
+    else:
+        Scorer(source, (), opening.precision, store)  # which refuses a model without a head

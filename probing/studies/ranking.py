@@ -14,7 +14,8 @@ import numpy as np
 from probing.metrics.statistics import LEVEL, holm
 from probing.studies.schema import Contrast, Standing
 from probing.studies.shares import Array, Contest
-from probing_data.task import InputType
+from probing_data.minimal_pairs.blimp import BLIMP
+from probing_data.task import OWN, InputType
 
 MAY_BE_TRANSLATED = (
     InputType.SENTENCE,
@@ -97,16 +98,19 @@ def _dependent(contests: Sequence[Contest]) -> Array:
     """Blocks × contests: 1 for those that may share test rows.
 
     That is a language, or all languages with the same rows, or with own sentences that may be
-    translations of each other.
+    translations of each other. BLiMP draws each of its sets by itself.
     """
     languages_with = defaultdict(set)
     for contest in contests:
         task = contest.task
         languages_with[task.checksum].add(contest.language)
-        if task.is_private and task.input_type in MAY_BE_TRANSLATED:
+        if task.suite in (OWN, "local") and task.input_type in MAY_BE_TRANSLATED:
             languages_with[f"{task.rows['test']} sentences"].add(contest.language)
     joined = set().union(*(each for each in languages_with.values() if len(each) > 1))
-    keys = ["" if contest.language in joined else contest.language for contest in contests]
+    keys = [
+        ("" if it.language in joined else it.language, it.task.suite == BLIMP and it.task.id)
+        for it in contests
+    ]
     return np.array([[key == block for key in keys] for block in dict.fromkeys(keys)], np.float64)
 
 

@@ -7,6 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from probing.exports.command import repeat_command
+from probing.minimal_pairs.run import run_pairs
+from probing.minimal_pairs.spec import PairsSpec
 from probing.pipeline.kept import KeptModel
 from probing.pipeline.plan import plan_run
 from probing.pipeline.run import carry_out
@@ -52,7 +54,8 @@ def study(
     progress: Is called with the present step, and the share of the work that is done.
     on_plan: Is called once the input is checked, with what will run and what is skipped.
     on_result: Is called as each run ends, with its report or its error.
-    options: `transfer`, and those of `probe` but `checkpoints`. They overrule a file's.
+    options: `transfer`, and those of `probe` but `checkpoints`; or `pairs` or the suite "blimp",
+        and those of `score_pairs`. They overrule a file's.
     """
     options |= {} if languages is None else {"languages": languages}
     if isinstance(models, StudySpec):
@@ -109,14 +112,15 @@ def _attempt(run: PlannedRun, kept: KeptModel, progress: Progress) -> RunResult:
     def named(step: str, done: float) -> None:
         progress(f"{run.model} in {run.language}: {step}", done)
 
-    result = RunResult(run.model, run.language, run.tasks)
     try:
+        if isinstance(run.spec, PairsSpec):
+            return run.result(run_pairs(run.spec, progress=named, kept=kept))
         with ExitStack() as cleanup:
             plan = plan_run(run.spec, cleanup, portion(named, 0, 0))
             report = carry_out(plan, named, kept=kept)
-        return replace(result, report=replace(report, command=repeat_command(run.spec, report)))
+        return run.result(replace(report, command=repeat_command(run.spec, report)))
     except Exception as error:  # whatever it is, the other runs may not have it
-        return replace(result, error=_message(error))
+        return run.result(error=_message(error))
 
 
 def _message(error: Exception) -> str:

@@ -72,8 +72,8 @@ class Cell:
     metric: str
     value: float
     interval: tuple[float, float]  # 95%
-    share: float  # of the baseline's errors that the model removes, from -1 to 1
     coverage: float
+    share: float  # of the baseline's errors that the model removes, from -1 to 1
     best: bool  # no model has a higher value
     tied: bool  # it is not the best, but a paired test cannot tell it from the best
     run: int  # its place in `runs`
@@ -125,6 +125,7 @@ class StudyRecord:
     """All that a study found. `Study` adds the ways to read it and take it away."""
 
     version: str
+    of_pairs: bool  # its tasks are sets of minimal pairs, and nothing was probed
     models: tuple[str, ...]  # in the order given
     languages: tuple[StudyLanguage, ...]  # related ones side by side
     tasks: tuple[StudyTask, ...]
@@ -135,6 +136,7 @@ class StudyRecord:
     ranking: tuple[Standing, ...]  # the highest mean first; empty if no cell is shared
     contrasts: tuple[Contrast, ...] = field(repr=False)
     language_rankings: dict[str, tuple[Standing, ...]] = field(repr=False)
+    phenomenon_rankings: dict[str, tuple[Standing, ...]] = field(repr=False)  # of BLiMP
     transfer: tuple[Transfer, ...] = field(repr=False)
     transfer_errors: dict[str, str] = field(repr=False)  # by model
     notices: tuple[Notice, ...] = field(repr=False)

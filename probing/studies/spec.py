@@ -1,68 +1,18 @@
 """What a study is asked to do. Light to import."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from glob import escape, iglob
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
+from probing.minimal_pairs.spec import PairsSpec
 from probing.spec import RunSpec
+from probing.studies.paths import LANGUAGE, NamedModel, in_language, parse_models
 from probing_data.errors import InputError, suggestion
 from probing_data.options import DeclaredOption, OptionSet, names_in, option
 
-LANGUAGE = "{language}"
 ALL = "all"
-OF_ONE_RUN = ("language", "checkpoints")  # a study passes RunSpec's other options to each run
-
-
-class NamedModel(NamedTuple):
-    name: str  # empty where the model's own will do
-    model: Any
-
-
-def in_language(given: Any, code: str) -> Any:
-    """A path or name with the `code` in place of `{language}`. An object stays as it is."""
-    return os.fspath(given).replace(LANGUAGE, code) if varies_by_language(given) else given
-
-
-def varies_by_language(given: Any) -> bool:
-    return isinstance(given, str | os.PathLike) and LANGUAGE in os.fspath(given)
-
-
-def is_here(path: str | os.PathLike[str]) -> bool:
-    """Whether it is a file or folder, for some language if it has `{language}`."""
-    pattern = escape(os.path.expanduser(path)).replace(LANGUAGE, "*")  # noqa: PTH111
-    return "\0" not in pattern and any(iglob(pattern))  # noqa: PTH207
-
-
-def parse_models(given: Any, folder: Path = Path()) -> tuple[NamedModel, ...]:
-    """A path that is there in `folder` is taken whole, even if it holds a comma or an `=`."""
-    if isinstance(given, Mapping):
-        if not all(isinstance(name, str) for name in given):
-            raise InputError("The name of a model must be text.")
-        return tuple(NamedModel(" ".join(name.split()), model) for name, model in given.items())
-
-    def exists(text: str) -> bool:
-        return is_here(text if text.startswith("~") else folder / text)
-
-    def named(text: str) -> NamedModel:
-        name, equals, model = text.partition("=")
-        if exists(text) or not equals:
-            return NamedModel("", text)
-        return NamedModel(" ".join(name.split()), model.strip())
-
-    models: list[NamedModel] = []
-    for each in given if isinstance(given, list | tuple) else [given]:
-        if isinstance(each, Mapping) and all(isinstance(it, str) for it in each.values()):
-            models += parse_models(each)
-        elif not isinstance(each, str):
-            models.append(each if isinstance(each, NamedModel) else NamedModel("", each))
-        elif exists((whole := named(each)).model) and "," not in whole.name:
-            models.append(whole)
-        else:
-            models += [named(part.strip()) for part in each.split(",") if part.strip()]
-    return tuple(models)
+OF_ONE_RUN = ("language", "checkpoints")  # a study passes the other options to each run
 
 
 def _languages(given: Any) -> tuple[str, ...]:
@@ -89,48 +39,77 @@ class StudySpec(OptionSet):
         parse=_languages,
     )
     transfer: bool = option(False, "Also test each language's probes in the other languages.")
-    shared: RunSpec = field(default_factory=lambda: RunSpec(model=None, language=""))
+    pairs: tuple[Any, ...] = option(
+        (),
+        "Minimal pairs or a treebank, to score in place of probing; as is --suite blimp.",
+        metavar="FILE…",
+        repeated=True,
+    )
+    shared: RunSpec | PairsSpec = field(default_factory=lambda: RunSpec(model=None, language=""))
 
     @classmethod
     def all_options(cls) -> list[DeclaredOption]:
-        """The study's own, and those of `probe` that it passes on."""
-        return [
-            *cls.options(),
-            *(each for each in RunSpec.options() if each.name not in OF_ONE_RUN),
-        ]
+        """The study's own, and those of `probe` and `pairs` that it passes on."""
+        found: dict[str, DeclaredOption] = {}
+        for each in (*cls.options(), *RunSpec.options(), *PairsSpec.options()):
+            found.setdefault(each.name, each)
+        return [each for each in found.values() if each.name not in OF_ONE_RUN]
 
     @classmethod
     def of(cls, **options: Any) -> Self:
         """From any of `all_options`, by name. `StudySpec.of(**spec.to_dict())` gives it back."""
-        known = [each.name for each in cls.all_options()]
+        defaults = {each.name: each.default for each in cls.all_options()}
         for name in options:
-            if name not in known:
+            if name not in defaults:
                 raise InputError(
-                    f"A study has no option '{name}'.{suggestion(name, known)} "
-                    f"It has: {', '.join(known)}."
+                    f"A study has no option '{name}'.{suggestion(name, defaults)} "
+                    f"It has: {', '.join(defaults)}."
                 )
         own = {each.name: options.pop(each.name) for each in cls.options() if each.name in options}
-        return cls(**own, shared=RunSpec(model=None, language="", **options))
+        of_pairs = own.get("pairs") or str(options.get("suite")).lower() == "blimp"
+        kind = PairsSpec if of_pairs else RunSpec
+        for name in options.keys() - {each.name for each in kind.options()}:
+            if options.pop(name) not in (defaults[name], []):
+                what = "minimal pairs" if of_pairs else "probes"
+                raise InputError(f"A study of {what} has no use for {name}. Leave it out.")
+        if of_pairs and own.get("transfer"):
+            raise InputError("Minimal pairs have no probe to transfer. Leave out transfer.")
+        spec = cls(**own, shared=kind(model=None, language="", **options))
+        if not all(isinstance(each, str | os.PathLike) for each in spec.own_files):
+            raise InputError("Give a study's own tasks or pairs as paths. Save them as files.")
+        return spec
+
+    @property
+    def is_of_pairs(self) -> bool:
+        return isinstance(self.shared, PairsSpec)
+
+    @property
+    def own_files(self) -> tuple[Any, ...]:
+        """The paths of the user's tasks or pairs."""
+        return self.shared.task_dirs if isinstance(self.shared, RunSpec) else self.pairs
 
     def as_options(self) -> dict[str, Any]:
         """What `of` takes."""
         values = vars(self.shared) | vars(self)
-        return {each.name: values[each.name] for each in self.all_options()}
+        return {each.name: values[each.name] for each in self.all_options() if each.name in values}
 
     def to_dict(self) -> dict[str, Any]:
         """Fit for JSON, if the models are paths or names."""
         plain = self.shared.to_dict() | {
             "models": [{name: os.fspath(model)} for name, model in self.models],
             "languages": list(self.languages),
+            "pairs": list(map(os.fspath, self.pairs)),
         }
         return {name: plain.get(name, value) for name, value in self.as_options().items()}
 
-    def run_spec(self, model: Any, language: str, tasks: tuple[str, ...]) -> RunSpec:
-        """The run of one of the models, in the language with this code."""
-        return replace(
-            self.shared,
-            model=in_language(model, language),
-            language=language,
-            tasks=tasks,
-            task_dirs=tuple(in_language(each, language) for each in self.shared.task_dirs),
-        )
+    def run_spec(
+        self, model: Any, language: str, own: Collection[str] = (), of_suite: Collection[str] = ()
+    ) -> RunSpec | PairsSpec:
+        """One model's run in the language with this code, on these own tasks and the suite's."""
+        files = tuple(in_language(each, language) for each in self.own_files if own)
+        tasks = (*own, *of_suite)
+        run = replace(self.shared, model=in_language(model, language), language=language)
+        if isinstance(run, RunSpec):
+            return replace(run, tasks=tasks, task_dirs=files)
+        suite, features = run.suite if of_suite else None, run.features if own else ()
+        return replace(run, tasks=tasks, pairs=files, suite=suite, features=features)

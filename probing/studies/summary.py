@@ -4,7 +4,7 @@ from collections import Counter
 from statistics import fmean
 
 from probing.exports.table import signed
-from probing.results.summary import listed
+from probing.results.wording import listed
 from probing.studies.schema import Standing, StudyRecord
 from probing.studies.shares import LEAST_ERRORS
 from probing.studies.wording import counted, points, some_of

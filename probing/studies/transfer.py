@@ -19,6 +19,7 @@ from probing.probes.fitted import FittedProbe
 from probing.probes.linear import features_of
 from probing.report import Report
 from probing.schema import FINAL
+from probing.spec import RunSpec
 from probing.store import key_of
 from probing.studies.plan import PlannedRun
 from probing.studies.schema import Transfer
@@ -42,24 +43,32 @@ def transfer_of(
         if run.language not in found:
             with ExitStack() as cleanup:
                 part = portion(progress, number * step, (number + 1) * step)
-                report = carry_out(plan_run(run.spec, cleanup, silent), part, kept=kept)
+                report = carry_out(_plan(run, cleanup), part, kept=kept)
             found[run.language] = with_best_probes(report)
     probes = [
-        found[run.language].probe(task) for run in runs for task in found[run.language].select()
+        (run.renamed.get(task, task), found[run.language].probe(task))
+        for run in runs
+        for task in found[run.language].select()
     ]
     of_probes = hashlib.sha256()
-    for probe in probes:
-        of_probes.update(f"{probe}".encode() + probe.weights.tobytes() + probe.bias.tobytes())
+    for task, probe in probes:
+        of_probes.update(f"{task} {probe}".encode())
+        of_probes.update(probe.weights.tobytes() + probe.bias.tobytes())
     entries: list[Transfer] = []
     for number, run in enumerate(runs):
         progress(f"Transfer of {run.model}: to {run.language}", 0.5 + number * step)
         with ExitStack() as cleanup:
-            plan = plan_run(run.spec, cleanup, silent)
+            plan = _plan(run, cleanup)
             kept.take(plan.sources[FINAL])
             key = key_of("transfer", run.model, report_key(plan), of_probes.hexdigest())
-            test = partial(_test_in, plan, found[run.language], run.model, probes)
+            test = partial(_test_in, plan, found[run.language], run, probes)
             entries += plan.store.remember(key, test)
     return tuple(entries)
+
+
+def _plan(run: PlannedRun, cleanup: ExitStack) -> Plan:
+    assert isinstance(run.spec, RunSpec)  # a study of minimal pairs has no transfer
+    return plan_run(run.spec, cleanup, silent)
 
 
 def with_best_probes(report: Report) -> Report:
@@ -69,22 +78,23 @@ def with_best_probes(report: Report) -> Report:
 
 
 def _test_in(
-    plan: Plan, report: Report, model: str, probes: Sequence[FittedProbe]
+    plan: Plan, report: Report, run: PlannedRun, probes: Sequence[tuple[str, FittedProbe]]
 ) -> tuple[Transfer, ...]:
     # Should the store have dropped a network's vectors, only these are extracted again.
     if report.model.pooling and any(score.coverage for score in report.scores):
         plan = _with_test_targets(plan)
-    tasks = {each.task.id: each for each in plan.tasks if each.task.id in report.select()}
+    scored = [each for each in plan.tasks if each.task.id in report.select()]
+    tasks = {run.renamed.get(each.task.id, each.task.id): each for each in scored}
     usable = [
         (probe, task)
-        for probe in probes
-        if (task := tasks.get(probe.origin.task)) and _fits(probe, task, report)
+        for name, probe in probes
+        if (task := tasks.get(name)) and _fits(probe, task, report)
     ]
     if not usable:
         return ()
     layers = [layer for layer in plan.layers if any(probe.layer == layer for probe, _ in usable)]
     vectors = extraction_of(plan, layers, report.precision).vectors
-    entries = (_apply(probe, vectors[probe.layer], task, report, model) for probe, task in usable)
+    entries = (_apply(probe, vectors[probe.layer], task, report, run) for probe, task in usable)
     return tuple(filter(None, entries))
 
 
@@ -105,7 +115,7 @@ def _fits(probe: FittedProbe, task: EncodedTask, report: Report) -> bool:
 
 
 def _apply(
-    probe: FittedProbe, vectors: Floats, task: EncodedTask, report: Report, model: str
+    probe: FittedProbe, vectors: Floats, task: EncodedTask, report: Report, run: PlannedRun
 ) -> Transfer | None:
     """None if the two languages share fewer than two labels."""
     metric, own = metric_of(task), report.probe(task.task.id)
@@ -130,7 +140,16 @@ def _apply(
         interval = metric.cautious_interval(outcomes, groups, report.seed)
         majority = metric.of(constant[:, tested], labels[tested])
     return Transfer(
-        *(model, task.task.id, probe.layer, probe.origin.language, report.language, metric.name),
-        *(value, interval, majority, rows, len(shared)),
+        model=run.model,
+        task=run.renamed.get(task.task.id, task.task.id),
+        layer=probe.layer,
+        train_language=probe.origin.language,
+        test_language=report.language,
+        metric=metric.name,
+        value=value,
+        interval=interval,
+        majority=majority,
+        rows=rows,
+        classes=len(shared),
         same_model=probe.origin.identity == own.origin.identity,
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from probing.results.summary import listed
+from probing.results.wording import listed
 
 MOST_NAMED = 5
 SHARE = "the share of the strongest common baseline's errors that a model removes"

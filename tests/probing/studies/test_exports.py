@@ -33,8 +33,8 @@ def test_every_form_takes_a_study_with_no_score(form):
 
 def test_the_figures():
     study = small_study()
-    assert list(study.figures()) == ["ranking", "heatmap-case", "layers-case"]
-    assert study.figures()["heatmap-case"].values == [[0.9], [0.899], [0.4], [None]]
+    assert list(study.figures()) == ["ranking", "heatmap", "layers-case"]
+    assert study.figures()["heatmap"].values == [[0.9, 0.899, 0.4, None]]
     assert study.draw("pdf", "layers-case").startswith(b"%PDF")
 
 

@@ -122,13 +122,24 @@ def test_the_folder_holds_nothing_of_a_study_that_was_replaced(folder):
     study = probing.study(MODELS, "de", tasks="case", out="out", **OWN)
 
     figures = {path.stem for path in mine.parent.iterdir()}
-    assert figures == {"mine", "ranking", "heatmap-case"}
+    assert figures == {"mine", "ranking", "heatmap"}
     assert (folder / "out/table.tex").read_text() == study.to_latex()
     assert [path.parent.name for path in folder.glob("out/reports/*/de.json")] == ["good"]
     assert json.loads((folder / "out/study.json").read_text())["runs"][1]["status"] == "failed"
 
 
 def test_names_that_are_no_file_names(folder):
-    names = ["../up", "A", "a", "ä/" * 200]
+    names = ["../up", "A", "a", "i/" * 200]
     probing.study(dict.fromkeys(names, "all.vec"), "tr", out="out", **OWN)
     assert len({path.parent.name.lower() for path in folder.glob("out/reports/*/tr.json")}) == 4
+
+
+@pytest.mark.parametrize(("name", "task"), [("{language}.tsv", "task"), ("k_{language}.tsv", "k")])
+def test_files_named_by_their_language_are_one_task(folder, name, task):
+    for code in ("de", "tr"):
+        rows = (f"{code}{row}\t{label}\n" for row, label in enumerate(language(code)[1]))
+        (folder / name.format(language=code)).write_text("".join(rows))
+    study = probing.study("all.vec", "all", task_dirs=name, tasks=task, transfer=True)
+    assert ([cell.task for cell in study.cells], study.skipped) == ([task, task], ())
+    assert all(cell for row in study.transfer_matrix("all.vec", task).cells for cell in row)
+    assert len(study.transfer) == 4
