@@ -6,7 +6,7 @@ import re
 from probing_data.remedies import Remedy, in_page
 from tests.conftest import ROOT
 
-OF_THE_COMMAND = re.compile(r"(?<![\w-])--[a-z]{2}|HF_TOKEN|`linspector ")
+OF_THE_COMMAND = re.compile(r"(?<![\w-])--[a-z]{2}|HF_TOKEN|DATA_MIRROR|`linspector ")
 READ_BY_JOBS = ("probing_data", "probing/sources", "probing/pipeline", "probing/units")
 NOT_IN_A_PAGE = {
     "probing_data/remedies.py",
