@@ -6,8 +6,8 @@ ENV PATH="/opt/venv/bin:$PATH:/opt/node/bin"
 RUN python -m venv /opt/venv
 WORKDIR /src
 COPY requirements.txt .
-# torch comes with CUDA. Name PyTorch's index of CPU builds here for a much smaller image.
-ARG TORCH_INDEX=
+# The CPU build is a fraction of the size. With an empty index it is PyPI's, which brings CUDA.
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 RUN pip install --no-cache-dir ${TORCH_INDEX:+--index-url $TORCH_INDEX} "$(grep '^torch==' requirements.txt)"
 COPY . .
 RUN pip install --no-cache-dir --constraint requirements.txt ".[models,onnx]"

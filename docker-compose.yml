@@ -46,6 +46,20 @@ services:
     <<: [*linspector, *after-web]
     command: [linspector, serve, --only, worker]
 
+  # With `--profile gpu`. LINSPECTOR_QUEUES=steps,vectors in .env leaves all models to it.
+  gpu-worker:
+    <<: [*linspector, *after-web]
+    profiles: [gpu]
+    build:
+      context: .
+      args: { TORCH_INDEX: "" }
+    command: [linspector, serve, --only, worker, -Q, models]
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - { driver: nvidia, count: 1, capabilities: [gpu] }
+
   scheduler:
     <<: [*linspector, *after-web]
     command: [linspector, serve, --only, scheduler]

@@ -4,22 +4,18 @@ import argparse
 import hashlib
 import http.client
 import os
-import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
 import requests
 
 from tests.compose import compose_site
 from tests.samples import probe_request, write_task, write_vectors
-from tests.site import wait_until
 
 WORKER = "linspector_web.worker"
 
@@ -127,38 +123,10 @@ def many_stored(site, run):
     print(f"Result page: {few:.1f} ms with 10 stored runs, {many:.1f} ms with 100,000")
 
 
-def random_kills(site, files, alone):
-    chance, owner, runs = random.Random(0), site.client(), []
-    for _ in range(20):
-        runs += submit(site.wait_until_healthy() and owner, files, 2)[1]
-        victim = chance.choice(
-            ["linspector_web.jobs", WORKER, "granian", "beat", "database", "broker"]
-        )
-        wait_until(lambda: site.processes("linspector_web.jobs"))
-        time.sleep(chance.uniform(0, 0.4))
-        if victim in ("database", "broker"):
-            getattr(site, victim).kill()
-            getattr(site, victim).start()
-        else:
-            with suppress(psutil.NoSuchProcess, IndexError):
-                site.processes(victim)[0].kill()
-        for run in runs[-2:]:
-            owner.wait(run)
-    right = sum(
-        owner.state(run)["status"] == "done" and owner.report(run)["scores"] == alone
-        for run in runs
-    )
-    with suppress(TimeoutError):
-        wait_until(lambda: not site.files(), 30)
-    print(f"20 random kills: {right} of {len(runs)} runs right; {len(site.files())} files left")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gigabytes", type=int, default=8)
-    parser.add_argument(
-        "--only", nargs="+", default=["stored", "upload", "fifty", "scaling", "kills"]
-    )
+    parser.add_argument("--only", nargs="+", default=["stored", "upload", "fifty", "scaling"])
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -174,7 +142,6 @@ def main():
                 "upload": lambda: large_upload(site, folder, given.gigabytes),
                 "fifty": lambda: fifty_at_once(site, files, alone),
                 "scaling": lambda: scaling(site, files),
-                "kills": lambda: random_kills(site, files, alone),
             }
             for part in given.only:
                 parts[part]()

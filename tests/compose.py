@@ -16,10 +16,11 @@ from tests.servers import Postgres, RabbitMQ
 from tests.site import Site, wait_until
 
 
-def services():
+def services(*options):
     """As the real `docker compose config` reads them."""
     for compose in (["docker", "compose"], ["docker-compose"]):
-        command = [*compose, "--file", ROOT / "docker-compose.yml", "config", "--format", "json"]
+        command = [*compose, "--file", ROOT / "docker-compose.yml", *options]
+        command += ["config", "--format", "json"]
         if (
             shutil.which(compose[0])
             and not subprocess.run([*compose, "version"], capture_output=True).returncode
@@ -29,7 +30,8 @@ def services():
 
 
 class ComposeSite(Site):
-    def __init__(self, folder, servers, **environment):
+    def __init__(self, folder, servers, also=None, **environment):
+        """The servers listen on loopback, and on the address `also`."""
         self.services = services()
         self.places = {"/secrets": str(folder), "/data": str(folder / "data")}
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -37,8 +39,8 @@ class ComposeSite(Site):
             self.local(self.services["secrets"]["command"]), env={"PATH": path}, check=True
         )
         password = (folder / "password").read_text().strip()
-        self.database = servers.enter_context(Postgres(password))
-        self.broker = servers.enter_context(RabbitMQ(password))
+        self.database = servers.enter_context(Postgres(password, also))
+        self.broker = servers.enter_context(RabbitMQ(password, also))
         self.places["database:5432"] = f"127.0.0.1:{self.database.port}"
         self.places["broker:5672"] = f"127.0.0.1:{self.broker.port}"
         given = self.services["web"]["environment"]

@@ -3,6 +3,10 @@
 import numpy as np
 
 LABELS = ("red", "green", "blue")
+# Requests for the queues `vectors` and `models` that need no upload.
+EXAMPLE = {"kind": "probe", "language": "de", "suite": "bundled", "tasks": ["case"]}
+EXAMPLE |= {"model": {"example": True}}
+FOR_MODELS = EXAMPLE | {"analyses": ["control"]}
 
 
 def write_task(path, words=600):
@@ -27,3 +31,9 @@ def probe_request(client, vectors, task, **more):
     uploads = {"model": {"uploads": [client.upload(vectors)]}}
     own = {"task_uploads": [client.upload(task, "data")]}
     return {"kind": "probe", "language": "Toy", **uploads, **own, **more}
+
+
+def checkpoints_request(client, vectors, task, checkpoints):
+    """`vectors` is the model, and each of its checkpoints too."""
+    uploads = [client.upload(vectors, "part") for _ in range(checkpoints)]
+    return probe_request(client, vectors, task, checkpoints=uploads)

@@ -35,7 +35,8 @@ def find_program(name, *folders):
 class Server:
     process = None
 
-    def __init__(self):
+    def __init__(self, also=None):
+        self.addresses = list(filter(None, ["127.0.0.1", also]))
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="linspector-server-"))
 
@@ -70,10 +71,10 @@ class Server:
 
 
 class Postgres(Server):
-    def __init__(self, password):
+    def __init__(self, password, also=None):
         initdb = os.environ.get("POSTGRES_INITDB")
         self.bin = Path(initdb or find_program("initdb", "usr/lib/postgresql/*/bin")).parent
-        super().__init__()
+        super().__init__(also)
         (self.folder / "password").write_text(password)
         self.user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
         if self.user:
@@ -81,6 +82,8 @@ class Postgres(Server):
         run = {"user": self.user, "cwd": self.folder, "check": True, "capture_output": True}
         options = ["--auth=scram-sha-256", "--pwfile=password", "--no-sync", "--encoding=UTF8"]
         subprocess.run([self.bin / "initdb", "-D", "data", "-U", USER, *options], **run)
+        with (self.folder / "data/pg_hba.conf").open("a") as rules:
+            rules.write("host all all samenet scram-sha-256\n")
         create = f"CREATE DATABASE {USER}".encode()
         subprocess.run(
             [self.bin / "postgres", "--single", "-D", "data", "postgres"], input=create, **run
@@ -89,6 +92,7 @@ class Postgres(Server):
     def launch(self, **more):
         (self.folder / "data/postmaster.pid").unlink(missing_ok=True)
         options = ["-D", "data", "-p", str(self.port), "-k", "", "-c", "max_connections=300"]
+        options += ["-h", ",".join(self.addresses)]
         return subprocess.Popen([self.bin / "postgres", *options], user=self.user, **more)
 
     def answers(self):
@@ -105,15 +109,15 @@ class RabbitMQ(Server):
     ACK_SECONDS = 2
     DEPRECATED = ("transient_nonexcl_queues", "global_qos")
 
-    def __init__(self, password):
+    def __init__(self, password, also=None):
         self.program = os.environ.get("RABBITMQ_SERVER") or find_program(
             "rabbitmq-server", "usr/lib/rabbitmq/bin"
         )
-        super().__init__()
+        super().__init__(also)
         self.password = password
         (self.folder / "rabbitmq.conf").write_text(
-            f"listeners.tcp.1 = 127.0.0.1:{self.port}\n"
-            f"consumer_timeout = {self.ACK_SECONDS * 1000}\n"
+            "".join(f"listeners.tcp.{n} = {a}:{self.port}\n" for n, a in enumerate(self.addresses))
+            + f"consumer_timeout = {self.ACK_SECONDS * 1000}\n"
         )
         denied = ", ".join(f"{feature} => false" for feature in self.DEPRECATED)
         options = f"{{channel_tick_interval, 500}}, {{permit_deprecated_features, #{{{denied}}}}}"

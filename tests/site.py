@@ -3,11 +3,12 @@
 import base64
 import os
 import random
+import re
 import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -106,10 +107,15 @@ class Site:
                     found += [process] * (word in process.cmdline())
         return found
 
-    def hold(self, start):
-        """Calls `start`, and returns its result and its job, which waits for `resume()`."""
+    def hold(self, start, at=None):
+        """Calls `start`, and returns its result and its job, which waits for `resume()`.
+
+        It waits at its very start, or else `at` a share of its progress.
+        """
         earlier = self.processes(JOB)
-        (self.home / "hold-next-job").touch()
+        for name in ("held", "hold-at"):
+            (self.home / name).unlink(missing_ok=True)
+        (self.home / ("hold-at" if at else "hold-next-job")).write_text(str(at))
         result = start()
 
         def stopped():
@@ -119,12 +125,28 @@ class Site:
                         return job
             return None
 
-        return result, wait_until(stopped)
+        return result, wait_until(stopped, 300)
 
     def cancel_runs(self):
         """On the shared site, an earlier test's run could be taken for this one's."""
         self.shell("for run in Run.objects.open(): run.cancel()")
         wait_until(lambda: not self.processes(JOB))
+
+    def started_runs(self):
+        """Their ids, in the order of the attempts."""
+        return re.findall(r"Run (\S+) \(\w+\) started", self.log.read_text())
+
+    @contextmanager
+    def another_worker(self, queues, command="linspector_cli serve --only worker"):
+        own, self.command = self.command, (sys.executable, "-m", *command.split())
+        self.launch("-Q", queues)
+        self.command, worker = own, self.started[-1]
+        try:
+            yield
+        finally:
+            self.started.remove(worker)
+            worker.terminate()
+            assert worker.wait(90) == 0
 
     def files(self):
         """What is on disk of uploads and of jobs' work."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+SHARES = 8  # a job within one of them is small
+
 
 class Budget:
     def __init__(self, size: int) -> None:
@@ -18,8 +20,9 @@ class Budget:
             del self.held[job]
 
     def must_yield(self, job: int) -> bool:
-        """If together they hold too much, the youngest with more than an equal share must end."""
+        """If together they hold too much, the youngest that is not small must end."""
         held = self.held.copy()
         if sum(held.values()) <= self.size:
             return False
-        return job == [each for each in held if held[each] * len(held) > self.size][-1]
+        small = self.size / max(len(held), SHARES)
+        return job == [each for each in held if held[each] > small][-1]

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
@@ -62,6 +63,17 @@ def test_compose_publishes_only_the_web_port_and_can_scale_workers():
     assert all("healthcheck" in found[name] for name in found.keys() - {"secrets"})
     assert "container_name" not in found["worker"]
     assert found["worker"]["environment"] == found["web"]["environment"]
+
+
+def test_only_the_gpu_profile_builds_torch_with_cuda():
+    assert "gpu-worker" not in services()
+    found = services("--profile", "gpu")
+    gpu = found["gpu-worker"]
+    assert (gpu["command"][-2:], gpu["build"]["args"]) == (["-Q", "models"], {"TORCH_INDEX": ""})
+    assert gpu["deploy"]["resources"]["reservations"]["devices"][0]["capabilities"] == ["gpu"]
+    assert (gpu["environment"], gpu["volumes"]) == itemgetter("environment", "volumes")(
+        found["web"]
+    )
 
 
 def test_an_upload_and_a_run_through_nginx_with_tls(tmp_path, task, monkeypatch):

@@ -96,9 +96,9 @@ def test_a_run_that_moves_joins_the_other_queues_round():
 
 
 @pytest.mark.parametrize(
-    ("held", "yields"), [([90, 5], []), ([60, 60], [1]), ([90, 10, 10], [0]), ([40, 50, 20], [1])]
+    ("held", "yields"), [([90, 5], []), ([60, 60], [1]), ([90, 10, 10], [0]), ([70, 40], [1])]
 )
-def test_the_youngest_job_above_its_share_yields_its_memory(held, yields):
+def test_the_youngest_job_that_is_not_small_yields_its_memory(held, yields):
     budget = Budget(100)
     budget.held = dict(enumerate(held))
     assert list(filter(budget.must_yield, budget.held)) == yields

@@ -20,6 +20,7 @@ class Hub(ThreadingHTTPServer):
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.models, self.revisions, self.info, self.requests = [MODEL], revisions, {}, []
         self.hangs, self.released = False, threading.Event()
+        self.stalled_file = None  # its download waits until `released`
         self.limit("", {}, times=0)
 
     def limit(self, part, headers, times):
@@ -34,6 +35,8 @@ class Handler(BaseHTTPRequestHandler):
         if hub.hangs:
             hub.released.wait()
             return None
+        if self.command == "GET" and path.endswith(f"/{hub.stalled_file}"):
+            hub.released.wait()
         if hub.refusals_left and hub.limited_part in path:
             hub.refusals_left -= 1
             return self.answer(429, b"{}", hub.limit_headers)
