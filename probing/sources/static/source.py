@@ -151,5 +151,8 @@ class StaticSource(UnloadedSource):
 
 def checksum_of(vectors: Floats) -> str:
     """Equal for equal numbers. Text formats may lose the sign of a zero, so it is dropped here."""
-    vectors += 0.0
+    for start in range(0, len(vectors), 64):
+        # The rows of unknown words take no memory for as long as nothing is written to them.
+        if (piece := vectors[start : start + 64]).view(np.uint32).max():
+            piece += 0.0
     return hashlib.sha256(vectors.data).hexdigest()

@@ -1,14 +1,17 @@
 """Fits need what is estimated, and a run that cannot fit is refused before it starts."""
 
+import hashlib
 import threading
 import tracemalloc
 
 import numpy as np
+import psutil
 import pytest
 
 import probing
 from probing.baselines.counting import word_lookup
 from probing.probes import converged, memory
+from probing.sources.static.source import checksum_of
 from probing_data.errors import InputError
 from tests.probing.made_up import numbered
 
@@ -43,6 +46,16 @@ def test_a_run_that_cannot_fit_is_refused_before_a_vector_is_read(tmp_path, monk
     with pytest.raises(InputError, match=numbers):
         probing.probe(vectors, "en", tasks=rows, progress=lambda step, done: steps.append(step))
     assert steps[-1] == "Opening the model"
+
+
+def test_the_checksum_drops_the_sign_of_zero_and_leaves_unknown_words_untouched():
+    vectors, process = np.zeros((4000, 20_000), np.float32), psutil.Process()
+    vectors[70, :2] = -0.0, 1.5
+    before = process.memory_info().rss
+    checksum = checksum_of(vectors)
+    assert process.memory_info().rss - before < vectors.nbytes / 4
+    assert not np.signbit(vectors[70]).any()
+    assert checksum == hashlib.sha256(vectors.data).hexdigest()
 
 
 def test_a_large_fit_waits_for_another(monkeypatch):
