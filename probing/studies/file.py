@@ -5,8 +5,8 @@ import tomllib
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
+from probing.studies.checks.problems import Problems
 from probing.studies.paths import NamedModel, is_here, parse_models
-from probing.studies.problems import Problems
 from probing.studies.spec import StudySpec
 from probing_data.errors import InputError, not_found
 from probing_data.minimal_pairs.blimp import BLIMP

@@ -6,10 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from probing.minimal_pairs.schema import PairsRecord
 from probing.results.compared_runs import why_different
 from probing.schema import RunRecord, Score
-from probing.studies.cells import benchmark_of, cells_of
-from probing.studies.methods import methods_of_cells
-from probing.studies.notices import notices_of
-from probing.studies.ranking import rank, shared_by_all
+from probing.studies.exports.methods import methods_of_cells
+from probing.studies.exports.notices import notices_of
 from probing.studies.result import Study
 from probing.studies.run_result import RunResult, describe_run, with_study_ids
 from probing.studies.schema import (
@@ -19,7 +17,9 @@ from probing.studies.schema import (
     StudyTask,
     Transfer,
 )
-from probing.studies.shares import Contest
+from probing.studies.statistics.cells import benchmark_of, cells_of
+from probing.studies.statistics.ranking import rank, shared_by_all
+from probing.studies.statistics.shares import Contest
 from probing.version import __version__
 from probing_data.catalogue import any_language, in_task_order, task_kind
 from probing_data.catalogue.families import family_of

@@ -11,11 +11,11 @@ from probing.pipeline.opening import open_sources
 from probing.schema import FINAL, RunRecord
 from probing.spec import RunSpec
 from probing.store import open_store
-from probing.studies.languages import choose_languages
-from probing.studies.names import by_name
-from probing.studies.offers import choose_offers
+from probing.studies.checks.languages import choose_languages
+from probing.studies.checks.names import by_name
+from probing.studies.checks.offers import choose_offers
+from probing.studies.checks.problems import Problems
 from probing.studies.paths import varies_by_language
-from probing.studies.problems import Problems
 from probing.studies.run_result import RunResult
 from probing.studies.schema import Skipped
 from probing.studies.spec import StudySpec

@@ -11,12 +11,13 @@ from probing.exports.figures import Figure
 from probing.exports.table import TextTable
 from probing.results.loading import load_json
 from probing.schema import FORMAT
-from probing.studies import grid, latex, tables, views
-from probing.studies.figures import study_figures
-from probing.studies.methods import study_methods
-from probing.studies.records import records_of
+from probing.studies import views
+from probing.studies.exports import grid, latex, tables
+from probing.studies.exports.figures import study_figures
+from probing.studies.exports.methods import study_methods
+from probing.studies.exports.records import records_of
+from probing.studies.exports.summary import summarise
 from probing.studies.schema import StudyRecord
-from probing.studies.summary import summarise
 from probing_data.errors import InputError
 
 

@@ -7,7 +7,7 @@ from scipy import stats
 
 from probing import InputError, Study
 from probing.studies.gather import RunResult, gather
-from probing.studies.shares import share_removed
+from probing.studies.statistics.shares import share_removed
 from tests.probing.studies.simulated import report_of, right
 
 LANGUAGES = ("de", "fi", "tr")

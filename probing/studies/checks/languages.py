@@ -5,8 +5,8 @@ import re
 from glob import escape, iglob
 
 from probing.minimal_pairs.spec import PairsSpec
+from probing.studies.checks.problems import Problems
 from probing.studies.paths import LANGUAGE, varies_by_language
-from probing.studies.problems import Problems
 from probing.studies.spec import ALL, StudySpec
 from probing_data import Language
 from probing_data.catalogue import any_language, find_language

@@ -3,7 +3,7 @@
 from probing.exports.table import MISSING, TextTable, number
 from probing.studies.schema import Cell, StudyRecord
 from probing.studies.views import transfer_matrix
-from probing.studies.wording import SHARE, counted, points
+from probing.studies.wording import SHARE, counted, points, some_of
 
 
 def ranking_table(study: StudyRecord) -> TextTable:
@@ -11,7 +11,7 @@ def ranking_table(study: StudyRecord) -> TextTable:
         [
             str(each.rank),
             each.model,
-            ", ".join(each.tied_with) or MISSING,
+            some_of(each.tied_with) if each.tied_with else MISSING,
             f"{points(each.mean)}%",
             " to ".join(f"{points(end)}%" for end in each.interval),
         ]

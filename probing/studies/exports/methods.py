@@ -8,7 +8,7 @@ from probing.minimal_pairs.schema import PairsRecord
 from probing.results.wording import listed
 from probing.schema import RunRecord
 from probing.studies.schema import StudyRecord
-from probing.studies.shares import LEAST_ERRORS
+from probing.studies.statistics.shares import LEAST_ERRORS
 
 KINDS = {"decoder": "decoder", "masked": "masked language model"}
 RANKING = (

@@ -7,8 +7,8 @@ from probing.minimal_pairs.schema import PairsRecord
 from probing.results.compared_runs import ComparedRun, differences_in_method
 from probing.results.verdicts import MOSTLY, is_held_down_by_coverage, lead_over, strongest_baseline
 from probing.schema import FINAL, Notice, RunRecord, Score
-from probing.studies.shares import common_baseline
-from probing.studies.wording import some_of
+from probing.studies.statistics.shares import common_baseline
+from probing.studies.wording import counted, some_of
 
 
 def notices_of(reports: Sequence[tuple[str, RunRecord]]) -> tuple[Notice, ...]:
@@ -29,8 +29,8 @@ def _of_cells(reports: Sequence[tuple[str, RunRecord]]) -> list[Notice]:
 
     def notice(kind: str, text: str, languages_of: dict[str, list[str]]) -> list[Notice]:
         places = [
-            f"{model} in {len(languages)} ({some_of(list(dict.fromkeys(languages)))})"
-            for model, languages in languages_of.items()
+            f"{model} ({counted(len(names), 'cell')}, in {some_of(list(dict.fromkeys(names)))})"
+            for model, names in languages_of.items()
         ]
         return [Notice(kind, text.format(some_of(places)))] if places else []
 

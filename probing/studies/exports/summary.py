@@ -6,7 +6,7 @@ from statistics import fmean
 from probing.exports.table import signed
 from probing.results.wording import listed
 from probing.studies.schema import Standing, StudyRecord
-from probing.studies.shares import LEAST_ERRORS
+from probing.studies.statistics.shares import LEAST_ERRORS
 from probing.studies.wording import counted, points, some_of
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from probing.metrics.statistics import LEVEL, holm
 from probing.studies.schema import Contrast, Standing
-from probing.studies.shares import Array, Contest
+from probing.studies.statistics.shares import Array, Contest
 from probing_data.minimal_pairs.blimp import BLIMP
 from probing_data.task import OWN, InputType
 

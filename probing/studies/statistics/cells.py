@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from probing.schema import FINAL
-from probing.studies.ranking import tied_with_best
 from probing.studies.run_result import RunResult
 from probing.studies.schema import (
     Benchmark,
     Cell,
 )
-from probing.studies.shares import Contest
+from probing.studies.statistics.ranking import tied_with_best
+from probing.studies.statistics.shares import Contest
 
 
 def benchmark_of(contest: Contest, shared: bool) -> Benchmark:

@@ -38,20 +38,20 @@ def paper_grid(study: StudyRecord) -> Grid:
             GridColumn("", name.replace("_", " "), _entries(ranking))
             for name, ranking in study.phenomenon_rankings.items()
         ]
-        caption = f"The mean over each phenomenon's sets of {SHARE} (%). Mean is the same"
+        caption = f"For each phenomenon, {SHARE} (%), averaged over sets. Mean: the same"
     elif few or one_language:
         columns, metrics = _cell_columns(study), {each.metric for each in study.benchmarks}
         what = " or ".join(sorted(metrics)).replace("spearman", "Spearman's correlation")
-        caption = f"Test {what or 'scores'} (times 100). Mean is that of {SHARE} (%)"
+        caption = f"Test {what or 'scores'}, times 100. Mean: {SHARE} (%), averaged"
     else:
         columns = [
             GridColumn("", code, _entries(ranking))
             for code, ranking in study.language_rankings.items()
         ]
-        caption = f"The mean over each language's tasks of {SHARE} (%). Mean is the same"
+        caption = f"For each language, {SHARE} (%), averaged over tasks. Mean: the same"
     mean = GridColumn("", "Mean", _entries(study.ranking))
     caption += (
-        ", over the cells that all models have. The best of a column is bold, and a dagger marks "
+        " over the cells that all models have. The best of a column is bold, and a dagger marks "
         "those that a paired test cannot tell from it."
     )
     return Grid(caption, study.ranked_models, [mean, *columns])

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from probing.minimal_pairs.spec import PairsSpec
+from probing.studies.checks.problems import Problems
 from probing.studies.paths import LANGUAGE, in_language, is_here, varies_by_language
-from probing.studies.problems import Problems
 from probing.studies.spec import StudySpec
 from probing_data import Language, load_tasks
 from probing_data.catalogue import in_task_order

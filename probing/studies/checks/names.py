@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from probing.file_names import short_names
+from probing.studies.checks.problems import Problems
 from probing.studies.paths import LANGUAGE, NamedModel, is_here
-from probing.studies.problems import Problems
 
 
 def by_name(models: tuple[NamedModel, ...], problems: Problems) -> dict[str, Any]:

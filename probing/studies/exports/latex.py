@@ -5,10 +5,10 @@ from math import ceil
 
 from probing.exports.latex import escape
 from probing.exports.table import MISSING
-from probing.studies.grid import Entry, Grid, GridColumn
+from probing.studies.exports.grid import Entry, Grid, GridColumn
 
-CHARACTERS = 104  # of a line, at the size below; a wider block is scaled down
-MOST_CHARACTERS = 150  # to keep the table on one page
+CHARACTERS = 125  # of a line, at the size below; a wider block is scaled down
+MOST_CHARACTERS = 170  # to keep the table on one page
 LINES = 50  # of a page, with room for the caption
 HEADER_LINES = 4
 LONGEST_NAME = 40  # as far as the columns make room for it

@@ -1,0 +1,1 @@
+"""What a study's input comes to, and what is wrong with it."""

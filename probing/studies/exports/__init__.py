@@ -1,0 +1,1 @@
+"""A study as sentences, tables and figures."""

@@ -1,0 +1,1 @@
+"""From the runs' scores to shares, ranks and ties."""
