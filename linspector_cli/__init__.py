@@ -26,6 +26,7 @@ SUBCOMMANDS = (
     "embed",
     "predict",
     "pairs",
+    "intervene",
     "compare",
     "study",
     "units",

@@ -7,6 +7,9 @@ from probing.version import __version__
 from probing_data.errors import InputError
 
 if TYPE_CHECKING:
+    from probing.causal.report import InterventionReport
+    from probing.causal.run import intervene, run_intervention
+    from probing.causal.spec import InterventionSpec
     from probing.comparison import Comparison, compare
     from probing.minimal_pairs.report import PairsReport
     from probing.minimal_pairs.run import log_probabilities, run_pairs, score_pairs
@@ -30,6 +33,8 @@ __all__ = [
     "Comparison",
     "FittedProbe",
     "InputError",
+    "InterventionReport",
+    "InterventionSpec",
     "PairsReport",
     "PairsSpec",
     "Report",
@@ -42,12 +47,14 @@ __all__ = [
     "compare",
     "embed",
     "explain_units",
+    "intervene",
     "layers",
     "log_probabilities",
     "predict",
     "probe",
     "probe_arrays",
     "run",
+    "run_intervention",
     "run_pairs",
     "score_pairs",
     "study",
@@ -58,6 +65,8 @@ __all__ = [
 _MODULES = {
     "Comparison": "comparison",
     "FittedProbe": "probes.fitted",
+    "InterventionReport": "causal.report",
+    "InterventionSpec": "causal.spec",
     "PairsReport": "minimal_pairs.report",
     "PairsSpec": "minimal_pairs.spec",
     "Report": "report",
@@ -69,12 +78,14 @@ _MODULES = {
     "compare": "comparison",
     "embed": "pipeline.extract",
     "explain_units": "units.explain",
+    "intervene": "causal.run",
     "layers": "pipeline.extract",
     "log_probabilities": "minimal_pairs.run",
     "predict": "pipeline.predict",
     "probe": "pipeline.run",
     "probe_arrays": "pipeline.from_arrays",
     "run": "pipeline.run",
+    "run_intervention": "causal.run",
     "run_pairs": "minimal_pairs.run",
     "score_pairs": "minimal_pairs.run",
     "study": "studies.run",

@@ -36,6 +36,10 @@ def sentence_interval(correct: Flags, sentences: Indices, seed: int) -> Interval
     return low, high
 
 
+def mean_interval(values: NDArray[Any], sentences: Indices, seed: int) -> Interval:
+    return percentile_interval(_bootstrap_means(values, sentences, seed))
+
+
 def paired_test(a: Flags, b: Flags, sentences: Indices | None = None) -> tuple[Interval, float]:
     """The 95% interval of b's accuracy minus a's on the same rows, and the p-value of none."""
     gains, losses = int((b & ~a).sum()), int((a & ~b).sum())

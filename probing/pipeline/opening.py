@@ -94,7 +94,7 @@ def open_sources(spec: RunSpec, store: Store, cleanup: ExitStack) -> Opened:
 
 
 def open_model(model: Any, options: Options, store: Store, cleanup: ExitStack) -> Source:
-    """One that will only be asked for vectors."""
+    """One without its checkpoints."""
     opened = cache(lambda: ({FINAL: open_source(model, options, cleanup)}, list[Notice]()))
     return _recall(store, key_of("alone", _key(model, (), options)), opened, options)[0][FINAL]
 

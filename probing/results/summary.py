@@ -78,7 +78,9 @@ def _best_layers(record: RunRecord) -> list[str]:
             "already does as well."
         )
     if tasks_of:
-        parts = (f"{listed(names)}: {_runs(best, layers)}." for best, names in tasks_of.items())
+        parts = (
+            f"{listed(names)}: {layer_runs(best, layers)}." for best, names in tasks_of.items()
+        )
         sentences.append(
             f"The best layer, and any that a paired test cannot tell from it. {' '.join(parts)}"
         )
@@ -89,7 +91,7 @@ def _best_layers(record: RunRecord) -> list[str]:
     return sentences
 
 
-def _runs(chosen: Sequence[str], layers: Sequence[str]) -> str:
+def layer_runs(chosen: Sequence[str], layers: Sequence[str]) -> str:
     """Such as "hidden.1, hidden.4 to hidden.9"."""
     runs = [list(run) for is_chosen, run in groupby(layers, chosen.__contains__) if is_chosen]
     return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)

@@ -19,6 +19,13 @@ class MinimalPair:
     target: tuple[int, int] | None = None  # the characters of `good` that differ, such as the verb
     phenomenon: str | None = None  # what it tests
 
+    @property
+    def forms(self) -> tuple[str, str]:
+        """The `target`, and what `bad` has in its place."""
+        assert self.target
+        start, end = self.target
+        return self.good[start:end], self.bad[start : end + len(self.bad) - len(self.good)]
+
 
 @dataclass(frozen=True)
 class PairSet:
@@ -30,3 +37,14 @@ class PairSet:
     pairs: tuple[MinimalPair, ...]
     skipped: dict[str, int] = field(default_factory=dict)  # how many were left out, by reason
     notes: tuple[str, ...] = ()  # what was assumed in reading or building it
+
+
+@dataclass(frozen=True)
+class Cue:
+    """A word in its sentence, with the class that decides another word's form."""
+
+    text: str
+    span: tuple[int, int]
+    value: str
+    target: tuple[int, int] | None = None  # the word that agrees with it, if any
+    group: str | None = None

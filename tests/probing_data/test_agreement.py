@@ -196,8 +196,7 @@ def test_the_commoner_form_scores_half_on_a_real_treebank(shared):
     (built,) = build_pairs(source, ["number"])
     outcomes = Counter()
     for pair in built.pairs:
-        start, end = pair.target
-        wrong = pair.bad[start : end + len(pair.bad) - len(pair.good)]
-        lead = counts[pair.good[start:end].lower()] - counts[wrong.lower()]
+        right, wrong = pair.forms
+        lead = counts[right.lower()] - counts[wrong.lower()]
         outcomes[(lead > 0) - (lead < 0)] += 1
     assert outcomes[1] == outcomes[-1] > 50

@@ -53,9 +53,14 @@ def align(
         for text, ids in zip(some, map(tuple, splitter.encode(some)), strict=True):
             own = [place for place, piece in enumerate(ids) if piece not in blanks]
             yield from (Aligned(word.row, ids, own) for word in alone[text])
-    locate = _by_offsets if splitter.encode_with_offsets else _by_lengths
-    for row, ids, own in locate(in_context, tokenization):
-        yield Aligned(row, ids, [place for place in own if ids[place] not in blanks])
+    yield from locate(in_context, tokenization)
+
+
+def locate(texts: dict[str, list[Word]], tokenization: Tokenization) -> Iterator[Aligned]:
+    """The pieces of some words in each text, which is split just as it is written."""
+    find = _by_offsets if tokenization.splitter.encode_with_offsets else _by_lengths
+    for row, ids, own in find(texts, tokenization):
+        yield Aligned(row, ids, [place for place in own if ids[place] not in tokenization.blanks])
 
 
 def _by_offsets(texts: dict[str, list[Word]], tokenization: Tokenization) -> Iterator[Aligned]:

@@ -61,7 +61,7 @@ def pair_set(
     treebank: Treebank, feature: Feature, contrasts: Contrasts, max_pairs: int, seed: int
 ) -> PairSet:
     found, skipped = contrasts.found, contrasts.skipped + treebank.left_out
-    pairs = balanced(found, treebank.frequencies, max_pairs, seed)
+    pairs = balanced((each.pair for each in found), treebank.frequencies, max_pairs, seed)
     is_full = len(pairs) >= max_pairs - 1
     surplus = f"pairs beyond the limit of {max_pairs:,}" if is_full else "pairs with no opposite"
     skipped[f"{surplus}, to balance the directions"] = len(found) - len(pairs)

@@ -23,7 +23,6 @@ class Contrast(NamedTuple):
 
     pair: MinimalPair
     clause: Clause
-    forms: tuple[str, str]  # the right and the wrong one, caseless
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ def _contrast(clause: Clause, verb: int, feature: Feature, form: str, other: str
         group=f"{sentence.source.file}:{sentence.source.line}",
         target=(start, end),
     )
-    return Contrast(pair, clause, (caseless(text[start:end]), caseless(form)))
+    return Contrast(pair, clause)
 
 
 def _cased_like(model: str, form: str) -> str:

@@ -78,7 +78,7 @@ class Paradigms:
             is_rare_mood = count > 1 and dict(cell).get("mood", "Indicative") != "Indicative"
             if count >= NOISE * total or is_rare_mood:
                 yield dict(cell)
-                known = self._forms.get(lemma, {})
+                known: Mapping[Cell, Counter[str]] = self._forms.get(lemma, {})
                 for other in self._alike.get(cell, ()):
                     if other not in known or known[other].total() < WELL_ATTESTED:
                         yield dict(other)

@@ -1,0 +1,89 @@
+"""The result of interventions, with everything needed to repeat them."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from probing.causal.exports import example_table, intervention_methods, layer_figures, layer_table
+from probing.causal.schema import InterventionRecord
+from probing.causal.summary import summarise
+from probing.exports import Exportable
+from probing.exports.figures import Figure
+from probing.exports.table import TextTable
+from probing.results.loading import load_json
+from probing.schema import FORMAT
+from probing_data.errors import InputError
+
+KIND = "intervene"
+REMEDY = "Use the JSON of `linspector intervene --json`, or of its result page."
+
+
+@dataclass(frozen=True)
+class InterventionReport(InterventionRecord, Exportable):
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "InterventionReport":
+        """Read a report that this or an earlier version saved."""
+        return cls.from_dict(*load_json(path))
+
+    @classmethod
+    def from_dict(cls, content: Mapping[str, Any], name: str = "This") -> "InterventionReport":
+        """`name` is what an error calls the `content`."""
+        from pydantic import ConfigDict, TypeAdapter, ValidationError  # a run needs none
+
+        if not isinstance(content, Mapping) or content.get("kind") != KIND:
+            raise InputError(f"{name} is not the report of an intervention. {REMEDY}")
+        if content.get("format") != FORMAT:
+            raise InputError(f"{name} is in the format of a newer Linspector. Upgrade this one.")
+        adapter = TypeAdapter(list[InterventionRecord], config=ConfigDict(allow_inf_nan=False))
+        try:
+            (record,) = adapter.validate_python([content])
+        except ValidationError as error:
+            fault = error.errors()[0]
+            why = f"{'.'.join(map(str, fault['loc'][1:]))}: {fault['msg']}"
+            raise InputError(f"{name} is a damaged report ({why}). {REMEDY}") from None
+        if not record.layers:
+            raise InputError(f"{name} is a damaged report (it has no layers). {REMEDY}")
+        return cls(**vars(record))
+
+    def to_dict(self, *, details: bool = False) -> dict[str, Any]:
+        """The examples are left out unless asked for as `details`, because they quote sentences."""
+        content = asdict(self if details else replace(self, examples=()))
+        return {"format": FORMAT, "kind": KIND, **content}
+
+    def summary(self) -> list[str]:
+        return summarise(self)
+
+    def methods(self) -> str:
+        return intervention_methods(self)
+
+    def table(self) -> TextTable:
+        return layer_table(self)
+
+    def example_table(self) -> TextTable:
+        """A few sentences before and after. Unlike the other tables, it quotes text."""
+        return example_table(self)
+
+    def skipped_table(self) -> TextTable:
+        rows = [[reason, f"{count:,}"] for reason, count in self.skipped.items()]
+        return TextTable("What gave no tested pair.", ["Reason", "Count"], rows, 1)
+
+    def figures(self) -> dict[str, Figure]:
+        return layer_figures(self)
+
+    def records(self) -> list[dict[str, Any]]:
+        rows = []
+        for layer in self.layers:
+            row: dict[str, Any] = {
+                "model": self.model.name,
+                "feature": self.feature,
+                "pairs": self.pairs,
+            }
+            row |= {"accuracy": self.accuracy, "right": self.right}
+            for name, value in vars(layer).items():
+                if name.endswith("interval"):
+                    row[f"{name}_low"], row[f"{name}_high"] = value or (None, None)
+                else:
+                    row[name] = value
+            rows.append(row)
+        return rows
