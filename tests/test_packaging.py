@@ -52,5 +52,6 @@ def test_it_probes_exports_and_serves(installed, tmp_path):
         owner = site.client()
         run = owner.start(kind="probe", language="de", suite="bundled", model={"example": True})
         assert owner.report(run)["scores"] == scores
-        for path in ("", f"runs/{run}/", "static/vendor/highcharts.js", "static/js/start/main.js"):
+        static = ("static/vendor/highcharts.js", "static/js/start/main.js")
+        for path in ("", f"runs/{run}/", *static, "manual/terms.md", "manual/result.png"):
             assert requests.get(f"{site.url}/{path}").ok, path

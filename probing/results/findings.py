@@ -147,8 +147,10 @@ def findings(record: RunRecord) -> list[Finding]:
     """Of each analysis that was asked for and applied, with each task at its best layer."""
     best, found = record.select(), []
     for name, (title, observe, asks, good) in ANALYSES.items():
+        if name not in record.analyses:
+            continue
         claims = defaultdict(list)
-        for score in best.values() if name in record.analyses else ():
+        for score in best.values():
             where = f", at {score.layer}" if len(record.layers) > 1 else ""
             for claim, task, evidence in observe(score, record):
                 claims[claim].append((record.task(task).name, evidence + where))
