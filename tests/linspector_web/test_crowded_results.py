@@ -81,13 +81,15 @@ def test_heatmaps_have_a_legend_a_fitting_scale_and_distinct_names(show, report)
             labels = page.locator(f"#{chart} .highcharts-{axis}axis-labels text")
             expect(labels).to_have_count(len(names))
             assert len(set(labels.all_text_contents())) == len(names)
+        legend = page.locator("#layer-chart .highcharts-legend-item text").all_text_contents()
+        assert len(set(legend)) == len(TASKS)
 
 
 def test_a_chart_is_downloaded_by_keyboard_with_only_what_it_draws(show, report):
     page = show(report)
     tab_to(page, "#layer").press("ArrowDown")
     expect(page.locator("#scores tbody tr:visible").first).to_contain_text(LAYERS[0])
-    keyboard = tab_to(page, page.locator("#task-chart").get_by_role("button", name="chart menu"))
+    keyboard = tab_to(page, page.locator("#task-chart").get_by_role("button", name="context menu"))
     keyboard.press("Enter")
     with page.expect_download() as download:
         keyboard.press("Enter")

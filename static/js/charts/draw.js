@@ -1,5 +1,5 @@
 // Every call to Highcharts is in this module; those beside it only describe charts.
-import { unsignedZero } from "./labels.js";
+import { shortNames, unsignedZero } from "./labels.js";
 
 export const SERIES = [
   "#0b8a93",
@@ -17,6 +17,7 @@ const LOOKS = {
   light: { text: "#212529", faint: "#5c636a", grid: "#dee2e6", paper: "#ffffff" },
   dark: { text: "#dee2e6", faint: "#a7adb3", grid: "#495057", paper: "#212529" },
 };
+const DOWNLOAD_WIDTH = 900;
 const drawn = new Map();
 
 // Highcharts reads tags in its labels, so users' text must be escaped.
@@ -42,23 +43,39 @@ export const whenOpened = (panel, show) => panel?.addEventListener("toggle", sho
 /** `options(look)` describes the chart in a set of colours. Downloads are always on white. */
 export function draw(node, options) {
   const look = LOOKS[document.documentElement.dataset.bsTheme ?? "light"];
-  const inColours = (colours) => {
-    const merged = Highcharts.merge(common(colours), options(colours));
-    // A caption takes its room from the plot.
-    const lines = Math.ceil((7.5 * (merged.caption.text?.length ?? 0)) / (node.clientWidth || 900));
-    if (lines) merged.chart.height += 15 + 16 * lines;
-    return merged;
-  };
+  const inColours = (colours) => Highcharts.merge(common(colours), options(colours));
   drawn.get(node)?.chart.destroy();
-  const { series, exporting: _, ...onWhite } = inColours(LOOKS.light);
+  const { series, exporting: _, ...onWhite } = fitted(inColours(LOOKS.light), DOWNLOAD_WIDTH);
   const exporting = {
     chartOptions: Highcharts.merge(onWhite, { chart: { events: { load: dropHiddenSeries } } }),
   };
   drawn.set(node, {
     options,
-    chart: Highcharts.chart(node, Highcharts.merge(inColours(look), { exporting })),
+    chart: Highcharts.chart(
+      node,
+      Highcharts.merge(fitted(inColours(look), node.clientWidth || DOWNLOAD_WIDTH), { exporting }),
+    ),
   });
 }
+
+/** Makes room for the caption. Highcharts would cut the ends of long names, where they differ. */
+function fitted(options, width) {
+  const letters = Math.floor((width - 60) / 7.5);
+  const { chart, caption, legend } = options;
+  if (caption.text) {
+    const longWord = new RegExp(`(?:&[^;]+;|[^\\s&]){${letters}}(?=\\S)`, "gu");
+    caption.text = caption.text.replace(longWord, "$& ");
+    chart.height += 30 + 16 * Math.floor(caption.text.length / letters);
+  }
+  legend.labelFormatter = function () {
+    if (this.name.length <= letters - 4) return this.name;
+    const names = this.chart.series.map(({ name }) => unescaped(name));
+    return text(shortNames(names, letters - 4)[this.chart.series.indexOf(this)]);
+  };
+  return options;
+}
+
+const unescaped = (html) => new DOMParser().parseFromString(html, "text/html").body.textContent;
 
 /** In a download, nothing can be switched on, so the legend lists only what is drawn. */
 function dropHiddenSeries() {
@@ -105,7 +122,7 @@ function common(look) {
       local: true,
       libURL: "/static/vendor/",
       filename: "linspector",
-      sourceWidth: 900,
+      sourceWidth: DOWNLOAD_WIDTH,
       buttons: {
         contextButton: {
           menuItems: ["downloadSVG", "downloadPNG"],

@@ -161,13 +161,15 @@ function withBand({ name, values, intervals, baseline }, index, lastApart) {
 
 /** `onPick` is given the index of the category that was clicked. */
 export function drawLines(node, { categories, series, title, lastApart, onPick, caption }) {
+  const names = axisNames(node, categories);
+  const longest = Math.max(...names.map((name) => name.length));
   const divider = (look) => ({ value: categories.length - 1.5, color: look.grid, width: 2 });
   draw(node, (look) => ({
     ...captioned(caption),
-    chart: { type: "line", height: 420, marginTop: 36 },
+    chart: { type: "line", height: 420 + (longest > 15 ? 5 * longest : 0), marginTop: 36 },
     xAxis: {
-      categories: axisNames(node, categories).map(text),
-      labels: { style: { textOverflow: "none" } },
+      categories: names.map(text),
+      labels: { autoRotation: [longest > 15 ? -90 : -45], style: { textOverflow: "none" } },
       plotLines: lastApart ? [divider(look)] : [],
     },
     yAxis: { ceiling: 1, title: { text: title } },
