@@ -41,7 +41,7 @@ VERDICTS = {
     (False, True): "behind on {}, but width alone gives that: wider vectors memorise more words",
 }
 GLOSSARY = {
-    "B − A": "is above zero where B is better",
+    "B − A": "is above zero where B is ahead",
     "95% interval": "is that of the difference, for this task by itself",
     "p (Holm)": "below 0.05 means that the difference is unlikely to be the luck of the test rows",
 }

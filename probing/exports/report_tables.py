@@ -17,7 +17,12 @@ _SCORES = {column.field: column for column in (*SCORES, *BASELINES)}
 LEAD = (
     _SCORES["value"],
     _SCORES["interval"],
-    Column("Strongest baseline", "strongest", "is the best {metric} of any baseline that counts"),
+    Column(
+        "Strongest baseline",
+        "strongest",
+        "is the best {metric} reached without what the model learned; spelling counts only for a "
+        "layer that sees letters",
+    ),
     Column("Which", "strongest_name", worded=True),
 )
 RANDOM_WEIGHTS, COVERAGE = _SCORES["random_weights"], _SCORES["coverage"]

@@ -83,6 +83,7 @@ export function drawDifferences(node, { categories, series, title, caption }) {
     xAxis: { categories: axisNames(node, categories).map(text) },
     yAxis: {
       title: { text: text(title) },
+      tickPixelInterval: 130,
       softMin: -0.01,
       softMax: 0.01,
       plotLines: [{ value: 0, color: look.text, width: 1, zIndex: 3 }],
