@@ -12,8 +12,9 @@ from django.template.defaultfilters import filesizeformat
 from django_celery_results.models import GroupResult, TaskResult
 
 from linspector_web.models import Run, Status, Upload, Worker
+from linspector_web.pages.filters import language_name
 from linspector_web.worker.progress import load_progress
-from probing_data.catalogue import any_language, find_language
+from probing_data.catalogue import find_language
 from probing_data.errors import InputError
 
 admin.site.site_header = admin.site.site_title = "Linspector"
@@ -75,9 +76,7 @@ class RunAdmin(ReadOnly):
 
     @admin.display(ordering="parameters__language")
     def language(self, run: Run) -> str:
-        with suppress(InputError):
-            return any_language(run.parameters.get("language") or "").name
-        return ""
+        return language_name(run.parameters.get("language") or "")
 
     def progress(self, run: Run) -> str:
         if run.status == Status.QUEUED:

@@ -42,7 +42,7 @@ def visit(browser, url, **options):
         yield context.new_page()
     finally:
         context.close()
-    assert not faults
+    assert not faults, faults
 
 
 @pytest.fixture

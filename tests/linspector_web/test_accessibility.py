@@ -63,6 +63,7 @@ def test_a_result_is_renamed_exported_compared_and_deleted_by_keyboard(page):
 
     tab_to(page, page.get_by_role("link", name="Your runs")).press("Enter")
     check(page, drawn="[name=run]")
+    expect(page.locator("tbody tr").first).to_contain_text("probe · German")
     for box in page.locator("[name=run]").all():
         tab_to(page, box).press("Space")
     tab_to(page, button(page, "Compare the ticked runs")).press("Enter")
@@ -76,11 +77,7 @@ def test_a_result_is_renamed_exported_compared_and_deleted_by_keyboard(page):
 def test_a_textcnns_page_explains_its_sets_and_works_by_keyboard(page, owner, tmp_path):
     labels = [f"a_long_label_that_differs_only_at_its_very_end_{number}" for number in range(12)]
     corpus = tmp_path / "corpus.tsv"
-    rows = (
-        f"{label}\tthe same few words and {label[-2:]} number{n}\n"
-        for n in range(20)
-        for label in labels
-    )
+    rows = (f"{label}\tthe same few words and number{n}\n" for n in range(20) for label in labels)
     corpus.write_text("label\ttext\n" + "".join(rows))
     upload = owner.upload(corpus, "data")
     owner.report(run := owner.start(kind="textcnn", corpus=upload, kernels=4, epochs=2))
