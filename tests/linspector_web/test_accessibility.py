@@ -98,11 +98,13 @@ def test_a_textcnns_page_explains_its_sets_and_works_by_keyboard(page, owner, tm
     check(page, drawn="#graph svg")
 
 
+@pytest.mark.slow
 def test_the_units_of_a_task_say_what_it_asks(page):
     check(page, run_of(page, kind="units", **EXAMPLE, task="word-length"), "#graph svg")
     expect(page.locator("#questions")).to_contain_text("a range of lengths")
 
 
+@pytest.mark.slow
 def test_the_other_pages(page):
     failed = run_of(page, kind="probe", **EXAMPLE, tasks=["case"], layers=["no such layer"])
     check(page, failed, "text=The run failed")

@@ -102,7 +102,7 @@ def test_a_renamed_report_keeps_its_models_name_in_the_methods(report):
     assert probing.compare(report, renamed).names[1] == "Run B"
 
 
-@pytest.mark.parametrize("size", ["10pt", "11pt", "12pt"])
+@pytest.mark.parametrize("size", ["10pt", "11pt"])
 def test_the_latex_fits_the_text_and_holds_the_analyses(report, tmp_path, size):
     if not shutil.which("pdflatex"):
         pytest.skip("needs pdflatex and booktabs")

@@ -68,7 +68,7 @@ function fitted(options, width) {
     chart.height += 30 + 16 * Math.floor(caption.text.length / letters);
   }
   legend.labelFormatter = function () {
-    if (this.name.length <= letters - 4) return this.name;
+    if (!(this.name?.length > letters - 4)) return this.name; // a colour scale has no name
     const names = this.chart.series.map(({ name }) => unescaped(name));
     return text(shortNames(names, letters - 4)[this.chart.series.indexOf(this)]);
   };
