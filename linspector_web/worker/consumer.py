@@ -17,7 +17,7 @@ from django.conf import settings
 from linspector_web.celery import RUN, SWEEPS, app
 from linspector_web.worker import attempt, slots, tasks
 
-IDLE_SECONDS = 2
+IDLE_SECONDS = 0.25  # between looks for a signal to stop
 FULL_SECONDS = 0.02  # between looks for a slot that has become free
 
 

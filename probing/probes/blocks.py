@@ -40,7 +40,7 @@ class FeatureBlock:
     def preconditioner(self, spread: Floats, l2: float) -> Preconditioner:
         """The diagonal of the Hessian. `spread` has the `sums` of p · (1 - p)."""
         curvature = product(spread, self._squares) / np.float32(len(self.rows)) + np.float32(l2)
-        return lambda gradient: gradient / curvature
+        return lambda gradient: np.asarray(gradient / curvature)
 
     def _times_rows(self, weights: Floats) -> Floats:
         return product(weights, self.table.T)
