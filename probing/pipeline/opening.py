@@ -108,8 +108,8 @@ def _open(spec: RunSpec, cleanup: ExitStack) -> Opened:
 def _recall(
     store: Store, key: str | None, opened: Callable[[], Opened], options: Options
 ) -> Opened:
-    described: dict[str, Description]
-    described, notices = store.get(key) or ({}, [])
+    stored: tuple[dict[str, Description], list[Notice]] = store.get(key) or ({}, [])
+    described, notices = stored
     watched = {each for one in described.values() for each in one.provenance.watched}
     if not (described and all(each.is_current() for each in watched)):
         sources, notices = opened()

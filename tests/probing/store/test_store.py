@@ -134,6 +134,7 @@ def churn(seed):
             values.folder.clear()
 
 
+@pytest.mark.slow
 def test_several_processes_share_a_full_store(store, monkeypatch, capfd):
     monkeypatch.setenv("LINSPECTOR_CACHE_GB", "0.0005")
     with ProcessPoolExecutor(3, get_context("spawn")) as pool:

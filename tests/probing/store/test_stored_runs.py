@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import pytest
 
 import probing
 from probing.baselines.of_task import TaskBaselines
+from probing.hub_policy import VISITOR_VARIABLE
 from probing.pipeline.kept import KeptModel
 from probing.pipeline.plan import plan_run
 from probing.pipeline.run import carry_out, extraction_of
@@ -315,3 +317,11 @@ def test_the_command_ends_in_the_middle_of_a_fit_and_goes_on(probe, model, tasks
     resumed = probe(precision="float32")
     assert set(calls) == {"fit"}
     assert_same(resumed, probe(precision="float32", cache=False))
+
+
+def test_a_job_finds_its_work_through_new_links_to_its_uploads(model, tmp_path, calls, monkeypatch):
+    monkeypatch.setenv(VISITOR_VARIABLE, "1")
+    for attempt in "12":
+        linked = shutil.copytree(model, tmp_path / attempt / "model", copy_function=os.link)
+        probing.embed(linked, STEMS)
+    assert calls == ["load"]
