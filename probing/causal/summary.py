@@ -21,7 +21,7 @@ def summarise(record: InterventionRecord) -> list[str]:
     read = _readable(record)
     if doubt := _doubt(record):
         return [*([f"{read}."] if read else []), doubt, accuracy]
-    use = _use(record, has_antecedent=bool(read) and record.direction == "means")
+    use = _use(record, has_antecedent=bool(read))
     verdict = f"{read}, {_joint(record)} {use}." if read else f"{use[0].upper()}{use[1:]}."
     return [verdict, _strongest(record), *_limits(record), accuracy]
 
@@ -60,7 +60,9 @@ def _joint(record: InterventionRecord) -> str:
 
 
 def _use(record: InterventionRecord, *, has_antecedent: bool) -> str:
-    what = "it there" if has_antecedent else f"the given direction in {cue_of(record)}"
+    what = "it there" if has_antecedent else f"{cue_of(record)}'s {record.feature or 'class'}"
+    if record.direction == "own":
+        what = f"the given direction in {cue_of(record)}"
     if used := [each.layer for each in record.layers if each.used]:
         return f"the model uses {what} {_where(used, record)}"
     return f"this test does not show that the model uses {what}"
