@@ -95,7 +95,7 @@ def _cue(clause: Clause, feature: str) -> Cue:
 
 
 def _from_pairs(spec: InterventionSpec, files: tuple[str, ...]) -> Material:
-    pairs = own_pairs(spec.sources)
+    pairs = own_pairs(spec.sources, spec.feature)
     if not pairs[0].value:
         if spec.direction is None:
             raise InputError(

@@ -15,8 +15,11 @@ _MARKED = re.compile(r"\[([^\[\]]+)\]")
 _ROW = ("sentence_good", "sentence_bad", "value", "other_value")
 
 
-def own_pairs(rows: list[Any]) -> list[MinimalPair]:
-    """Each with its cue and target, and all or none with both classes."""
+def own_pairs(rows: list[Any], feature: str = "number") -> list[MinimalPair]:
+    """Each with its cue and target, and all or none with both classes.
+
+    The `feature` chooses among the sets of a file that was saved from a treebank.
+    """
     if not rows:
         raise InputError("There are no pairs. Give a CoNLL-U treebank, or pairs with a marked cue.")
     if all(isinstance(row, MinimalPair) for row in rows):
@@ -24,7 +27,9 @@ def own_pairs(rows: list[Any]) -> list[MinimalPair]:
     else:
         if all(isinstance(row, list | tuple) and 2 <= len(row) <= len(_ROW) for row in rows):
             rows = [dict(zip(_ROW, row, strict=False)) for row in rows]
-        pairs = [pair for each in load_pairs(PairChoice(pairs=rows)) for pair in each.pairs]
+        sets = load_pairs(PairChoice(pairs=rows))
+        sets = [each for each in sets if each.id == f"agreement-{feature}"] or sets
+        pairs = [pair for each in sets for pair in each.pairs]
     values = {value for pair in pairs for value in (pair.value, pair.other_value) if value}
     complete = []
     for number, pair in enumerate(pairs, 1):

@@ -92,6 +92,15 @@ def test_own_pairs_give_the_same_from_rows_and_from_a_table(tmp_path):
     assert of_rows.pairs == of_rows.learned_from == len(OWN)
 
 
+def test_pairs_that_were_saved_from_a_treebank_keep_their_cues(files, tmp_path):
+    saved = probing.score_pairs(planted(), files).pairs_text("pairs.tsv")
+    first = saved.splitlines()[1]
+    other = first.replace("agreement-number", "agreement-person").replace("Singular", "Third")
+    (tmp_path / "pairs.tsv").write_text(f"{saved}{other}\n")
+    report = probing.intervene(planted(), tmp_path / "pairs.tsv", max_pairs=400)
+    assert (report.pairs, report.skipped, report.layers[0].flipped) == (360, {}, 1)
+
+
 def test_no_tested_sentence_is_learned_from(files):
     for given, split in [(files, "own"), (files[0], "seeded"), (OWN, "seeded")]:
         material = read_material(InterventionSpec(model=None, pairs=given))
