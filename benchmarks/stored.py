@@ -50,7 +50,8 @@ def compare(title: str, arguments: list[str | Path], folder: Path, repeats: int)
 
 def kill(command: list[str | Path], store: Path, seconds: float) -> bool:
     environment = {**os.environ, "LINSPECTOR_CACHE_DIR": str(store)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+    unseen = subprocess.DEVNULL
+    with subprocess.Popen(command, env=environment, stdout=unseen, stderr=unseen) as process:
         time.sleep(seconds)
         process.kill()
     return process.returncode != 0
