@@ -9,6 +9,8 @@ from probing.studies.schema import Standing, StudyRecord
 from probing.studies.statistics.shares import LEAST_ERRORS
 from probing.studies.wording import counted, points, some_of
 
+LEADS = {False: "has the highest mean: it ", True: "has the highest mean, but "}  # by its sign
+
 
 def summarise(study: StudyRecord) -> list[str]:
     return [*_ranking(study), *_exceptions(study), *_scope(study), *_transfer(study), *_gaps(study)]
@@ -19,7 +21,7 @@ def _ranking(study: StudyRecord) -> list[str]:
         no_ranking = "No task and language has a score for every model, so there is no ranking."
         return [no_ranking if study.cells else "There is no score yet."]
     first, *others = study.ranking
-    sentences = [_gain(first, "has the highest mean: it " if others else "")]
+    sentences = [_gain(first, LEADS[first.mean < 0] if others else "")]
     behind = [each.model for each in others if each.model not in first.tied_with]
     parts = [
         *([f"puts it ahead of {some_of(behind)}"] if behind else []),
@@ -27,8 +29,10 @@ def _ranking(study: StudyRecord) -> list[str]:
     ]
     if parts:
         sentences.append(f"A paired test {', and '.join(parts)}.")
-    if weak := [each.model for each in study.ranking if each.interval[0] <= 0]:
-        sentences.append(f"Not clearly better than the baseline on average: {some_of(weak)}.")
+    if unclear := [it.model for it in study.ranking if it.interval[0] <= 0 <= it.interval[1]]:
+        sentences.append(f"Not clearly better than the baseline on average: {some_of(unclear)}.")
+    if worse := [each.model for each in study.ranking if each.interval[1] < 0]:
+        sentences.append(f"Worse than the baseline on average: {some_of(worse)}.")
     return sentences
 
 

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 import probing
 from probing import InputError, StudySpec
 from probing.studies.gather import gather
 from probing.studies.plan import plan_study
+from probing_data.minimal_pairs.blimp import blimp_tasks
 from tests.probing.sources.neural import tiny
 from tests.probing.studies.simulated import report_of, right
 
@@ -57,3 +61,24 @@ def test_a_phenomenon_stands_for_its_sets(models):
 def test_bad_input(models, options, message):
     with pytest.raises(InputError, match=message):
         plan_study(StudySpec.of(**{"models": models, "suite": "blimp"} | options))
+
+
+def test_the_table_of_all_blimp_has_a_column_for_each_phenomenon(models):
+    def as_blimp(report):
+        (task,), (score,), (final,) = report.tasks, report.scores, report.checkpoints
+        return replace(
+            report,
+            tasks=tuple(replace(task, id=id, name=id, suite="blimp") for id in blimp_tasks()),
+            scores=tuple(replace(score, task=id) for id in blimp_tasks()),
+            checkpoints=(
+                replace(final, covered=dict.fromkeys(blimp_tasks(), final.covered[task.id])),
+            ),
+        )
+
+    report = probing.score_pairs("long", "order_de.tsv")
+    one, study = gather([report]), gather([as_blimp(report)])
+    assert set(study.phenomenon_rankings) == set(blimp_tasks().values())
+    assert "& anaphor agreement &" in study.to_latex()
+    assert "warstadt2020blimp" in study.to_bibtex()
+    # Its sets are independent, so many of them are surer than one.
+    assert np.ptp(study.ranking[0].interval) < np.ptp(one.ranking[0].interval) / 3

@@ -165,3 +165,13 @@ def test_results_that_cannot_be_ranked_together_are_refused():
         gather([one, one])
     with pytest.raises(InputError, match="A and B were tested on different data in German"):
         gather([one, report_of("B", "de", {"case": right(9, 10)})])
+
+
+def test_the_best_of_models_below_the_baseline_is_not_praised():
+    counts = {"A": 495, "B": 300}
+    summary = gather(report_of(m, "de", {"case": right(n)}) for m, n in counts.items()).summary()
+    assert summary[0].startswith("A has the highest mean, but is below the strongest common")
+    assert summary[2:4] == [
+        "Not clearly better than the baseline on average: A.",
+        "Worse than the baseline on average: B.",
+    ]
