@@ -9,6 +9,7 @@ from probing.results.wording import listed
 from probing.schema import RunRecord
 from probing.studies.schema import StudyRecord
 from probing.studies.statistics.shares import LEAST_ERRORS
+from probing.studies.wording import MOST_NAMED
 
 KINDS = {"decoder": "decoder", "masked": "masked language model"}
 RANKING = (
@@ -51,9 +52,11 @@ def methods_of_cells(reports: Sequence[RunRecord]) -> str:
     protocols = sorted(protocol for protocol, metric in used if metric == "accuracy")
     poolings = sorted({model.pooling for model in models if model.pooling})
     precisions = sorted({report.precision for report in reports if report.model.pooling})
+    layers = list(dict.fromkeys(it for each in reports if each.model.pooling for it in each.layers))
     probes = "; or ".join(PROTOCOLS.get(each, each) for each in protocols)
     return _paragraph(
         poolings and f"Pieces were pooled ({' or '.join(poolings)}), in {' or '.join(precisions)}.",
+        layers and len(layers) <= MOST_NAMED and f"In the networks, we probed {listed(layers)}.",
         any(model.chat_template for model in models)
         and "Each sentence was the user's turn in the chat template.",
         protocols and f"The probe for classes is {probes}. We report its test accuracy.",

@@ -43,6 +43,7 @@ def test_one_load_gives_each_language_its_own_code_and_precision(
     assert [run.precision for run in study.runs] == ["bfloat16", "float32", "bfloat16"]
     assert (study.transfer_errors, len(study.transfer)) == ({}, 9)
     assert results[0].report.scores != results[2].report.scores
+    assert "we probed hidden.0, hidden.1, hidden.2 and hidden.3." in study.methods()
     trials.clear()
     for each in results:
         own = {"task_dirs": tmp_path / each.language, "cache": False}
