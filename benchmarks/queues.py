@@ -28,6 +28,7 @@ SETTINGS = {
     "LINSPECTOR_QUEUES": "steps,vectors",
     "LINSPECTOR_REQUESTS_PER_MINUTE": "1000000",
 }
+KILLS, WORDS = 20, 20_000
 SETUPS = {"embedded": Site, "servers": compose_site}
 
 
@@ -39,7 +40,7 @@ def kills(site, folder):
     rng, owner, runs = random.Random(0), site.client(), []
     alone = owner.report(owner.start(**probe_request(owner, *files)))["scores"]
     servers = ["database", "broker"] if isinstance(site, ComposeSite) else []
-    for _ in range(20):
+    for _ in range(KILLS):
         site.wait_until_healthy()
         runs += submit(owner, files, 3)[1]  # one more than there are slots
         victim = rng.choice([JOB, WORKER, "granian", "beat", *servers])
@@ -59,12 +60,14 @@ def kills(site, folder):
     )
     with suppress(TimeoutError):
         wait_until(lambda: not site.files(), 30)
-    return f"20 random kills: {right} of {len(runs)} runs right; {len(site.files())} files left"
+    return (
+        f"{KILLS} random kills: {right} of {len(runs)} runs right; {len(site.files())} files left"
+    )
 
 
 def resume(site, folder):
-    vectors, task = write_vectors(folder / "long.vec", 20_000, 300, 1), folder / "long.tsv"
-    task.write_text("".join(f"word{number}\tL{number % 60}\n" for number in range(20_000)))
+    vectors, task = write_vectors(folder / "long.vec", WORDS, 300, 1), folder / "long.tsv"
+    task.write_text("".join(f"word{number}\tL{number % 60}\n" for number in range(WORDS)))
     owner = site.client()
     with site.another_worker("models"):
         owner.report(owner.start(**FOR_MODELS))  # so that the worker's start is not timed

@@ -163,7 +163,7 @@ CELERY_TASK_PUBLISH_RETRY_POLICY = {"max_retries": 1}
 CELERY_RESULT_BACKEND = "django-db"
 CELERY_TASK_IGNORE_RESULT = True  # result rows carry progress only
 CELERY_TASK_CREATE_MISSING_QUEUES = False
-CELERY_WORKER_SEND_TASK_EVENTS = CELERY_TASK_SEND_SENT_EVENT = not EMBEDDED_BROKER  # for Flower
+CELERY_WORKER_SEND_TASK_EVENTS = not EMBEDDED_BROKER  # for Flower
 CELERY_WORKER_CONSUMER = "linspector_web.worker.consumer:Consumer"
 CELERY_WORKER_POOL = "threads"  # for a plain `celery worker`: all runs share one process's SLOTS
 CELERY_WORKER_CONCURRENCY = 100 + sum(SLOTS.values())  # SLOTS bounds the real work

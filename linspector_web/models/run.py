@@ -57,11 +57,12 @@ class Runs(models.Manager["Run"]):
         """Take the run whose turn it is, if any is waiting."""
         while run := self.waiting(queue).first():
             lease = uuid.uuid4()
-            if run.unchanged().update(  # or another worker was quicker
-                status=Status.RUNNING, lease=lease, attempts=run.attempts + 1, heartbeat=Now()
-            ):
-                Queue.objects.filter(name=queue, turn__lt=run.turn).update(turn=run.turn)
-                return self.filter(pk=run.pk, lease=lease).first()
+            with transaction.atomic():
+                if run.unchanged().update(  # or another worker was quicker
+                    status=Status.RUNNING, lease=lease, attempts=run.attempts + 1, heartbeat=Now()
+                ):
+                    Queue.objects.filter(name=queue, turn__lt=run.turn).update(turn=run.turn)
+                    return self.get(pk=run.pk)
         return None
 
     def next_turn(self, queue: str, owner: str, visitor: str) -> int:
