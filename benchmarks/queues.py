@@ -71,10 +71,7 @@ def resume(site, folder):
     owner = site.client()
     with site.another_worker("models"):
         owner.report(owner.start(**FOR_MODELS))  # so that the worker's start is not timed
-        first, second = (
-            checkpoints_request(owner, vectors, task, 14) | {"analyses": ["control"]}
-            for _ in range(2)
-        )
+        first, second = (checkpoints_request(owner, vectors, task, 19, "part") for _ in range(2))
         runs = []
         whole = seconds(lambda: (runs.append(owner.start(**first)), owner.wait(runs[0])))
         run, job = site.hold(lambda: owner.start(**second), at=0.9)

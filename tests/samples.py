@@ -26,14 +26,14 @@ def write_vectors(path, words=600, dimensions=8, signal=4.0, filler=0):
     return path
 
 
-def probe_request(client, vectors, task, **more):
+def probe_request(client, vectors, task, role="model", **more):
     """Uploads both files, and returns the request that probes the one with the other."""
-    uploads = {"model": {"uploads": [client.upload(vectors)]}}
+    uploads = {"model": {"uploads": [client.upload(vectors, role)]}}
     own = {"task_uploads": [client.upload(task, "data")]}
     return {"kind": "probe", "language": "Toy", **uploads, **own, **more}
 
 
-def checkpoints_request(client, vectors, task, checkpoints):
-    """`vectors` is the model, and each of its checkpoints too."""
+def checkpoints_request(client, vectors, task, checkpoints, role="model"):
+    """`vectors` is the model, and each of its checkpoints too. A `part` is run as a model is."""
     uploads = [client.upload(vectors, "part") for _ in range(checkpoints)]
-    return probe_request(client, vectors, task, checkpoints=uploads)
+    return probe_request(client, vectors, task, role, checkpoints=uploads)

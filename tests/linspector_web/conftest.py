@@ -1,6 +1,8 @@
 import pytest
 
+from tests.compose import compose_site
 from tests.samples import write_task, write_vectors
+from tests.site import Site
 
 
 @pytest.fixture
@@ -28,3 +30,21 @@ def long_run(tmp_path_factory):
         "task": write_task(folder / "colour.tsv", 40_000),
         "protocol": "paper",
     }
+
+
+@pytest.fixture(scope="module")
+def embedded(request, tmp_path_factory):
+    """A site of the module's own, with its `SETTINGS`."""
+    with Site(tmp_path_factory.mktemp("embedded"), **request.module.SETTINGS) as site:
+        yield site
+
+
+@pytest.fixture(scope="module")
+def composed(request, tmp_path_factory):
+    with compose_site(tmp_path_factory.mktemp("composed"), **request.module.SETTINGS) as site:
+        yield site
+
+
+@pytest.fixture(params=["embedded", "composed"])
+def setup(request):
+    return request.getfixturevalue(request.param).wait_until_healthy()

@@ -7,9 +7,8 @@ from contextlib import suppress
 import pytest
 from celery import Celery
 
-from tests.compose import compose_site
 from tests.samples import EXAMPLE, FOR_MODELS, checkpoints_request, probe_request
-from tests.site import JOB, Site, wait_until
+from tests.site import JOB, wait_until
 
 pytestmark = pytest.mark.slow
 SETTINGS = {
@@ -18,23 +17,6 @@ SETTINGS = {
     "LINSPECTOR_PROXIES": "1",
     "LINSPECTOR_CACHE_GB": "1",
 }
-
-
-@pytest.fixture(scope="module")
-def embedded(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("embedded"), **SETTINGS) as site:
-        yield site
-
-
-@pytest.fixture(scope="module")
-def composed(tmp_path_factory):
-    with compose_site(tmp_path_factory.mktemp("composed"), **SETTINGS) as site:
-        yield site
-
-
-@pytest.fixture(params=["embedded", "composed"])
-def setup(request):
-    return request.getfixturevalue(request.param)
 
 
 def broker_of(site):

@@ -11,31 +11,13 @@ import pytest
 import requests
 
 import probing
-from tests.compose import compose_site
 from tests.samples import probe_request
 from tests.servers import RabbitMQ
 from tests.site import JOB, Site, wait_until
 
 pytestmark = pytest.mark.slow
 WORKER = "linspector_web.worker"
-QUICK = {"LINSPECTOR_LEASE_SECONDS": "5", "LINSPECTOR_DISK_RESERVE_GB": "0"}
-
-
-@pytest.fixture(scope="module")
-def embedded(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("embedded"), **QUICK) as site:
-        yield site
-
-
-@pytest.fixture(scope="module")
-def composed(tmp_path_factory):
-    with compose_site(tmp_path_factory.mktemp("composed"), **QUICK) as site:
-        yield site
-
-
-@pytest.fixture(params=["embedded", "composed"])
-def setup(request):
-    return request.getfixturevalue(request.param).wait_until_healthy()
+SETTINGS = {"LINSPECTOR_LEASE_SECONDS": "5", "LINSPECTOR_DISK_RESERVE_GB": "0"}
 
 
 @pytest.fixture(scope="module")
