@@ -49,6 +49,8 @@ def read_material(spec: InterventionSpec) -> Material:
         material = _from_treebank(inputs, spec)
     else:
         raise InputError("Give either a treebank or your own pairs, not both.")
+    if not any(part.pairs for part in material.parts):
+        raise no_pairs(material.skipped)
     classes = sorted({cue.value for part in material.parts for cue in part.cues})
     if spec.towards and (spec.direction is None or spec.towards not in classes):
         raise InputError(
@@ -56,6 +58,12 @@ def read_material(spec: InterventionSpec) -> Material:
             f"pairs. They have: {', '.join(classes) or 'none'}."
         )
     return material
+
+
+def no_pairs(*skipped: Counter[str]) -> InputError:
+    commonest = (each for stage in skipped for each in (+stage).most_common(3))
+    reasons = "; ".join(f"{why} ({count:,})" for why, count in commonest)
+    return InputError(f"No pairs are left to test. Skipped most often: {reasons}. Add sentences.")
 
 
 def _from_treebank(inputs: Inputs, spec: InterventionSpec) -> Material:

@@ -10,6 +10,7 @@ from probing_data.errors import InputError
 from probing_data.minimal_pairs.choice import PairChoice
 from probing_data.minimal_pairs.loading import load_pairs
 from probing_data.minimal_pairs.pair import MinimalPair
+from probing_data.tables import ColumnQuestion
 
 _MARKED = re.compile(r"\[([^\[\]]+)\]")
 _ROW = ("sentence_good", "sentence_bad", "value", "other_value")
@@ -27,7 +28,13 @@ def own_pairs(rows: list[Any], feature: str = "number") -> list[MinimalPair]:
     else:
         if all(isinstance(row, list | tuple) and 2 <= len(row) <= len(_ROW) for row in rows):
             rows = [dict(zip(_ROW, row, strict=False)) for row in rows]
-        sets = load_pairs(PairChoice(pairs=rows))
+        try:
+            sets = load_pairs(PairChoice(pairs=rows))
+        except ColumnQuestion:  # its answers are options of `pairs`
+            raise InputError(
+                "This is neither a CoNLL-U treebank nor a table of pairs. Give a treebank, or name "
+                "the table's columns sentence_good, sentence_bad and value."
+            ) from None
         sets = [each for each in sets if each.id == f"agreement-{feature}"] or sets
         pairs = [pair for each in sets for pair in each.pairs]
     values = {value for pair in pairs for value in (pair.value, pair.other_value) if value}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from probing.causal.material import Material
+from probing.causal.material import Material, no_pairs
 from probing.causal.spec import InterventionSpec
 from probing.sources.transformer.interventions.questions import (
     Prompt,
@@ -14,7 +14,6 @@ from probing.sources.transformer.interventions.questions import (
 )
 from probing.sources.transformer.language_model import LanguageModel
 from probing_data.chance import lot
-from probing_data.errors import InputError
 from probing_data.minimal_pairs.pair import Cue, MinimalPair
 
 FEWEST_CUES = 5  # of a class in a part, for its mean
@@ -75,9 +74,7 @@ def choose_pairs(
         skipped["the verb directly follows the subject"] = len(usable) - len(apart)
         usable = apart
     if not usable:
-        reasons = (+skipped or material.skipped).most_common(4)
-        listed = "".join(f" Skipped: {reason} ({count:,})." for reason, count in reasons)
-        raise InputError(f"No pairs are left to test with {model.name}.{listed} Add sentences.")
+        raise no_pairs(skipped, material.skipped)
     chosen = _evenly(usable, spec.max_pairs, spec.seed)
     skipped[f"pairs beyond the limit of {spec.max_pairs:,}"] = len(usable) - len(chosen)
     return chosen, skipped

@@ -82,11 +82,11 @@ def _where(chosen: list[str], record: InterventionRecord) -> str:
 def _strongest(record: InterventionRecord) -> str:
     best = record.strongest
     towards = f"to the other {record.feature or 'class'}"
-    most = "at most " if len(record.layers) > 1 else ""
+    most = ", the layer where it flips most" if len(record.layers) > 1 else ""
     return (
         f"Moving {cue_of(record)} {towards if record.direction == 'means' else 'along it'} flips "
-        f"{most}{percent(best.flipped)} of the model's {record.right:,} right choices, at "
-        f"{best.layer}. A random direction of the same length flips "
+        f"{percent(best.flipped)} of the model's {record.right:,} right choices at {best.layer}"
+        f"{most if best.flipped else ''}. A random direction of the same length flips "
         f"{percent(best.random_flipped)} there."
     )
 

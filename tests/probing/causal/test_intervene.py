@@ -220,6 +220,7 @@ def test_a_model_without_a_head_is_refused_before_any_work(files):
         (OWN, {"direction": [1, 2]}, "has 2 numbers"),
         (OWN, {"direction": USED, "towards": "Plural"}, "They have: many, one"),
         (OWN, {"layers": "hidden.9"}, "no layer"),
+        ({"one": ["[a] is"], "other": ["a are"]}, {}, "name the table's columns"),
         ([], {}, "no pairs"),
     ],
 )

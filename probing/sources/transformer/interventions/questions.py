@@ -27,7 +27,7 @@ class Prompt(NamedTuple):
 
 
 Question: TypeAlias = tuple[Prompt, ...]
-"""The sum over its readings is the log-odds of the good form. The first prompt is of that form."""
+"""The sum over its readings is the log-odds of the good form."""
 
 
 class _Located(NamedTuple):
@@ -144,5 +144,4 @@ def _merged(prompts: list[Prompt], *, is_causal: bool) -> Question:
         key: tuple(each for each in own if each._replace(sign=-each.sign) not in own)
         for key, own in readings.items()
     }
-    first = next(iter(telling))
-    return tuple(Prompt(*key, own) for key, own in telling.items() if own or key == first)
+    return tuple(Prompt(*key, own) for key, own in telling.items() if own)

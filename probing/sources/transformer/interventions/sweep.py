@@ -11,7 +11,13 @@ from probing.arrays import Floats, Indices
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.inputs import Inputs
 from probing.sources.transformer.config import Config
-from probing.sources.transformer.encoding import MAX_WORKERS, REMEDY, check_vocabulary, workers
+from probing.sources.transformer.encoding import (
+    MAX_WORKERS,
+    REMEDY,
+    WORKERS_BYTES,
+    check_vocabulary,
+    workers,
+)
 from probing.sources.transformer.interventions.batch import PromptBatch, batched
 from probing.sources.transformer.interventions.hooks import hooked
 from probing.sources.transformer.interventions.questions import Prompt, Question
@@ -20,8 +26,8 @@ from probing.sources.transformer.language_model import LanguageModel
 from probing.sources.transformer.quiet import quiet_transformers
 from probing_data.progress import Progress, silent
 
-# A decoder keeps its linear layers' outputs for a batch: 170 MB for 512 tokens in GPT-2.
 BATCH_TOKENS = {"cpu": 512, "cuda": 1024}
+KEPT_STATES = 12  # about so many vectors are kept for each token and block of a decoder
 
 Shifts: TypeAlias = Callable[[int, Indices], Sequence[Floats]]
 """Given a layer and some questions' numbers: for each direction, their shifts as rows."""
@@ -103,7 +109,10 @@ class Intervener:
                 work(rows)
 
         progress(step, 0)
-        at_once = min(len(batches), MAX_WORKERS) if device == "cpu" else 1
+        settings = self._model.encoder.config
+        numbers = tokens * settings.num_hidden_layers * settings.hidden_size * KEPT_STATES
+        fitting = int(WORKERS_BYTES // (numbers * self._model.dtype.itemsize))
+        at_once = min(len(batches), fitting, MAX_WORKERS) if device == "cpu" else 1
         with quiet_transformers(), hooked(self._model), workers(at_once) as pool:
             for done, _ in enumerate(pool.map(translated, batches), 1):
                 progress(step, done / len(batches))
