@@ -11,7 +11,7 @@ from benchmarks.measure import LINSPECTOR, print_timings, time_process
 
 MODELS = {"decoder": "openai-community/gpt2", "masked": "google-bert/bert-base-cased"}
 SETS = ("anaphor_gender_agreement", "distractor_agreement_relational_noun", "wh_island")
-PAIRS = {"decoder": 1000, "masked": 40}  # of each set
+PAIRS = {"decoder": 1000, "masked": 25}  # of each set
 
 
 def write_sets(archive: Path, folder: Path, pairs: int) -> list[Path]:

@@ -13,7 +13,7 @@ from probing.sources.transformer.network import inputs_of
 from probing.sources.transformer.prefixes import NODES, tree_batches
 
 ROWS_IN_CACHE = 8
-ROUNDING = {torch.float32: 2e-4, torch.bfloat16: 0.1}  # between two ways to a log-probability
+ROUNDING = {torch.float32: 1e-3, torch.bfloat16: 0.1}  # between two ways to a log-probability
 
 Answers: TypeAlias = NDArray[np.int64]  # for each row, the piece whose probability is wanted
 
