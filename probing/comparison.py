@@ -67,6 +67,8 @@ class Difference(Measured):
 
 @dataclass(frozen=True)
 class Comparison(Exportable):
+    kind = "compare"
+
     language_name: str
     names: tuple[str, ...]  # the first is what the others are compared with
     task_names: dict[str, str]

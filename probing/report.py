@@ -23,6 +23,8 @@ from probing_data.errors import InputError
 
 @dataclass(frozen=True)
 class Report(RunRecord, Exportable):
+    kind = "probe"
+
     # Of the model itself. A report that was saved and loaded has neither.
     probes: dict[tuple[str, str], FittedProbe] = field(
         default_factory=dict, repr=False, compare=False

@@ -4,7 +4,6 @@ import json
 import posixpath
 import re
 from base64 import b64encode
-from dataclasses import asdict
 from typing import Any
 
 from django.conf import settings
@@ -14,7 +13,6 @@ from linspector_web.config import assets
 from linspector_web.pages.terms import with_own_glossary
 from linspector_web.runs.page import page_of
 from probing.exports import Exportable
-from probing.report import Report
 from probing_data.errors import InputError
 
 STYLES = (
@@ -33,23 +31,14 @@ def standalone_page(
 ) -> str:
     if not settings.configured:  # the command, which must not set up a site for this
         settings.configure(USE_I18N=False)
-    if isinstance(result, Report):
-        kind, title = "probe", result.title
-        details = details or {
-            f"task-{number}": asdict(result.details[task.id])
-            for number, task in enumerate(result.tasks)
-            if task.id in result.details
-        }
-    else:
-        kind, title = "compare", getattr(result, "title", "Comparison")
-    page = page_of(kind)
+    page = page_of(result.kind)
     modules: dict[str, str] = {}
-    _gather(entry := f"js/result/{kind}.js", modules)
+    _gather(entry := f"js/result/{result.kind}.js", modules)
     context = page.context(result) | {
         "standalone": True,
         "page": page.template,
-        "run": {"name": name or title},
-        "details": details or {},
+        "run": {"name": name or getattr(result, "title", result.kind.capitalize())},
+        "details": details or page.details(result),
         "styles": [_address(_read(path), "text/css") for path in STYLES],
         "scripts": [_address(_read(path)) for path in SCRIPTS],
         "import_map": json.dumps({"imports": modules}),

@@ -68,6 +68,10 @@ class ResultPage(ABC, Generic[Result]):
     def context(self, result: Result) -> dict[str, Any]:
         """What the template is given."""
 
+    def details(self, result: Result) -> dict[str, Json]:
+        """What a job would store apart, by name, for a page that has no site to ask."""
+        return {}
+
     def named(self, result: Result, name: str) -> Result:
         """`result` under its run's `name`, if it has a field for one, so that exports follow."""
         if is_dataclass(result) and hasattr(result, "name"):

@@ -15,12 +15,13 @@ from probing.results.loading import load_json
 from probing.schema import FORMAT
 from probing_data.errors import InputError
 
-KIND = "intervene"
 REMEDY = "Use the JSON of `linspector intervene --json`, or of its result page."
 
 
 @dataclass(frozen=True)
 class InterventionReport(InterventionRecord, Exportable):
+    kind = "intervene"
+
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "InterventionReport":
         """Read a report that this or an earlier version saved."""
@@ -31,7 +32,7 @@ class InterventionReport(InterventionRecord, Exportable):
         """`name` is what an error calls the `content`."""
         from pydantic import ConfigDict, TypeAdapter, ValidationError  # a run needs none
 
-        if not isinstance(content, Mapping) or content.get("kind") != KIND:
+        if not isinstance(content, Mapping) or content.get("kind") != cls.kind:
             raise InputError(f"{name} is not the report of an intervention. {REMEDY}")
         if content.get("format") != FORMAT:
             raise InputError(f"{name} is in the format of a newer Linspector. Upgrade this one.")
@@ -49,7 +50,7 @@ class InterventionReport(InterventionRecord, Exportable):
     def to_dict(self, *, details: bool = False) -> dict[str, Any]:
         """The examples are left out unless asked for as `details`, because they quote sentences."""
         content = asdict(self if details else replace(self, examples=()))
-        return {"format": FORMAT, "kind": KIND, **content}
+        return {"format": FORMAT, "kind": self.kind, **content}
 
     def summary(self) -> list[str]:
         return summarise(self)

@@ -7,7 +7,7 @@ import json
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from probing.exports import citations, latex, plain
 from probing.exports.figures import Figure, ImageFormat, choose, format_of
@@ -46,6 +46,7 @@ def form(title: str, content: str, file_name: str, media_type: str) -> Callable[
 
 
 class Exportable(ABC):
+    kind: ClassVar[str]  # of the run that gives it, whose page shows it
     notices: tuple[Notice, ...]
 
     @abstractmethod

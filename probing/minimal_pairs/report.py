@@ -25,6 +25,8 @@ OF_PROBES = ("analyses", "erasure", "best_layers", "details")  # they are empty,
 
 @dataclass(frozen=True, kw_only=True)
 class PairsReport(PairsRecord, Exportable):
+    kind = "pairs"
+
     # By the model itself. A report that was saved and loaded has none.
     scored_pairs: tuple[tuple[PairSet, Outcomes], ...] = field(
         default=(), repr=False, compare=False
@@ -53,7 +55,7 @@ class PairsReport(PairsRecord, Exportable):
             }
             for each in self.scores
         ]
-        return {"format": FORMAT, "kind": "pairs", **content, "scores": scores}
+        return {"format": FORMAT, "kind": self.kind, **content, "scores": scores}
 
     def pair_records(self) -> list[dict[str, Any]]:
         """A row for each pair, with the model's scores for its two sentences."""

@@ -23,6 +23,8 @@ from probing_data.errors import InputError
 
 @dataclass(frozen=True)
 class Study(StudyRecord, Exportable):
+    kind = "study"
+
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Study":
         """Read a `study.json`."""

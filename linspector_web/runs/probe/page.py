@@ -1,5 +1,6 @@
 """A probe's report, arranged for its page."""
 
+from dataclasses import asdict
 from typing import Any
 
 from linspector_web.jobs.job import Json
@@ -25,6 +26,13 @@ class ProbePage(ResultPage[Report]):
 
     def context(self, result: Report) -> dict[str, Any]:
         return _arrange(result)
+
+    def details(self, result: Report) -> dict[str, Json]:
+        return {
+            f"task-{number}": asdict(result.details[task.id])
+            for number, task in enumerate(result.tasks)
+            if task.id in result.details
+        }
 
     def migrate(self, report: Json) -> Json:
         return report if report["format"] == FORMAT else self.load(report).to_dict()
