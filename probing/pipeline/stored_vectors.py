@@ -1,4 +1,4 @@
-"""A model's vectors in the store. They also answer for fewer words or layers, in any order."""
+"""A model's vectors in the store. They answer any question that would compute the same."""
 
 import os
 import shutil
@@ -131,8 +131,9 @@ class StoredVectors:
         for path in (file.path for file in files if file.path.match(f"{self.model_key}-*")):
             with suppress(OSError), path.open("rb") as file:
                 record = read_entry(file)
-                fits = isinstance(record, VectorRecord) and precision in record.precisions
-                if fits and (rows := record.rows_of(self.targets, self.layers)) is not None:
+                if not isinstance(record, VectorRecord):
+                    continue
+                if (rows := record.rows_of(self.targets, self.layers, precision)) is not None:
                     yield path, file, record, rows
 
     def _read(self, file: BinaryIO, record: VectorRecord, rows: Indices) -> Extracted | None:

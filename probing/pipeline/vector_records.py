@@ -35,14 +35,25 @@ class VectorRecord:
     checksums: dict[str, int]
     extracted: Extracted  # without its vectors
 
-    def rows_of(self, targets: Sequence[Target], layers: Sequence[str]) -> Indices | None:
-        """Where it has the `targets`, if it can answer for them."""
+    def rows_of(
+        self, targets: Sequence[Target], layers: Sequence[str], precision: str
+    ) -> Indices | None:
+        """Where it has the `targets`, if it has what a run of their own would compute."""
+        if precision not in self.precisions:
+            return None
         wanted = tuple(map(plain, targets))
         if (wanted, list(layers)) == (self.targets, list(self.places)):
             return np.arange(len(wanted))
         extraction = self.extracted.extraction
         # A table's summary and checksum are of all its words, and it runs no forward pass.
         if extraction.vectors_checksum or not set(layers) <= set(self.places):
+            return None
+        # Other words make other batches, which bfloat16 rounds otherwise, and another trial.
+        if precision != "float32" and len(wanted) < len(self.targets):
+            return None
+        # The layers that failed the trial of bfloat16 may be those that are now left out.
+        failed_trial = precision == "auto" and extraction.precision == "float32"
+        if failed_trial and len(layers) < len(self.places):
             return None
         # AllenNLP's pooling is named only if there are sentences.
         if not extraction.reading and _has_sentences(wanted) != _has_sentences(self.targets):

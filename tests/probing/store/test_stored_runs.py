@@ -20,6 +20,7 @@ from probing.pipeline.plan import plan_run
 from probing.pipeline.run import carry_out, extraction_of
 from probing.probes.trainer import Trainer
 from probing.sources.neural import hardware
+from probing.sources.transformer import encoding
 from probing.sources.transformer.saved import Saved
 from probing_data.progress import silent
 from tests.probing.sources.neural import tiny
@@ -115,14 +116,21 @@ def test_a_second_question_loads_no_model(probe, calls, question):
     assert_same(second, probe(**question, cache=False))
 
 
-def test_fewer_tasks_have_the_scores_of_the_larger_run(probe, calls):
-    """A run of their own has other batches, and so may round otherwise."""
-    both = probe()
+@pytest.mark.parametrize("precision", ["auto", "bfloat16", "float32"])
+def test_fewer_tasks_score_as_in_a_run_of_their_own(probe, calls, precision):
+    probe(precision=precision)
     calls.clear()
-    verbs = probe(tasks="verbs")
-    assert not calls
-    assert verbs.scores == tuple(score for score in both.scores if score.task == "verbs")
-    assert verbs.details == {"verbs": both.details["verbs"]}
+    verbs = probe(tasks="verbs", precision=precision)
+    assert ("load" in calls) == (precision != "float32")
+    fresh = probe(tasks="verbs", precision=precision, cache=False)
+    assert [each.outcomes for each in verbs.scores] == [each.outcomes for each in fresh.scores]
+
+
+def test_fewer_layers_get_their_own_trial_of_bfloat16(probe, monkeypatch):
+    """The trial fails for as long as the last layer is among those that are probed."""
+    monkeypatch.setattr(encoding, "lowest_cosine", lambda layers, _: float(len(layers) == 1))
+    assert probe().precision == "float32"
+    assert probe(layers="hidden.0").precision == "bfloat16"
 
 
 @pytest.mark.parametrize("other", [{"pooling": "last"}, {"precision": "float32"}], ids=str)
