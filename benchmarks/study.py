@@ -19,7 +19,9 @@ WIDTHS = (100, 300)
 
 def make_models(folder: Path, blocks: int) -> dict[str, Path]:
     """Two families of made-up vector files, and the lowest `blocks` of a real transformer."""
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
+
+    logging.set_verbosity_error()  # or it lists the blocks that are left out
 
     models = {f"static-{width}": folder / f"{{language}}.{width}.vec" for width in WIDTHS}
     for width, family in zip(WIDTHS, models.values(), strict=True):
