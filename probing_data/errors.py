@@ -11,6 +11,7 @@ class InputError(ValueError):
     """
 
     option: str | None = None
+    is_curable = True  # another choice may do with the same files
 
     def __init__(self, *message: object, option: str | None = None) -> None:
         super().__init__(*message)

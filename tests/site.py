@@ -16,6 +16,7 @@ import pytest
 import requests
 
 TUS = {"Tus-Resumable": "1.0.0"}
+LAB_HOST = "lab.test"  # the test browsers take it for 127.0.0.1, but not for a secure origin
 JOB = "linspector_web.jobs"
 HOOKS = Path(__file__).with_name("hooks")
 PORTS = iter(random.SystemRandom().sample(range(15_000, 32_000), 5000))
@@ -216,5 +217,7 @@ def site(tmp_path_factory, _isolated):
     # All tests are one visitor, who must not reach a limit by what earlier tests left.
     limits = ("UPLOADS_PER_VISITOR", "RUNS_PER_VISITOR", "REQUESTS_PER_MINUTE")
     unlimited = {f"LINSPECTOR_{limit}": "1000000" for limit in limits}
-    with Site(tmp_path_factory.mktemp("site"), **unlimited) as running:
+    with Site(
+        tmp_path_factory.mktemp("site"), LINSPECTOR_ALLOWED_HOSTS=LAB_HOST, **unlimited
+    ) as running:
         yield running

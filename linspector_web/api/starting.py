@@ -28,7 +28,7 @@ def start(kind: str, parameters: Json, owner: str, visitor: str, key: str | None
             _check_finished(request.run_ids())
             uploads = _complete_uploads(set(request.upload_ids()), owner)
             _check_sifted(request, uploads)
-            if user := Run.objects.filter(lasting=True, uploads__in=uploads).first():
+            if user := Run.objects.open().filter(lasting=True, uploads__in=uploads).first():
                 if user.request == request:
                     return user
                 raise HttpError(409, "Another run is using these uploads. Upload them again.")

@@ -1,7 +1,7 @@
-"""Resumable uploads: the tus protocol 1.0.0, with its creation and termination extensions."""
+"""Resumable uploads: the tus protocol 1.0.0, with creation, deferred lengths and termination."""
 
 import base64
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from django.conf import settings
@@ -24,7 +24,8 @@ CONTENT_TYPE = "application/offset+octet-stream"
 ONE = "/uploads/{uuid:upload_id}"
 
 Version = Annotated[str, Header(alias="Tus-Resumable", examples=[VERSION])]
-Length = Annotated[int, Header(alias="Upload-Length", ge=0, lt=2**63)]
+Length = Annotated[int | None, Header(alias="Upload-Length", ge=0, lt=2**63)]
+Deferred = Annotated[Literal["1"] | None, Header(alias="Upload-Defer-Length")]
 Offset = Annotated[int, Header(alias="Upload-Offset", ge=0)]
 Metadata = Annotated[
     str,
@@ -58,16 +59,23 @@ def middleware(get_response: Handler) -> Handler:
 
 @router.api_operation(["OPTIONS"], "/uploads", auth=None, response={204: None, **refusals()})
 def describe_uploads(request: HttpRequest) -> HttpResponse:
-    about = {"Tus-Extension": "creation,termination", "Tus-Max-Size": settings.MAX_UPLOAD_BYTES}
+    extensions = "creation,creation-defer-length,termination"
+    about = {"Tus-Extension": extensions, "Tus-Max-Size": settings.MAX_UPLOAD_BYTES}
     return HttpResponse(status=204, headers=about)
 
 
 @router.post("/uploads", response={201: None, **refusals(412, 413, 422, 507)})
 def create_upload(
-    request: OwnedRequest, length: Length, version: Version = "", metadata: Metadata = ""
+    request: OwnedRequest,
+    length: Length = None,
+    deferred: Deferred = None,
+    version: Version = "",
+    metadata: Metadata = "",
 ) -> HttpResponse:
     """Announce a file. The last part of the `Location` header is its id."""
     _require(version)
+    if (length is None) != bool(deferred):
+        raise HttpError(400, "Send either Upload-Length, or `Upload-Defer-Length: 1`.")
     given = _parse_metadata(metadata)
     if (role := given.get("role", Role.MODEL)) not in Role.values:
         raise HttpError(422, f"The role must be one of: {', '.join(Role.values)}.")
@@ -96,7 +104,11 @@ def locate_upload(request: OwnedRequest, upload_id: UUID, version: Version = "")
     },
 )
 def continue_upload(
-    request: OwnedRequest, upload_id: UUID, offset: Offset, version: Version = ""
+    request: OwnedRequest,
+    upload_id: UUID,
+    offset: Offset,
+    whole: Length = None,
+    version: Version = "",
 ) -> HttpResponse:
     """Send the next bytes. A model that cannot be read is refused after its first megabyte."""
     upload = _owned(request, upload_id, version)
@@ -105,6 +117,13 @@ def continue_upload(
     if offset != upload.received:
         raise HttpError(409, f"The upload continues at byte {upload.received}, not {offset}.")
     length = request.headers.get("Content-Length", "")
+    if upload.open_ended:
+        if whole is None and not length.isdecimal():
+            raise HttpError(400, "Until the upload's length is known, send a Content-Length.")
+        if whole is not None and whole < offset:
+            raise HttpError(400, f"{offset} bytes have arrived, so the length cannot be {whole}.")
+        size = offset + int(length) if whole is None else whole
+        receiving.lengthen(upload, size, is_whole=whole is not None)
     if length.isdecimal() and offset + int(length) > upload.size:
         raise HttpError(413, f"This would pass the announced length of {upload.size} bytes.")
     # Django reads nothing of a body that comes with no length, as a streaming client's does.
@@ -126,7 +145,7 @@ def rename_upload(request: OwnedRequest, upload_id: UUID, body: Body[Renaming]) 
 
 
 def _unused(upload: Upload) -> Upload:
-    if upload.runs.filter(lasting=True).exists():
+    if upload.runs.filter(lasting=True, ended=None).exists():
         raise HttpError(409, "A run is using this upload. Cancel the run instead.")
     return upload
 
@@ -162,6 +181,7 @@ def _sifted_for(metadata: dict[str, str]) -> dict[str, Any] | None:
 
 
 def _position(status: int, upload: Upload) -> HttpResponse:
-    place = {"Upload-Offset": upload.received, "Upload-Length": upload.size}
+    length = {"Upload-Defer-Length": 1} if upload.open_ended else {"Upload-Length": upload.size}
+    place = {"Upload-Offset": upload.received, **length}
     headers = {**place, "Upload-Content": upload.content, "Cache-Control": "no-store"}
     return HttpResponse(status=status, headers=headers)

@@ -62,7 +62,11 @@ def main() -> None:
         send(too_slow=True)
     except Exception as error:
         question = asdict(error) if isinstance(error, ColumnQuestion) else None
-        send(error=_explain(error), question=question)
+        send(
+            error=_explain(error),
+            question=question,
+            is_curable=getattr(error, "is_curable", True),
+        )
 
 
 def _listen_to_parent(go_on: threading.Semaphore) -> None:

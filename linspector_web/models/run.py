@@ -194,8 +194,10 @@ class Run(models.Model):
             logging.getLogger(__name__).exception("Could not keep the file of run %s", self.pk)
             place.unlink(missing_ok=True)
 
-    def fail(self, message: str, question: Json | None = None) -> None:
-        self._end(self.unchanged(), Status.FAILED, error=message, question=question)
+    def fail(self, message: str, question: Json | None = None, *, is_curable: bool = True) -> None:
+        """If another choice could cure it, its uploads wait for a new run, as unused ones do."""
+        fields = {"error": message, "question": question}
+        self._end(self.unchanged(), Status.FAILED, keeps_uploads=is_curable, **fields)
 
     def lose_upload(self, name: str) -> None:
         message = f"{name} was deleted before the run ended. Upload it again."
@@ -227,6 +229,7 @@ class Run(models.Model):
         with transaction.atomic():
             row.select_for_update().exists()  # so that nothing new refers to it meanwhile
             self.cancel()
+            self._discard_uploads()  # those that a failure has kept
             row.delete()
             for file in files:
                 transaction.on_commit(partial(file.unlink, missing_ok=True))
@@ -236,17 +239,31 @@ class Run(models.Model):
         for folder in (self.scratch, self.store):
             shutil.rmtree(folder, ignore_errors=True)
 
-    def _end(self, rows: models.QuerySet["Run"], status: Status, **fields: Any) -> bool:
+    def _end(
+        self,
+        rows: models.QuerySet["Run"],
+        status: Status,
+        *,
+        keeps_uploads: bool = False,
+        **fields: Any,
+    ) -> bool:
         with transaction.atomic():
             if not rows.update(status=status, ended=Now(), visitor="", **fields):
                 return False
-            if self.lasting:
-                # Of runs that share an upload and end together, the lock lets the last one see so.
-                for upload in self.uploads.select_for_update(of=["self"]).order_by("pk"):
-                    if not upload.runs.filter(lasting=True, status__in=OPEN).exists():
-                        upload.discard()
+            if keeps_uploads:
+                self.uploads.update(touched=Now())
+            else:
+                self._discard_uploads()
             transaction.on_commit(self.remove_work)
         return True
+
+    def _discard_uploads(self) -> None:
+        if not self.lasting:
+            return
+        # Of runs that share an upload and end together, the lock lets the last one see so.
+        for upload in self.uploads.select_for_update(of=["self"]).order_by("pk"):
+            if not upload.runs.filter(lasting=True, status__in=OPEN).exists():
+                upload.discard()
 
 
 class Detail(models.Model):

@@ -19,7 +19,7 @@ from linspector_web.security.refusals import refusal
 STALLED = timedelta(minutes=10)
 
 
-def check_new_upload(visitor: str, size: int, role: str) -> None:
+def check_size(size: int, role: str) -> None:
     limit = settings.MAX_TASK_UPLOAD_BYTES if role == Role.DATA else settings.MAX_UPLOAD_BYTES
     if size > limit:
         raise HttpError(
@@ -27,6 +27,10 @@ def check_new_upload(visitor: str, size: int, role: str) -> None:
             f"The file has {_gb(size)}, and this server's limit is {_gb(limit)}. Compress it, or "
             "use the `linspector` command on your own machine.",
         )
+
+
+def check_new_upload(visitor: str, size: int, role: str) -> None:
+    check_size(size, role)
     if Upload.objects.filter(visitor=visitor).count() >= settings.UPLOADS_PER_VISITOR:
         raise HttpError(
             429,

@@ -26,16 +26,30 @@ MAX_PATH_CHARACTERS = 255
 GONE = "An upload is gone: it was used or removed, or waited over a day. Send it again."
 
 
-def begin(owner: str, visitor: str, name: str, size: int, role: str, **more: Any) -> Upload:
+def begin(owner: str, visitor: str, name: str, size: int | None, role: str, **more: Any) -> Upload:
+    """With no `size`, the upload is open-ended."""
     name = _safe_path(name, role)
     if size == 0:
-        raise HttpError(422, f"{name} is empty. Export or download it again.")
-    limits.check_new_upload(visitor, size, role)
-    upload = Upload.objects.create(
-        owner=owner, visitor=visitor, name=name, size=size, role=role, **more
-    )
+        raise _empty(name)
+    more |= {"size": size or 1, "open_ended": size is None}
+    limits.check_new_upload(visitor, more["size"], role)
+    upload = Upload.objects.create(owner=owner, visitor=visitor, name=name, role=role, **more)
     upload.path.touch()
     return upload
+
+
+def lengthen(upload: Upload, size: int, *, is_whole: bool) -> None:
+    """Until it is whole, an open-ended upload lacks a byte, so that nothing takes it for whole."""
+    if is_whole and size == 0:
+        raise _empty(upload.name)
+    limits.check_size(size, upload.role)
+    upload.size, upload.open_ended = size if is_whole else size + 1, not is_whole
+    rows = Upload.objects.filter(pk=upload.pk, open_ended=True)
+    rows.update(size=upload.size, open_ended=upload.open_ended)
+
+
+def _empty(name: str) -> HttpError:
+    return HttpError(422, f"{name} is empty. Export or download it again.")
 
 
 def rename(upload: Upload, name: str) -> None:

@@ -112,8 +112,8 @@ def _record(run: Run, outcome: outcomes.Outcome) -> None:
             if title:
                 run.replace_title(title)
             run.finish(result, details)
-        case outcomes.Refused(message, question):
-            run.fail(message, question)
+        case outcomes.Refused(message, question, is_curable):
+            run.fail(message, question, is_curable=is_curable)
         case outcomes.Died():
             run.retry_or_fail()
         case outcomes.Stopped():

@@ -118,8 +118,8 @@ def _follow(
                     details.append(detail)
                 case {"title": found}:
                     title = found
-                case {"error": message, "question": question}:
-                    return Refused(message, question)
+                case {"error": message, "question": question, "is_curable": is_curable}:
+                    return Refused(message, question, is_curable)
                 case {"partial": partial}:
                     progress.partial.append(partial)
                 case {"step": step, "done": done}:

@@ -19,6 +19,7 @@ class Refused:
 
     message: str
     question: Json | None = None  # the fields of a `ColumnQuestion`
+    is_curable: bool = True  # by another choice; a file that is cut short is not
 
 
 class Died:

@@ -9,6 +9,7 @@ export const csrfHeader = () => ({
 export class Unreachable extends Error {}
 
 const UNREACHABLE = "The server cannot be reached. Check your connection and try again.";
+export const WAITING = "The server cannot be reached. Trying again…";
 const SILENCE = 30_000; // after which a connection that gives no answer counts as lost
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -51,7 +52,7 @@ export async function patiently(action, say, signal) {
       return answer;
     } catch (error) {
       if (!(error instanceof Unreachable) || signal?.aborted) throw error;
-      say("The server cannot be reached. Trying again…");
+      say(WAITING);
       await pause(Math.min(500 * 2 ** attempt, 4000));
     }
   }

@@ -87,6 +87,7 @@ export class DropZone {
         .slice(0, 3)
         .map(({ name }) => name)
         .join(", ") + more;
+    this.#gone.dataset.choice = `${names}, to be chosen again`;
     tell(
       this.#gone,
       names && `To use ${names} once more, choose ${gone.length > 1 ? "them" : "it"} again.`,

@@ -1,5 +1,6 @@
 // Reads a vector file off the page's thread. probing/sieve.py explains the rules, and is the twin
 // of `sifter` for the command. Given no sieve, it answers with the sample that the server needs.
+// Given one, it says when its scripts have loaded, and then sends the rows as it packs them.
 
 const SAMPLE_BYTES = 1 << 20;
 const BLOCK_BYTES = 8 << 20;
@@ -12,10 +13,13 @@ onmessage = async ({ data: { file, sieve, piece } }) => {
     if (piece) return postMessage(await gzip(piece.stream()));
     const content = await contentOf(file);
     if (!sieve) return postMessage({ content: await gzip(content.pipeThrough(sampler())) });
-    const { checker, trailer } = await import("./checksum.js");
+    const loaded = await Promise.all([import("./checksum.js"), startHelpers()]).catch(() => null);
+    postMessage({ isNotLoaded: !loaded });
+    if (!loaded) return;
+    const [{ checker, trailer }, helpers] = loaded;
     const crcs = [];
-    const rows = content.pipeThrough(checker(crcs)).pipeThrough(sifter(sieve));
-    postMessage({ content: new Blob([await gzipOnAllCores(rows), trailer(crcs)]) });
+    await gzipOnAllCores(content.pipeThrough(checker(crcs)).pipeThrough(sifter(sieve)), helpers);
+    postMessage({ content: trailer(crcs), isLast: true });
   } catch {
     postMessage(piece ? null : { content: null });
   }
@@ -26,20 +30,30 @@ async function gzip(stream) {
   return new Blob([await packed.arrayBuffer()]);
 }
 
-/** Pieces of one size, so that the same file always gives the same bytes and can be resumed. */
-async function gzipOnAllCores(stream) {
+function packedBy(worker, piece) {
+  return new Promise((resolve, reject) => {
+    worker.onmessage = ({ data }) => (data ? resolve(data) : reject());
+    worker.onerror = reject;
+    worker.postMessage({ piece });
+  });
+}
+
+async function startHelpers() {
   const length = Math.min(navigator.hardwareConcurrency || 2, 4);
   const helpers = Array.from({ length }, () => ({ worker: new Worker(location.href) }));
-  const members = [];
+  await Promise.all(helpers.map(({ worker }) => packedBy(worker, new Blob())));
+  return helpers;
+}
+
+/** Pieces of one size, so that the same file always gives the same bytes and can be resumed. */
+async function gzipOnAllCores(stream, helpers) {
+  let pieces = 0;
+  let sent;
   const pack = async (piece) => {
-    const helper = helpers[members.length % length];
+    const helper = helpers[pieces++ % helpers.length];
     await helper.member;
-    helper.member = new Promise((resolve, reject) => {
-      helper.worker.onmessage = ({ data }) => (data ? resolve(data) : reject());
-      helper.worker.onerror = reject;
-      helper.worker.postMessage({ piece });
-    });
-    members.push(helper.member);
+    helper.member = packedBy(helper.worker, piece);
+    sent = Promise.all([helper.member, sent]).then(([content]) => postMessage({ content }));
   };
   let rest = new Blob();
   const write = async (block) => {
@@ -50,7 +64,7 @@ async function gzipOnAllCores(stream) {
   };
   await stream.pipeTo(new WritableStream({ write }));
   await pack(rest);
-  return new Blob(await Promise.all(members));
+  await sent;
 }
 
 async function contentOf(file) {

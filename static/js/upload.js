@@ -1,14 +1,14 @@
 // One file on its way to the server, by the tus protocol, and its row in the page.
-import { API, callUpload, csrfHeader, pause } from "./api.js";
+import { callUpload, pause, WAITING } from "./api.js";
 import { element } from "./dom.js";
 import { bytes, duration } from "./format.js";
 import { sift } from "./sift.js";
+import { persistence } from "./transfers.js";
 
 // The server checks the first chunk, so a wrong file is refused before the rest is sent.
 const FIRST_CHUNK = 1 << 20;
 const CHUNK = 64 << 20;
-const RETRY_DELAYS = [0, 500, 1000, 2000, ...Array(2000).fill(4000)];
-const SPEED_WINDOW = 5000;
+const SPEED_WINDOW = 5000; // after as long a silence, the last speed is no longer shown
 
 export class Upload {
   /** "sending", "paused" (by a reload, which makes the page lose the file), "done" or "failed". */
@@ -17,6 +17,10 @@ export class Upload {
   #transfer;
   #sifting;
   #samples = [];
+  #sent = 0;
+  #isLost = false;
+  #silence;
+  #picked; // the share of the file, while its rows are being picked
 
   /** `siftedFor` is the choice of tasks, if only the rows that they need are sent. */
   constructor({ name, size, id, siftedFor }, { onChange, onRemove }) {
@@ -44,13 +48,16 @@ export class Upload {
     const response = await callUpload("HEAD", this.id).catch(() => null);
     if ([401, 403, 404].includes(response?.status)) return false;
     if (!response?.ok) {
-      this.#say("The server cannot be reached. Trying again…");
+      this.#say(WAITING);
       return pause(2000).then(() => this.recover());
     }
-    this.bar.max = Number(response.headers.get("Upload-Length"));
-    this.bar.value = Number(response.headers.get("Upload-Offset"));
-    if (this.bar.value === this.bar.max) this.#finish(response.headers.get("Upload-Content"));
-    else this.#say(`Paused at ${this.#percent()}. Choose this file again to continue from there.`);
+    const [length, offset] = ["Length", "Offset"].map((name) =>
+      Number(response.headers.get(`Upload-${name}`)),
+    );
+    Object.assign(this.bar, { max: length || this.size, value: offset });
+    const place = length ? `at ${this.#percent()}` : `after ${bytes(offset)}`;
+    if (length && offset === length) this.#finish(response.headers.get("Upload-Content"));
+    else this.#say(`Paused ${place}. Choose this file again to continue from there.`);
     return true;
   }
 
@@ -61,36 +68,42 @@ export class Upload {
     Object.assign(this, { file, state: "sending", siftedFor: choice });
     Object.assign(this.bar, { hidden: false, max: file.size || 1, value: 0 });
     this.#say("Starting");
-    const showSifting = (read) => {
+    const say = (text) => signal.aborted || this.#say(text || "Starting");
+    const onRead = (read) => {
       this.bar.value = read;
-      this.#say(`Picking the rows that the tasks need: ${this.#percent()}`);
+      this.#picked = this.#percent();
+      if (!this.#isLost) this.#sayPicked();
     };
-    const sifted = choice && (await sift(file, choice, showSifting, signal));
+    const sifted = choice && (await sift(file, choice, { onRead, say }, signal));
     if (signal.aborted) return;
     this.siftedFor = sifted ? choice : undefined;
-    const content = sifted || file;
+    sifted?.succeeds.then((succeeds) => {
+      this.#picked = undefined;
+      if (signal.aborted) return;
+      if (succeeds) Object.assign(this.bar, { max: sifted.size, value: this.#sent });
+      else this.send(file, role);
+    });
+    this.#picked = sifted ? "0%" : undefined;
     const tasks = sifted ? { sifted_for: JSON.stringify(choice) } : {};
     const identity = [
       role,
       file.name,
       file.size,
       file.lastModified,
-      content.size,
+      sifted?.identity,
       tasks.sifted_for,
     ];
-    Object.assign(this.bar, { max: content.size || 1, value: 0 });
-    const transfer = (this.#transfer = new tus.Upload(content, {
-      endpoint: `${API}/uploads`,
-      headers: csrfHeader(),
+    const growing = { uploadLengthDeferred: true, fileReader: { openFile: async () => sifted } };
+    const transfer = (this.#transfer = new tus.Upload(file, {
+      ...persistence(() => this.#lose()),
+      ...(sifted && growing),
       metadata: { filename: file.name, role, ...tasks },
       chunkSize: FIRST_CHUNK,
-      retryDelays: RETRY_DELAYS,
       fingerprint: async () => identity.join("/"),
       removeFingerprintOnSuccess: true,
       onUploadUrlAvailable: () => this.#identify(transfer.url.split("/").pop()),
       onProgress: (sent) => this.#advance(sent),
       onChunkComplete: () => (transfer.options.chunkSize = CHUNK),
-      onShouldRetry: (error) => this.#shouldRetry(error.originalResponse),
       onError: (error) => this.fail(causeOf(error.originalResponse)),
       onSuccess: ({ lastResponse }) => {
         this.#finish(lastResponse.getHeader("Upload-Content"));
@@ -107,6 +120,7 @@ export class Upload {
   }
 
   fail(message) {
+    this.#stop();
     this.state = "failed";
     this.bar.hidden = true;
     this.text.replaceChildren(
@@ -125,28 +139,40 @@ export class Upload {
   #stop() {
     this.#sifting?.abort();
     this.#transfer?.abort();
+    clearTimeout(this.#silence);
     this.#samples = [];
+    this.#sent = 0;
+    this.#isLost = false;
   }
 
   #identify(id) {
     // The file has changed since the paused upload began, so that one is of no use.
-    if (this.id && this.id !== id) callUpload("DELETE", this.id);
+    if (this.id && this.id !== id) callUpload("DELETE", this.id).catch(() => {});
     navigator.locks?.request(id, { ifAvailable: true }, () => new Promise(() => {}));
     this.id = id;
     this.onChange();
   }
 
-  #shouldRetry(response) {
-    const status = response?.getStatus() ?? 0;
-    const passing = [0, 400, 408, 409, 500, 502, 503, 504].includes(status);
-    if (!passing && !response.getHeader("Retry-After")) return false;
+  #lose() {
+    clearTimeout(this.#silence);
     this.#samples = [];
-    this.#say(`The connection was lost at ${this.#percent()}. Trying again…`);
-    return true;
+    this.#isLost = true;
+    this.#say(`The connection was lost after ${bytes(this.#sent)}. Trying again…`);
+  }
+
+  #sayPicked() {
+    const sent = this.#sent ? ` · ${bytes(this.#sent)} sent` : "";
+    this.#say(`Picking the rows that the tasks need: ${this.#picked}${sent}`);
   }
 
   #advance(sent) {
+    this.#sent = sent;
+    this.#isLost = false;
+    clearTimeout(this.#silence);
+    if (this.#picked) return this.#sayPicked();
     this.bar.value = sent;
+    const waiting = `${bytes(sent)} of ${bytes(this.bar.max)} · waiting for the server`;
+    this.#silence = setTimeout(() => this.#say(waiting), SPEED_WINDOW);
     const now = performance.now();
     this.#samples.push({ sent, now });
     while (this.#samples.length > 2 && now - this.#samples[1].now > SPEED_WINDOW)
@@ -159,6 +185,7 @@ export class Upload {
   }
 
   #finish(content) {
+    clearTimeout(this.#silence);
     this.state = "done";
     this.isVectors = content === "vectors";
     this.bar.hidden = true;

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import visit
-from tests.linspector_web.test_flow import MODEL, OWN, bring_own_task
+from tests.linspector_web.test_flow import MODEL, OWN, bring_own_task, finish
 from tests.probing.textcnn.planted import planted_corpus, planted_training, write_corpus
 from tests.relay import Relay
 from tests.samples import write_vectors
@@ -86,6 +86,34 @@ def test_layers_and_tasks_outlast_a_wrong_hub_name_and_a_reload(page, task, laye
     expect(page.locator("#model-problem")).to_be_visible()
     page.fill("[name=hub]", "")
     assert request_of(page, "probe") == before
+
+
+def test_a_failed_run_starts_again_in_a_new_tab_without_an_upload(page, task, vectors):
+    bring_own_task(page, task)
+    page.uncheck("[name=auto]")
+    page.select_option("[name=pooling]", "last", force=True)
+    page.set_input_files(MODEL, vectors)
+    expect(page.locator("#start")).to_be_enabled()
+
+    def with_a_wrong_layer(route):
+        route.continue_(post_data=route.request.post_data_json | {"layers": ["absent"]})
+
+    page.route("**/api/v1/runs", with_a_wrong_layer, times=1)
+    page.click("#start")
+    expect(page.locator("main")).to_contain_text("Your uploads wait on the server for a day")
+
+    tab, sent = page.context.new_page(), []
+    tab.on("request", lambda request: sent.append(request.method))
+    tab.goto(page.get_by_role("link", name="Start again").get_attribute("href"))
+    expect(tab.locator("#problem")).to_contain_text("absent")
+    expect(tab.locator("[name=pooling]")).to_be_visible()
+    with tab.expect_request(lambda request: '"probe"' in (request.post_data or "")) as started:
+        tab.click("#start")
+    finish(tab)
+    assert (started.value.post_data_json["pooling"], "PATCH" in sent) == ("last", False)
+    tab.go_back()
+    expect(tab.locator("#model-files")).to_contain_text("To use toy.vec once more")
+    expect(tab.locator("#own-files p")).to_be_visible()
 
 
 def test_the_textcnn_form_keeps_its_settings_and_marks_a_wrong_one(page, tmp_path):

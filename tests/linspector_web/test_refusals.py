@@ -4,6 +4,7 @@ import pytest
 import requests
 
 from tests.probing.textcnn.planted import planted_corpus, planted_training, write_corpus
+from tests.samples import probe_request
 from tests.site import Site
 
 PAGE = {"X-CSRFToken": "as the pages' scripts send"}
@@ -79,6 +80,23 @@ def test_a_program_reads_the_flag_and_a_page_its_own_words(owner, vectors, tmp_p
 
     link = owner.call("GET", f"/runs/{run}/artifact", {"Accept": "text/html,*/*;q=0.8"})
     assert (link.status_code, "<p>This run made no file" in link.text) == (404, True)
+
+
+def test_a_failure_keeps_the_uploads_until_its_run_is_deleted(owner, vectors, task):
+    request = probe_request(owner, vectors, task, layers=["absent"])
+    [upload] = request["model"]["uploads"]
+    owner.wait(first := owner.start(**request), "failed")
+    owner.wait(second := owner.start(**request), "failed")
+    assert (first != second, owner.call("HEAD", f"/uploads/{upload}").status_code) == (True, 200)
+    owner.call("DELETE", f"/runs/{second}")
+    assert owner.call("HEAD", f"/uploads/{upload}").status_code == 404
+
+
+def test_a_file_that_is_cut_short_is_not_kept(owner, vectors, task):
+    vectors.write_text(vectors.read_text()[:-12])
+    request = probe_request(owner, vectors, task)
+    assert "cut short" in owner.wait(owner.start(**request))["error"]
+    assert owner.call("HEAD", f"/uploads/{request['model']['uploads'][0]}").status_code == 404
 
 
 @pytest.mark.slow

@@ -24,6 +24,8 @@ Opener: TypeAlias = Callable[[], AbstractContextManager[Any]]
 
 
 class CutShortError(InputError):
+    is_curable = False
+
     def __init__(self, place: str, sign: str) -> None:
         super().__init__(f"{place}: {sign}. The file was probably cut short. {GET_IT_AGAIN}")
 
