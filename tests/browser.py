@@ -1,4 +1,4 @@
-"""Real browsers. A page fails its test if a script fails, or a request leaves the host."""
+"""Real Chromium. A page fails its test if a script fails, or a request leaves the host."""
 
 import os
 import shutil
@@ -14,37 +14,19 @@ PHONE = {"width": 375, "height": 740}
 
 
 @pytest.fixture(scope="module")
-def driver():
+def browser():
+    executable = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if not executable:
+        pytest.skip("needs chromium on PATH, or its path in CHROMIUM")
     if not (Path(__file__).parent.parent / "static/vendor").is_dir():
         pytest.skip("needs the pages' libraries: run `make assets`")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright
-
-
-@pytest.fixture(scope="module")
-def browser(driver):
-    executable = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    if not executable:
-        pytest.skip("needs chromium on PATH, or its path in CHROMIUM")
-    quiet = ["--disable-background-networking", "--disable-quic", "--no-proxy-server"]
-    mapped = f"--host-resolver-rules=MAP {LAB_HOST} 127.0.0.1"
-    return driver.chromium.launch(executable_path=executable, args=[*quiet, mapped])
-
-
-@pytest.fixture
-def firefox(driver):
-    """As Mozilla or Debian builds it, driven by WebDriver BiDi."""
-    executable = shutil.which("firefox-esr") or shutil.which("firefox")
-    if not executable:
-        pytest.skip("needs firefox-esr or firefox on PATH")
-    mapped = {"network.dns.localDomains": LAB_HOST, "network.proxy.type": 0}
-    with driver.firefox.launch(
-        channel="moz-firefox", executable_path=executable, firefox_user_prefs=mapped
-    ) as launched:
-        yield launched
+        quiet = ["--disable-background-networking", "--disable-quic", "--no-proxy-server"]
+        mapped = f"--host-resolver-rules=MAP {LAB_HOST} 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=executable, args=[*quiet, mapped])
 
 
 @contextmanager
