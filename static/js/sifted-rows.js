@@ -25,7 +25,7 @@ export class SiftedRows {
   add(bytes, isLast = false) {
     this.#packed = new Blob([this.#packed, bytes]);
     this.#isWhole = isLast;
-    this.#grown.resolve();
+    this.#grown.resolve(null);
     this.#grown = Promise.withResolvers();
     if (isLast) this.#ended.resolve(true);
   }

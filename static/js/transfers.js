@@ -40,12 +40,20 @@ export function persistence(onLost) {
     retryDelays: RETRY_DELAYS,
     onBeforeRequest: (/** @type {{getUnderlyingObject(): XMLHttpRequest}} */ request) =>
       watch(request.getUnderlyingObject()),
+    /** @type {(request: {getMethod(): string}, response: TusResponse) => void} */
+    onAfterResponse(request, response) {
+      // tus would take it for a lost upload, and start from the first byte.
+      if (request.getMethod() === "HEAD" && mayPass(response)) throw new Error("Ask again.");
+    },
     /** @param {{originalResponse: TusResponse | null}} error */
     onShouldRetry({ originalResponse: response }) {
-      const passes =
-        PASSING.includes(response?.getStatus() ?? 0) || !!response.getHeader("Retry-After");
-      if (passes) onLost();
-      return passes;
+      if (response && !mayPass(response)) return false;
+      onLost();
+      return true;
     },
   };
 }
+
+/** @param {TusResponse} response */
+const mayPass = (response) =>
+  PASSING.includes(response.getStatus()) || Boolean(response.getHeader("Retry-After"));

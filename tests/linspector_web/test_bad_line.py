@@ -49,9 +49,12 @@ def test_a_silent_connection_is_noticed_and_replaced(browser, site, task, tmp_pa
         row = page.locator("#model-files li")
         wait_until(lambda: page.clock.fast_forward(3000) or "waiting for" in row.inner_text())
         relay.allow(math.inf)  # for new connections: the old one stays open and silent
+        lengths = lengths_announced(page)
+        page.route("**/uploads/*", lambda route: route.fulfill(status=502), times=1)
         with page.expect_request(lambda sent: sent.method == "HEAD"):
             page.clock.fast_forward(15_000)
         expect(finish(page)).to_contain_text("0.98")
+        assert not any(lengths)  # it went on, and no new upload was announced
 
 
 @pytest.mark.slow

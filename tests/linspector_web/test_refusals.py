@@ -47,6 +47,12 @@ def test_pairs_of_words_explain_no_unit(owner, tmp_path):
     assert "labels pairs of words" in error_of(owner, upload, **request)
 
 
+def test_nor_do_a_suites(owner):
+    request = {"kind": "prepare", "language": "de", "suite": "bundled", "use": "units"}
+    assert owner.report(owner.start(**request, tasks=["case"]))["tasks"] == ["case"]
+    assert "pairs of words" in owner.wait(owner.start(**request, tasks=["odd-feature"]))["error"]
+
+
 def test_a_cut_textcnn(owner, tmp_path):
     planted_training().save_model(model := tmp_path / "cnn.safetensors")
     model.write_bytes(model.read_bytes()[:-100])

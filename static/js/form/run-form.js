@@ -39,7 +39,9 @@ export class RunForm {
   /** @param {Step[]} steps All of them. Call it as soon as they are made. */
   async open(steps = this.steps()) {
     draft.keep(this.root);
-    for (const type of ["input", "change"]) this.root.addEventListener(type, () => this.#edited());
+    this.root.addEventListener("change", () => this.#edited());
+    // Menus and boxes send `input` before the `change` that tells their step.
+    this.root.addEventListener("input", (event) => event instanceof InputEvent && this.#edited());
     this.root.addEventListener("submit", (event) => {
       event.preventDefault();
       this.start();
