@@ -35,7 +35,7 @@ class Sieve:
     letters: dict[str, str]  # a letter that is not here stands for itself
     words: list[str]
     head_bytes: int  # kept whole, because it decides the format; also the longest line
-    stand_in: str = "\0\n"
+    stand_in: str = "\x01\n"  # not NUL, which a database cannot store
     accented_stand_in: str = "\uffff\n"  # the reader counts the keys that are not ASCII
 
     def sift(self, read: Callable[[int], bytes]) -> Iterator[bytes]:

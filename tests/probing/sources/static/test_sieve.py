@@ -85,7 +85,7 @@ def test_rows_of_other_words_are_left_out():
     sifted = b"".join(
         make_sieve(["haus", "Häuser"], HEAD_BYTES).sift(io.BytesIO((HEAD + rows).encode()).read)
     )
-    assert sifted.decode().endswith("\nHaus 1 2 3\n\0\n\uffff\nHÄUSER 1 1 1\nEnde 0 0 0\n")
+    assert sifted.decode().endswith("\nHaus 1 2 3\n\x01\n\uffff\nHÄUSER 1 1 1\nEnde 0 0 0\n")
 
 
 @pytest.mark.parametrize(
