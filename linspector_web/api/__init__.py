@@ -36,7 +36,7 @@ def _refused(request: HttpRequest, error: HttpError) -> HttpResponse:
     return refusal(request, error.status_code, str(error))
 
 
-api.add_exception_handler(Http404, not_found)
+api.exception_handler(Http404)(not_found)
 
 
 @api.exception_handler(ValidationError)
