@@ -109,7 +109,7 @@ def make_report(
 def _averages(sets: Sequence[PairSet], scores: Sequence[Score]) -> Iterator[Average]:
     """Of all sets, and of those phenomena of BLiMP whose sets are all there."""
     members = defaultdict(set, {"all": {each.id for each in sets}})
-    for task, phenomenon in blimp_tasks().items():
+    for task, phenomenon in sorted(blimp_tasks().items(), key=lambda item: item[1]):
         members[phenomenon].add(task)
     from_blimp = {each.id for each in sets if each.suite == BLIMP}
     # BLiMP draws each set by itself. Other sets may be made from the same sentences.
