@@ -21,14 +21,14 @@ from probing.sources.transformer.interventions.sweep import Intervener
 
 # The model, its class, its blocks, its head, its treebank, and the pairs to take.
 CASES = {
-    "decoder": ("openai-community/gpt2", "CausalLM", "transformer.h", "lm_head", "en_ewt", 60),
+    "decoder": ("openai-community/gpt2", "CausalLM", "transformer.h", "lm_head", "en_ewt", 30),
     "masked": (
         "google-bert/bert-base-multilingual-cased",
         "MaskedLM",
         "bert.encoder.layer",
         "cls",
         "de_gsd",
-        12,
+        6,
     ),
 }
 
@@ -76,6 +76,7 @@ def main() -> None:
     parser.add_argument("--only", choices=CASES)
     parser.add_argument("--pairs", type=int)
     given = parser.parse_args()
+    transformers.logging.disable_progress_bar()
     for kind in [given.only] if given.only else CASES:
         compare(kind, given.pairs)
 

@@ -2,7 +2,8 @@
 
 import torch
 
-BATCH_TOKENS = 512  # larger batches are no quicker on a CPU, and have more padding
+BATCH_TOKENS = 512
+SHORTEST = 0.7  # of a batch's longest input, so that little is padding
 
 
 def sweep(model, blocks, head, questions, shifts, layers, *, whole_head):
@@ -14,7 +15,9 @@ def sweep(model, blocks, head, questions, shifts, layers, *, whole_head):
     prompts.sort(key=lambda each: -len(each[1].ids))
     after = torch.zeros(len(layers), 2, len(questions))
     while prompts:
-        size = max(1, BATCH_TOKENS // len(prompts[0][1].ids))
+        longest = len(prompts[0][1].ids)
+        alike = sum(len(prompt.ids) >= SHORTEST * longest for _, prompt in prompts)
+        size = min(alike, max(1, BATCH_TOKENS // longest))
         (owners, batch), prompts = zip(*prompts[:size], strict=True), prompts[size:]
         run = _runner(model, head, batch, whole_head)
         run(blocks[0], torch.zeros(len(batch), 1))  # the choice before any shift
