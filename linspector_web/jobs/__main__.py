@@ -62,11 +62,7 @@ def main() -> None:
         send(too_slow=True)
     except Exception as error:
         question = asdict(error) if isinstance(error, ColumnQuestion) else None
-        send(
-            error=_explain(error),
-            question=question,
-            is_curable=getattr(error, "is_curable", True),
-        )
+        send(error=_explain(error), question=question, is_curable=_is_curable(error))
 
 
 def _listen_to_parent(go_on: threading.Semaphore) -> None:
@@ -74,6 +70,11 @@ def _listen_to_parent(go_on: threading.Semaphore) -> None:
     while os.read(sys.stdin.fileno(), 1):
         go_on.release()
     os._exit(1)
+
+
+def _is_curable(error: Exception) -> bool:
+    """Whether the uploads are worth keeping. On a full disk, their room is what is missing."""
+    return isinstance(error, InputError) and error.is_curable and not servers_fault(error, home())
 
 
 def _explain(error: Exception) -> str:

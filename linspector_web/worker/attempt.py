@@ -97,7 +97,7 @@ def conclude(run: Run, outcome: outcomes.Outcome) -> None:
         if is_outage(error):
             raise
         logger.exception("Run %s could not be stored.", run.id)
-        insist(lambda: run.fail(UNSTORABLE))
+        insist(lambda: run.fail(UNSTORABLE, is_curable=False))
     match Run.objects.open().filter(pk=run.pk).values_list("status", "lease", "queue").first():
         case None:  # a job that was cancelled may have written on for a moment
             run.remove_work()

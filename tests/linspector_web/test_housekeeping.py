@@ -56,7 +56,7 @@ def test_a_lost_run_is_queued_again_and_its_old_worker_has_no_say():
     assert Run.objects.values_list("status", "report").get() == ("done", {"from": "fresh"})
 
 
-def test_a_run_that_is_always_lost_fails_and_frees_its_upload():
+def test_a_run_that_is_always_lost_fails_and_keeps_its_upload_for_a_day():
     upload, path = make_upload()
     (run := make_run()).uploads.add(upload)
     attempts = 0
@@ -64,7 +64,10 @@ def test_a_run_that_is_always_lost_fails_and_frees_its_upload():
         attempts += 1
         Run.objects.update(heartbeat=ago(minutes=5))
         tidy()
-    assert (attempts, status(run), path.exists()) == (3, Status.FAILED, False)
+    assert (attempts, status(run), path.exists()) == (3, Status.FAILED, True)
+    Upload.objects.update(touched=ago(hours=25))
+    tidy()
+    assert not path.exists()
 
 
 def test_only_abandoned_files_are_swept(settings):

@@ -103,6 +103,7 @@ def test_a_job_that_always_dies_is_given_up(setup, long_run):
 
     assert "interrupted 3 times" in wait_until(kill_until_it_fails)
     assert run.attempts() == 3
+    run.owner.call("DELETE", f"/runs/{run.id}")
     wait_until(lambda: not setup.files())
 
 
@@ -146,7 +147,9 @@ def test_limits_end_the_process(tmp_path, long_run, limit, named):
             job.resume()
         assert named in owner.wait(run)["error"]
         assert not job.is_running()
-        wait_until(lambda: not site.files())
+        wait_until(lambda: len(site.files()) == 2)  # the uploads, for a smaller run
+        owner.call("DELETE", f"/runs/{run}")
+        assert not site.files()
 
 
 @pytest.fixture
