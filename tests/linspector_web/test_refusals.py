@@ -98,13 +98,6 @@ def test_a_failure_keeps_the_uploads_until_its_run_is_deleted(owner, vectors, ta
     assert owner.call("HEAD", f"/uploads/{upload}").status_code == 404
 
 
-def test_a_file_that_is_cut_short_is_not_kept(owner, vectors, task):
-    vectors.write_text(vectors.read_text()[:-12])
-    request = probe_request(owner, vectors, task)
-    assert "cut short" in owner.wait(owner.start(**request))["error"]
-    assert owner.call("HEAD", f"/uploads/{request['model']['uploads'][0]}").status_code == 404
-
-
 @pytest.mark.slow
 def test_a_page_is_not_told_of_the_access_keys_header(tmp_path):
     with Site(tmp_path, LINSPECTOR_ACCESS_KEY="open sesame, please") as site:

@@ -90,8 +90,11 @@ def test_a_failure_tells_the_owner_its_cause(site, owner, vectors, task, damage,
     assert cause in state["error"]
     assert "toy.vec" in state["error"]
     assert str(site.home) not in state["error"]
-    assert wait_until(lambda: gone(site, request))
     assert cause not in site.client().state(run)["error"]
+    if cause == "knows none":  # another language could cure it
+        assert not gone(site, request)
+        owner.call("DELETE", f"/runs/{run}")
+    assert wait_until(lambda: gone(site, request))
 
 
 @pytest.mark.parametrize(
