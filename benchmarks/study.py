@@ -28,7 +28,7 @@ def make_models(folder: Path, blocks: int) -> dict[str, Path]:
         for language in LANGUAGES:
             if not (path := Path(str(family).format(language=language))).exists():
                 write_vectors(path, language, "published", ROWS, width)
-    if not (path := folder / f"minilm-{blocks}").exists():
+    if not ((path := folder / f"minilm-{blocks}") / "tokenizer.json").exists():
         AutoModel.from_pretrained(MULTILINGUAL, num_hidden_layers=blocks).save_pretrained(path)
         AutoTokenizer.from_pretrained(MULTILINGUAL).save_pretrained(path)
     return models | {"minilm": path}

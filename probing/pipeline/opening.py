@@ -63,6 +63,9 @@ class RecalledSource(Source):
     def identify_with_head(self) -> Identity | None:
         return self._source().identify_with_head()
 
+    def check(self) -> None:
+        self._source().check()
+
     def tries_bfloat16(self) -> bool:
         return self._described.tries_bfloat16
 

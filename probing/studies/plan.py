@@ -8,9 +8,10 @@ from probing.minimal_pairs.scorer import Scorer
 from probing.minimal_pairs.spec import PairsSpec
 from probing.pipeline.extract import choose_layers
 from probing.pipeline.opening import open_sources
+from probing.pipeline.stored_vectors import source_key
 from probing.schema import FINAL, RunRecord
 from probing.spec import RunSpec
-from probing.store import open_store
+from probing.store import key_of, open_store
 from probing.studies.checks.languages import choose_languages
 from probing.studies.checks.names import by_name
 from probing.studies.checks.offers import choose_offers
@@ -121,6 +122,9 @@ def _check_model(run: RunSpec | PairsSpec, cleanup: ExitStack) -> None:
     opening = run if isinstance(run, RunSpec) else run.for_opening(run.language)
     store = open_store(run.cache)
     source = open_sources(opening, store, cleanup)[0][FINAL]
+    if not store.get(key := key_of("checked", source_key(source))):  # which may import torch
+        source.check()
+        store.put(key, True)
     if isinstance(run, RunSpec):
         choose_layers(source, run.layers)
     else:

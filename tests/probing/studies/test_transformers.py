@@ -5,6 +5,7 @@ from probing.sources.neural import hardware
 from probing.sources.transformer.encoding import Encoding
 from probing.sources.transformer.saved import Saved
 from tests.probing.made_up import write_task
+from tests.probing.sources.neural import tiny
 from tests.probing.sources.transformer.test_languages import nllb
 from tests.probing.studies.languages import language
 
@@ -48,3 +49,10 @@ def test_one_load_gives_each_language_its_own_code_and_precision(
     for each in results:
         own = {"task_dirs": tmp_path / each.language, "cache": False}
         assert probing.probe(tmp_path / "model", each.language, **own).scores == each.report.scores
+
+
+def test_a_missing_tokenizer_is_named_before_any_work(tmp_path, store):
+    tiny.save(tmp_path, with_tokenizer=False)
+    for _ in range(2):  # the second time, the store describes the model
+        with pytest.raises(probing.InputError, match="no tokenizer"):
+            probing.study([tmp_path], "de", suite="bundled", tasks="case")
