@@ -8,6 +8,8 @@ from linspector_web.security import access, refusals
 urlpatterns = [
     path("", views.form, {"template": "start/page.html"}, name="start"),
     path("textcnn/", views.form, {"template": "textcnn/page.html"}, name="textcnn"),
+    path("pairs/", views.form, {"template": "pairs/page.html"}, name="pairs"),
+    path("intervene/", views.form, {"template": "intervene/page.html"}, name="intervene"),
     path("compare/", views.form, {"template": "compare/page.html"}, name="compare"),
     path("runs/", views.your_runs, name="your-runs"),
     path("runs/<uuid:run_id>/", views.run, name="run"),

@@ -188,7 +188,10 @@ def compare(
     checkpoints: Without one, the model itself.
     names: What to call each run. Without one, its model's name.
     """
-    loaded = [each if isinstance(each, Report | PairsReport) else _load(each) for each in reports]
+    loaded = [
+        each if isinstance(each, Report | PairsReport) else comparable_report(*load_json(each))
+        for each in reports
+    ]
     of_pairs = any(isinstance(each, PairsReport) for each in loaded)
     if of_pairs and any(isinstance(each, Report) for each in loaded):
         raise InputError("Probes cannot be compared with minimal pairs. Give results of one kind.")
@@ -206,8 +209,8 @@ def compare(
     )
 
 
-def _load(path: str | os.PathLike[str]) -> Report | PairsReport:
-    content, name = load_json(path)
+def comparable_report(content: Any, name: str) -> Report | PairsReport:
+    """From the JSON of either kind. `name` is what an error calls it."""
     return (PairsReport if is_of_pairs(content) else Report).from_dict(content, name)
 
 

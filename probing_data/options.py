@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Callable, Iterable
 from dataclasses import MISSING, dataclass, field, fields
 from numbers import Integral
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, Self, get_args, get_origin
 
 from probing_data.errors import InputError
 
@@ -72,6 +72,11 @@ class OptionSet:
         """A field for another set, declared as this one's."""
         (each,) = cls.options(name)
         return field(default=each.default, metadata={"option": each.declared})
+
+    @classmethod
+    def from_options(cls, other: object, **changes: Any) -> Self:
+        """With the values that `other` has for these options, but for the `changes`."""
+        return cls(**{each.name: getattr(other, each.name) for each in cls.options()} | changes)
 
     def changed(self) -> dict[DeclaredOption, Any]:
         """The options that are not at their default."""

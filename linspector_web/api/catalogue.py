@@ -9,6 +9,7 @@ from ninja import Field, Router, Schema
 from linspector_web.api.answers import refusals
 from probing.hub_policy import hub_patterns
 from probing_data.catalogue import languages, task_kind
+from probing_data.minimal_pairs.blimp import blimp_tasks
 from probing_data.suites import SUITES
 from probing_data.suites.base import Suite
 
@@ -32,6 +33,7 @@ class Catalogue(Schema):
     languages: dict[str, str] = Field(description="Names by code.")
     tasks: dict[str, TaskKind]
     suites: dict[str, SuiteOffer]
+    blimp: dict[str, str] = Field(description="The phenomenon of each of BLiMP's sets.")
     hub_names: bool = Field(description="Whether models can be named instead of uploaded.")
     max_upload_bytes: int
 
@@ -45,6 +47,7 @@ def catalogue(request: HttpRequest) -> Catalogue:
         languages={language.code: language.name for language in languages()},
         tasks={task: TaskKind(**asdict(task_kind(task))) for task in sorted(tasks)},
         suites=suites,
+        blimp=blimp_tasks(),
         hub_names=bool(hub_patterns()),
         max_upload_bytes=settings.MAX_UPLOAD_BYTES,
     )

@@ -57,7 +57,8 @@ def main() -> None:
     try:
         order.scratch.mkdir(exist_ok=True)
         result = import_module(order.module).run(order.request, job)
-        send(result=result.to_dict() if hasattr(result, "to_dict") else asdict(result))
+        result = result.to_dict() if hasattr(result, "to_dict") else result
+        send(result=result if isinstance(result, dict) else asdict(result))
     except TooSlowError:
         send(too_slow=True)
     except Exception as error:

@@ -61,7 +61,7 @@ def any_request() -> Any:
 def schema_of(record: type, kind: str | None = None) -> type[BaseModel]:
     """The API's form of a dataclass: with limits on sizes, and without the `local` options."""
     taken: dict[str, Any] = {"kind": (Literal[kind], ...)} if kind else {}
-    for each in fields(record):
+    for each in filter(operator.attrgetter("init"), fields(record)):
         annotation, default = _limited(each.type), each.default
         if option := each.metadata.get("option"):
             if option.local:

@@ -49,6 +49,12 @@ def public_notices(*, own_text: bool) -> Filter:
     return public("kind", "text") if own_text else public("kind", "text", "examples")
 
 
+PUBLIC_MODEL = public(
+    *("name", "format", "layers", "pooling", "sees_spelling"),
+    *("fingerprint", "fingerprint_of", "revision"),
+)
+
+
 class RowLayer(NamedTuple):
     """Of a table with a row for each task and layer, where one layer shows at a time."""
 

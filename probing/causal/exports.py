@@ -8,11 +8,11 @@ from probing.exports.table import MISSING, TextTable, number, p_value
 from probing.results.wording import listed
 
 GLOSSARY = {
-    "Probe": "How often a linear probe reads the right class from held-out, unshifted words.",
-    "Flipped": "The share of the model's right choices that turn wrong when the word is shifted.",
-    "Random": "The same for a random direction of the same length.",
-    "Effect": "The mean fall in the log-odds of the right form, in nats.",
-    "p": "Of flipped against random, by a paired test, corrected across layers.",
+    "Probe": "is how often a linear probe reads the right class from held-out, unshifted words",
+    "Flipped": "is the share of the model's right choices that turn wrong when the word is shifted",
+    "Random direction": "is the same for a shift of the same length in a random direction",
+    "Effect": "is the mean fall in the log-odds of the right form, in nats",
+    "p (Holm)": "is of flipped against random, by a paired test, corrected across layers",
 }
 SCORES = {
     "decoder": "The model read each sentence up to the end of the word that differs, and a form's "

@@ -10,7 +10,7 @@ from probing.causal.schema import InterventionRecord
 from probing.causal.summary import summarise
 from probing.exports import Exportable
 from probing.exports.figures import Figure
-from probing.exports.table import TextTable
+from probing.exports.table import TextTable, commonest_first
 from probing.results.loading import load_json
 from probing.schema import FORMAT
 from probing_data.errors import InputError
@@ -66,7 +66,7 @@ class InterventionReport(InterventionRecord, Exportable):
         return example_table(self)
 
     def skipped_table(self) -> TextTable:
-        rows = [[reason, f"{count:,}"] for reason, count in self.skipped.items()]
+        rows = [[reason, f"{count:,}"] for reason, count in commonest_first(self.skipped)]
         return TextTable("What gave no tested pair.", ["Reason", "Count"], rows, 1)
 
     def figures(self) -> dict[str, Figure]:

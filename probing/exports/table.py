@@ -1,6 +1,6 @@
 """A table of text, which the page, the terminal, LaTeX and Markdown all show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -54,6 +54,11 @@ def signed(value: float) -> str:
 
 def p_value(value: float) -> str:
     return "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def commonest_first(counts: Mapping[str, int]) -> list[tuple[str, int]]:
+    """The same order for any order of the keys, which a database may change."""
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
 def flatten(record: dict[str, Any]) -> dict[str, Any]:

@@ -92,7 +92,7 @@ class PairsReport(PairsRecord, Exportable):
         return sets_table(self)
 
     def tables(self) -> list[TextTable]:
-        return [self.table(), *further_tables(self)]
+        return [self.table(), *further_tables(self).values()]
 
     def records(self) -> list[dict[str, Any]]:
         """Of whole sets, then of their parts, then of means."""

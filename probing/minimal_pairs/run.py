@@ -51,8 +51,12 @@ def run_pairs(
     sets = load_pairs(spec, portion(progress, 0, READING))
     report = score_sets(spec, sets, portion(progress, READING, 1), kept=kept)
     files = [each if local_path(each) else FileName("PAIRS") for each in spec.pairs]
-    repeated = replace(spec, device="auto", cache=True)
-    return replace(report, command=command_line("pairs", [spec.model, *files], repeated))
+    return replace(report, command=repeat_command(spec, files))
+
+
+def repeat_command(spec: PairsSpec, files: Sequence[Any]) -> str:
+    """`files` stand for its pairs, each as a path or a `FileName`."""
+    return command_line("pairs", [spec.model, *files], replace(spec, device="auto", cache=True))
 
 
 def score_sets(

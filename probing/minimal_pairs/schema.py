@@ -42,6 +42,11 @@ class Failure:
     log_probability_good: float
     log_probability_bad: float
 
+    @property
+    def lead(self) -> float:
+        """Of the bad sentence."""
+        return self.log_probability_bad - self.log_probability_good
+
 
 @dataclass(frozen=True, kw_only=True)
 class PairsRecord(RunRecord):

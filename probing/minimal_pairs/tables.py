@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from probing.exports.figures import Dots, Figure, Lines, Series
-from probing.exports.table import TextTable, number
+from probing.exports.table import TextTable, commonest_first, number
 from probing.minimal_pairs.schema import CHANCE, Average, PairsRecord, Part
 from probing.schema import FINAL, Score
 
@@ -29,9 +29,11 @@ def sets_table(record: PairsRecord) -> TextTable:
     return TextTable(caption, ["Set", "Pairs", *NUMBERS], rows, 1, GLOSSARY)
 
 
-def further_tables(record: PairsRecord) -> list[TextTable]:
+def further_tables(record: PairsRecord) -> dict[str, TextTable]:
+    """Those that have rows, by name."""
     means = [[each.name, str(each.sets), *_numbers(each)] for each in _phenomena(record)]
-    tables = [TextTable("Mean accuracy by phenomenon.", ["Phenomenon", "Sets", *NUMBERS], means, 1)]
+    header = ["Phenomenon", "Sets", *NUMBERS]
+    tables = {"means": TextTable("Mean accuracy by phenomenon.", header, means, 1)}
     for by, title in TITLES.items():
         rows = [
             [record.task(each.task).name, each.label, str(each.pairs), *_numbers(each)]
@@ -39,40 +41,35 @@ def further_tables(record: PairsRecord) -> list[TextTable]:
             if each.by == by
         ]
         header = ["Set", title, "Pairs", *NUMBERS]
-        tables.append(TextTable(f"Accuracy by {title.lower()}.", header, rows, 2))
+        tables[by] = TextTable(f"Accuracy by {title.lower()}.", header, rows, 2)
     if len(record.checkpoints) > 1:
         rows = [
             [name, each.checkpoint, *_numbers(each)]
             for name, curve in _curves(record).items()
             for each in curve
         ]
-        tables.append(
-            TextTable("Accuracy by checkpoint.", ["Set", "Checkpoint", *NUMBERS], rows, 2)
-        )
+        header = ["Set", "Checkpoint", *NUMBERS]
+        tables["checkpoints"] = TextTable("Accuracy by checkpoint.", header, rows, 2)
     skipped = [
-        [record.task(task).name, reason, str(count)]
-        for task, reasons in record.skipped.items()
-        for reason, count in reasons.items()
+        [task.name, reason, str(count)]
+        for task in record.tasks
+        for reason, count in commonest_first(record.skipped.get(task.id, {}))
     ]
     caption = "What was skipped in building the pairs."
-    tables.append(TextTable(caption, ["Set", "Reason", "Count"], skipped, 2))
-    return [table for table in tables if table.rows]
+    tables["skipped"] = TextTable(caption, ["Set", "Reason", "Count"], skipped, 2)
+    return {name: table for name, table in tables.items() if table.rows}
 
 
-def failures_table(record: PairsRecord) -> TextTable:
-    """It quotes the pairs, so it is in no export."""
+def failures_table(record: PairsRecord, task: str | None = None) -> TextTable:
+    """Of one set, or of all with their names. It quotes the pairs, so it is in no export."""
+    first = 1 if task else 0
     rows = [
-        [
-            record.task(task).name,
-            f.good,
-            f.bad,
-            f"{f.log_probability_bad - f.log_probability_good:.2f}",
-        ]
-        for task, failures in record.failures.items()
-        for f in failures
+        [record.task(name).name, f.good, f.bad, f"{f.lead:.2f}"][first:]
+        for name in ([task] if task else record.failures)
+        for f in record.failures[name]
     ]
     caption = "The worst failures, with the bad sentence's lead in log-probability."
-    return TextTable(caption, ["Set", "Good", "Bad", "Lead"], rows, 3)
+    return TextTable(caption, ["Set", "Good", "Bad", "Lead"][first:], rows, 3 - first)
 
 
 def _phenomena(record: PairsRecord) -> list[Average]:

@@ -61,5 +61,5 @@ def load_blimp(names: Sequence[str], progress: Progress) -> list[PairSet]:
         for task in tasks:
             table = parse_json(Text(task, archive.read(f"data/{task}.jsonl").decode()))
             (pair_set,) = read_pairs(table, task, PairColumns())
-            sets.append(replace(pair_set, suite=BLIMP, notes=()))
+            sets.append(replace(pair_set, suite=BLIMP, notes=(), preview=None))
     return sets

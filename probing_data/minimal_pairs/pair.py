@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from probing_data.task import Preview
+
 Feature: TypeAlias = Literal["number", "person", "gender"]  # in which a verb may agree
 
 
@@ -37,6 +39,7 @@ class PairSet:
     pairs: tuple[MinimalPair, ...]
     skipped: dict[str, int] = field(default_factory=dict)  # how many were left out, by reason
     notes: tuple[str, ...] = ()  # what was assumed in reading or building it
+    preview: Preview | None = field(default=None, repr=False, compare=False)  # of its table
 
 
 @dataclass(frozen=True)

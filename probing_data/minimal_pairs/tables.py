@@ -33,8 +33,11 @@ def read_pairs(table: Table, name: str, columns: PairColumns) -> list[PairSet]:
             pairs[row.get("pair_set", name)].append(_pair(row))
         except ValueError as error:
             raise table.error(line, str(error)) from None
-    notes = (layout.describe("a pair"),)
-    return [PairSet(each, each, OWN, tuple(own), notes=notes) for each, own in pairs.items()]
+    notes, preview = (layout.describe("a pair"),), layout.preview()
+    return [
+        PairSet(each, each, OWN, tuple(own), notes=notes, preview=preview)
+        for each, own in pairs.items()
+    ]
 
 
 def _layout(table: Table, columns: PairColumns) -> Layout:

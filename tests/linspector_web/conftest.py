@@ -32,6 +32,13 @@ def long_run(tmp_path_factory):
     }
 
 
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    from tests.linspector_web.language_models import write_lab  # imports torch
+
+    return write_lab(tmp_path_factory.mktemp("lab"))
+
+
 @pytest.fixture(scope="module")
 def embedded(request, tmp_path_factory):
     """A site of the module's own, with its `SETTINGS`."""

@@ -1,9 +1,8 @@
-"""Compare finished probes. The result holds no link to them, and none of their words."""
+"""Compare finished runs. The result holds no link to them, and none of their words."""
 
 from linspector_web.jobs.job import Job
 from linspector_web.runs.compare import CompareRequest
-from probing.comparison import Comparison, compare
-from probing.report import Report
+from probing.comparison import Comparison, comparable_report, compare
 from probing_data.errors import InputError
 
 
@@ -12,7 +11,7 @@ def run(request: CompareRequest, job: Job) -> Comparison:
         raise InputError("One of the runs was deleted just now. Choose another.")
     sources = [job.sources[run] for run in request.runs]
     return compare(
-        *(Report.from_dict(source.report, source.name) for source in sources),
+        *(comparable_report(source.report, source.name) for source in sources),
         layers=request.layers,
         checkpoints=request.checkpoints,
         names=[source.name for source in sources],

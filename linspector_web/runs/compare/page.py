@@ -42,10 +42,11 @@ def _arrange(comparison: Comparison) -> dict[str, Any]:
     return {
         "report": comparison,
         "tables": {"all": unnamed.table(), "covered": unnamed.table(covered=True)},
-        "task_cards": task_cards(comparison.tasks),
+        "task_cards": [] if comparison.of_pairs else task_cards(comparison.tasks),
         "chart_data": {
             "names": comparison.names,
             "task_names": comparison.task_names,
+            "of_pairs": comparison.of_pairs,
             "metric": comparison.metric.title(),
             **{part: list(map(vars, getattr(comparison, part))) for part in PARTS},
         },

@@ -40,11 +40,13 @@ def run(request: InspectRequest, job: Job) -> OneModel | SeveralModels:
         elif request.use == "language-model":
             source.check_head()
         source.check()
-        checkpoints = checkpoints_of(request, job)
+        checkpoints = open_checkpoints(source, checkpoints_of(request, job), options, cleanup)
+        for each in checkpoints.values() if request.use == "language-model" else ():
+            each.check_head()
         return OneModel(
             source.name,
             source.format,
             list(source.layers),
             list(source.saved_checkpoints),
-            list(open_checkpoints(source, checkpoints, options, cleanup)),
+            list(checkpoints),
         )

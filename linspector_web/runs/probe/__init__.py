@@ -19,8 +19,7 @@ class ProbeRequest(RunSpec, OnModel, TaskChoice):
 
     def spec(self, **changes: Any) -> RunSpec:
         """`changes` must give the model and the checkpoints, which are only uploads' ids here."""
-        options = {each.name: getattr(self, each.name) for each in RunSpec.options()}
-        return RunSpec(**options | changes)
+        return RunSpec.from_options(self, **changes)
 
     def check(self) -> None:
         if self.chat_template and (self.model.uploads or self.checkpoints):

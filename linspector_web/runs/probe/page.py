@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from linspector_web.jobs.job import Json
-from linspector_web.runs.page import Filter, ResultPage, public, public_notices
+from linspector_web.runs.page import PUBLIC_MODEL, Filter, ResultPage, public, public_notices
 from linspector_web.runs.probe.tables import score_tables
 from linspector_web.runs.task_cards import PUBLIC_TASK, task_cards
 from probing.report import Report
@@ -53,16 +53,7 @@ def _public_report(*, own_text: bool) -> Filter:
     return public(
         *("version", "language", "language_name", "suite", "protocol", "precision"),
         *("command", "analyses", "best_layers"),
-        model=public(
-            "name",
-            "format",
-            "fingerprint",
-            "layers",
-            "pooling",
-            "sees_spelling",
-            "fingerprint_of",
-            "revision",
-        ),
+        model=PUBLIC_MODEL,
         checkpoints=public(
             "name",
             "fingerprint",

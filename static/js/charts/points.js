@@ -71,8 +71,8 @@ export function drawCurves(node, curves, caption) {
   }));
 }
 
-/** A series is `{name, values}`, and a value `{difference, interval}` or nothing. */
-export function drawDifferences(node, { categories, series, title, caption }) {
+/** A series is `{name, values}`, and a value `{difference, interval}` or nothing. `line` is at no difference. */
+export function drawDifferences(node, { categories, series, title, caption, axis = {}, line = 0 }) {
   draw(node, (look) => ({
     ...captioned(caption),
     chart: {
@@ -84,9 +84,10 @@ export function drawDifferences(node, { categories, series, title, caption }) {
     yAxis: {
       title: { text: text(title) },
       tickPixelInterval: 130,
-      softMin: -0.01,
-      softMax: 0.01,
-      plotLines: [{ value: 0, color: look.text, width: 1, zIndex: 3 }],
+      softMin: line - 0.01,
+      softMax: line + 0.01,
+      plotLines: [{ value: line, color: look.text, width: 1, zIndex: 3 }],
+      ...axis,
     },
     series: series.flatMap(({ name, values }, index) => {
       const shift = ((index + 0.5) / series.length - 0.5) * 0.7;

@@ -5,7 +5,9 @@ import { Side } from "./side.js";
 
 const LETTERS = "ABCDEFGHIJ";
 const runs = await call("GET", "/runs").catch(() => []);
-const yours = runs.filter(({ kind, status }) => kind === "probe" && status === "done");
+const yours = runs.filter(
+  ({ kind, status }) => ["probe", "pairs"].includes(kind) && status === "done",
+);
 const sides = [];
 
 function add(run) {

@@ -37,7 +37,7 @@ export class Side {
     const report = await call("GET", `/runs/${run}/report`).catch((error) => error);
     if (run !== this.run) return;
     if (!report.scores) {
-      status.textContent = report.message ?? "This is not the result of a probe.";
+      status.textContent = report.message ?? "This is not the result of a probe or of minimal pairs.";
       return;
     }
     offer(

@@ -2,12 +2,12 @@
 import { whenOpened } from "../charts/draw.js";
 import { layersOfTasks } from "../charts/labels.js";
 import { drawDifferences } from "../charts/points.js";
-import { drawTasks } from "../charts/scores.js";
+import { drawBars, drawTasks } from "../charts/scores.js";
 import { byId, embedded } from "../dom.js";
 import "./actions.js";
 import { makeSortable } from "./sortable.js";
 
-const { names, metric, task_names, differences, covered_differences } = embedded("chart-data");
+const { names, metric, task_names, of_pairs, differences, covered_differences } = embedded("chart-data");
 const [first, ...others] = names;
 const tasks = [...new Set(differences.map(({ task }) => task))];
 const categories = tasks.map((task) => task_names[task]);
@@ -19,7 +19,8 @@ function layersOf(name, place) {
   const layers = found.map((each) => (place ? each.layer_b : each.layer_a));
   return `Layer of ${name}: ${layersOfTasks(categories, layers)}.`;
 }
-const caption = differences[0].layer_a && names.map(layersOf).join(" "); // old ones lack it
+const hasLayers = !of_pairs && differences[0].layer_a; // old ones lack it
+const caption = hasLayers && names.map(layersOf).join(" ");
 
 function showDifferences(node, found) {
   const series = others.map((name) => ({ name, values: of(name, found) }));
@@ -27,7 +28,7 @@ function showDifferences(node, found) {
 }
 
 const accuracies = (name, field) => of(name, differences).map((each) => each[field]);
-drawTasks(byId("task-chart"), {
+(of_pairs ? drawBars : drawTasks)(byId("task-chart"), {
   categories,
   caption,
   series: [

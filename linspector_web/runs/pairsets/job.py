@@ -1,0 +1,80 @@
+"""Read or build minimal pairs and describe them, so that a fault shows before a model is sent."""
+
+from dataclasses import dataclass
+
+from linspector_web.jobs.job import Job
+from linspector_web.runs.pair_files import pair_files
+from linspector_web.runs.pairsets import PairSetsRequest
+from probing.causal.material import read_material
+from probing.causal.spec import InterventionSpec
+from probing_data.files import write_file
+from probing_data.minimal_pairs.blimp import BLIMP, CREDIT
+from probing_data.minimal_pairs.choice import PairChoice
+from probing_data.minimal_pairs.loading import load_pairs
+from probing_data.minimal_pairs.pair import MinimalPair, PairSet
+from probing_data.minimal_pairs.saving import pair_records, pairs_text
+from probing_data.task import OWN, Preview
+
+SHOWN_SETS, SHOWN_PAIRS, SHOWN_CHARACTERS = 100, 20, 400
+
+
+@dataclass(frozen=True)
+class SetSummary:
+    id: str
+    name: str
+    pairs: int
+    first: list[tuple[str, str]]  # good and bad
+    skipped: list[tuple[str, int]]  # reasons, with their counts
+
+
+@dataclass(frozen=True)
+class PairsPreview:
+    sets: list[SetSummary]  # the first ones
+    set_count: int
+    pair_count: int
+    notes: list[str]
+    how_read: list[str]
+    preview: Preview | None
+
+
+def run(request: PairSetsRequest, job: Job) -> PairsPreview:
+    choice = PairChoice.from_options(request, pairs=pair_files(request, job))
+    job.progress("Reading the pairs", 0)
+    sets = [_to_intervene_on(choice)] if request.use else load_pairs(choice, job.progress)
+    records = [record for each in sets for record in pair_records(each)]
+    write_file(job.artifact, pairs_text(records, "\t"))
+    notes = [note for each in sets if each.suite != OWN for note in each.notes]
+    return PairsPreview(
+        list(map(_summarise, sets[:SHOWN_SETS])),
+        len(sets),
+        len(records),
+        [*notes, CREDIT] if any(each.suite == BLIMP for each in sets) else notes,
+        list(dict.fromkeys(note for each in sets if each.suite == OWN for note in each.notes)),
+        sets[0].preview,
+    )
+
+
+def _to_intervene_on(choice: PairChoice) -> PairSet:
+    """All from which a sweep chooses, once it knows the model."""
+    feature = choice.features[0] if choice.features else InterventionSpec.feature
+    spec = InterventionSpec(model=None, pairs=choice.pairs, feature=feature, seed=choice.seed)
+    material = read_material(spec)
+    pairs = tuple(pair for part in material.parts for pair in part.pairs)
+    if not material.feature:
+        return PairSet("pairs", "Your pairs", OWN, pairs)
+    name, skipped = f"Agreement in {feature}", dict((+material.skipped).most_common())
+    return PairSet(f"agreement-{feature}", name, "treebank", pairs, skipped)
+
+
+def _summarise(pair_set: PairSet) -> SetSummary:
+    first = list(map(_shown, pair_set.pairs[:SHOWN_PAIRS]))
+    skipped = list(pair_set.skipped.items())
+    return SetSummary(pair_set.id, pair_set.name, len(pair_set.pairs), first, skipped)
+
+
+def _shown(pair: MinimalPair) -> tuple[str, str]:
+    good, bad = (
+        text if len(text) <= SHOWN_CHARACTERS else f"{text[:SHOWN_CHARACTERS]}…"
+        for text in (pair.good, pair.bad)
+    )
+    return good, bad
