@@ -29,7 +29,8 @@ class LowRank(Standardised):
 
         def precondition(gradient: Floats) -> Floats:
             parts = product(gradient, self.directions) * (along - elsewhere)
-            return gradient * elsewhere + product(parts, self.directions.T)
+            step: Floats = gradient * elsewhere + product(parts, self.directions.T)
+            return step
 
         return precondition
 
