@@ -104,3 +104,12 @@ def test_a_page_is_not_told_of_the_access_keys_header(tmp_path):
         address = f"{site.url}/api/v1/catalogue"
         assert "X-Access-Key" in requests.get(address, timeout=30).text
         assert "Reload the page" in requests.get(address, headers=PAGE, timeout=30).text
+
+
+@pytest.mark.slow
+def test_a_model_without_its_tokenizer(owner, tmp_path):
+    from tests.probing.sources.neural import tiny
+
+    tiny.save(tmp_path, with_tokenizer=False)
+    parts = [owner.upload(part, "part") for part in tmp_path.iterdir()]
+    assert "has no tokenizer" in error_of(owner, parts[0], kind="inspect", model={"uploads": parts})
