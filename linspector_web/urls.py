@@ -13,6 +13,7 @@ urlpatterns = [
     path("compare/", views.form, {"template": "compare/page.html"}, name="compare"),
     path("runs/", views.your_runs, name="your-runs"),
     path("runs/<uuid:run_id>/", views.run, name="run"),
+    path("runs/<uuid:run_id>/cells/<int:number>/", views.cell, name="cell"),
     path("tasks/", views.task_browser, name="tasks"),
     path("manual/", views.manual_file, name="manual"),
     path("manual/<path:name>", views.manual_file, name="manual-file"),

@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from linspector_web.api import auth, catalogue, exports, runs, tus
+from linspector_web.api import auth, catalogue, exports, runs, studies, tus
 from linspector_web.security.refusals import is_from_page, not_found, refusal
 from probing_data.errors import InputError
 
@@ -23,6 +23,7 @@ api.add_router("", auth.router, tags=["owners"])
 api.add_router("", catalogue.router, tags=["catalogue"])
 api.add_router("", tus.router, tags=["uploads"])
 api.add_router("", runs.router, tags=["runs"])
+api.add_router("", studies.router, tags=["runs"])
 api.add_router("", exports.router, tags=["runs"])
 
 

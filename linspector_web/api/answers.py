@@ -48,3 +48,13 @@ class RunState(RunSummary):
     worker_alive: bool = True
     error: str = ""
     question: Question | None = Field(None, description="Of a failed run, for its owner.")
+    revision: int = Field(0, description="Of a study's result. It grows as that fills in.")
+
+
+class CellState(Schema):
+    number: int = Field(description="Its place in the report's `runs`.")
+    model: str
+    language: str
+    tasks: list[str]
+    status: Status
+    run: UUID

@@ -10,7 +10,6 @@ from ninja import Router
 from ninja.errors import HttpError
 
 from linspector_web.api.answers import refusals
-from linspector_web.models import Status
 from linspector_web.pages.exports import FORMS, PAGE
 from linspector_web.security.sharing import VisibleRun
 from probing.exports import Exportable
@@ -44,7 +43,7 @@ def get_figure(
 
 
 def _result_of(visible: VisibleRun) -> Exportable:
-    if visible.run.status != Status.DONE or not (visible.page and visible.page.exportable):
+    if not visible.run.has_result or not (visible.page and visible.page.exportable):
         raise HttpError(409, "This run has nothing to export: it is not done, or has no scores.")
     result: Exportable = visible.result()
     return result

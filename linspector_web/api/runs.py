@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -13,13 +12,14 @@ from ninja import Status as Answer
 from ninja.errors import HttpError
 
 from linspector_web.api import starting
-from linspector_web.api.answers import Question, RunState, RunSummary, refusals
+from linspector_web.api.answers import RunState, RunSummary, refusals
 from linspector_web.api.auth import OwnedRequest
-from linspector_web.models import Queue, Run, Status
+from linspector_web.api.states import state_of
+from linspector_web.models import Run
 from linspector_web.runs.catalogue import Strict, Text, any_request
 from linspector_web.security.owners import visitor_of
 from linspector_web.security.sharing import VisibleRun
-from linspector_web.worker.progress import load_progress
+from linspector_web.worker.studies.advancing import advance
 
 router = Router()
 AnyRequest: Any = any_request()
@@ -36,7 +36,7 @@ def start_run(request: OwnedRequest, body: Body[AnyRequest], key: Key = None) ->
     """Queue a run. Repeating a request with its Idempotency-Key starts no second one."""
     parameters = body.model_dump(mode="json", exclude={"kind"})
     run = starting.start(body.kind, parameters, request.auth, visitor_of(request), key)
-    return Answer(201, _state(VisibleRun(run, owned=True)))
+    return Answer(201, state_of(VisibleRun(run, owned=True)))
 
 
 @router.get("/runs", response={200: list[RunSummary], **refusals()})
@@ -48,17 +48,17 @@ def list_runs(request: OwnedRequest) -> Iterable[Run]:
 @router.get("/runs/{uuid:run_id}", auth=None, response={200: RunState, **refusals(404)})
 def get_run(request: HttpRequest, run_id: UUID) -> RunState:
     """The status and progress. With the owner's token, also the cause of a failure."""
-    return _state(VisibleRun.of(request, run_id))
+    return state_of(VisibleRun.of(request, run_id))
 
 
 @router.get(
     "/runs/{uuid:run_id}/report", auth=None, response={200: dict[str, Any], **refusals(404, 409)}
 )
 def get_report(request: HttpRequest, run_id: UUID) -> dict[str, Any]:
-    """The result of a run that is done."""
+    """The result of a run that is done. A study has one as soon as a cell has ended."""
     visible = VisibleRun.of(request, run_id)
-    if (status := visible.run.status) != Status.DONE:
-        raise HttpError(409, f"This run has no report: its status is '{status}'.")
+    if not visible.run.has_result:
+        raise HttpError(409, f"This run has no report: its status is '{visible.run.status}'.")
     return visible.report()
 
 
@@ -84,45 +84,35 @@ def get_artifact(request: OwnedRequest, run_id: UUID) -> FileResponse:
     raise HttpError(404, "This run made no file, or it was deleted after a week.")
 
 
-@router.patch("/runs/{uuid:run_id}", response={200: RunState, **refusals(404, 422)})
+@router.patch("/runs/{uuid:run_id}", response={200: RunState, **refusals(404, 409, 422)})
 def change_run(request: OwnedRequest, run_id: UUID, changes: Changes) -> RunState:
     given = {"name": changes.name or None, "shares_text": changes.shares_text}
     changed = {name: value for name, value in given.items() if value is not None}
-    Run.objects.filter(pk=run_id, owner=request.auth).update(**changed)
-    return _state(VisibleRun(_owned(request, run_id), owned=True))
+    _whole(request, run_id).change(**changed)
+    return state_of(VisibleRun(_owned(request, run_id), owned=True))
 
 
-@router.post("/runs/{uuid:run_id}/cancel", response={200: RunState, **refusals(404)})
+@router.post("/runs/{uuid:run_id}/cancel", response={200: RunState, **refusals(404, 409)})
 def cancel_run(request: OwnedRequest, run_id: UUID) -> RunState:
     """End the run and delete its uploads. A run that has ended stays as it is."""
-    _owned(request, run_id).cancel()
-    return _state(VisibleRun(_owned(request, run_id), owned=True))
+    (run := _whole(request, run_id)).cancel()
+    if run.is_study:
+        advance(run.id)
+    return state_of(VisibleRun(_owned(request, run_id), owned=True))
 
 
-@router.delete("/runs/{uuid:run_id}", response={204: None, **refusals(404)})
+@router.delete("/runs/{uuid:run_id}", response={204: None, **refusals(404, 409)})
 def delete_run(request: OwnedRequest, run_id: UUID) -> HttpResponse:
     """Delete the run and its report. Its link stops working."""
-    _owned(request, run_id).discard()
+    _whole(request, run_id).discard()
     return HttpResponse(status=204)
 
 
 def _owned(request: OwnedRequest, run_id: UUID) -> Run:
-    return get_object_or_404(Run, pk=run_id, owner=request.auth)
+    return get_object_or_404(Run.objects.defer("report"), pk=run_id, owner=request.auth)
 
 
-def _state(visible: VisibleRun) -> RunState:
-    run = visible.run
-    now: dict[str, Any] = {"done": float(run.status == Status.DONE)}
-    if run.status == Status.RUNNING:
-        progress = load_progress(run)
-        now = asdict(progress) | {"partial": visible.partial(progress.partial)}
-    elif run.status == Status.QUEUED:
-        now = {"place_in_line": run.place_in_line(), "worker_alive": Queue.is_served(run.queue)}
-    return RunState(
-        **RunSummary.from_orm(run).model_dump(),
-        url=run.get_absolute_url() if run.lasting else None,
-        owned=visible.owned,
-        error=visible.error,
-        question=Question(**visible.question) if visible.question else None,
-        **now,
-    )
+def _whole(request: OwnedRequest, run_id: UUID) -> Run:
+    if (run := _owned(request, run_id)).study_id and run.lasting:
+        raise HttpError(409, "This run is a part of a study. Do that to the study as a whole.")
+    return run

@@ -18,6 +18,7 @@ from probing_data.progress import Progress
 
 ARTIFACT = "artifact"
 BULK = "bulk.zip"
+REPORTS = "reports"  # a folder in the scratch
 DISK_FULL = "The server's disk is full. Try again later, or tell the site's operator."
 MODELS = "models"  # the queue for all that is slow or large
 _UNSTORABLE = re.compile(r"(\\\\)|\\u0000|[\ud800-\udfff]")  # a doubled backslash escapes nothing
@@ -58,7 +59,8 @@ Files: TypeAlias = Mapping[UUID, UploadedFile]
 @dataclass(frozen=True)
 class FinishedRun:
     name: str
-    report: Json
+    report: Json  # empty if it is among the request's `report_ids`
+    kind: str = "probe"
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,14 @@ class Job:
     def artifact(self) -> Path:
         """Where to write a file that the run's owner can download."""
         return self.scratch / ARTIFACT
+
+    def report_of(self, run: UUID) -> Json:
+        """Of one of the request's `report_ids`."""
+        try:
+            report: Json = json.loads((self.scratch / REPORTS / str(run)).read_bytes())
+        except FileNotFoundError:
+            raise InputError("One of the runs was deleted just now. Choose another.") from None
+        return report
 
     def file(self, upload: UUID) -> Path:
         """An upload under the name that its owner gave it, so that messages can name it."""

@@ -17,7 +17,7 @@ from django.urls import reverse
 
 from linspector_web.jobs.job import ARTIFACT, BULK, Json
 from linspector_web.models.queue import Queue
-from linspector_web.models.upload import Upload, files_of
+from linspector_web.models.upload import Upload, discard_unused, files_of
 from linspector_web.runs.catalogue import parse_request, request_types
 from linspector_web.runs.requests import RunRequest
 
@@ -43,8 +43,8 @@ class Runs(models.Manager["Run"]):
 
     def of(self, owner: str) -> models.QuerySet["Run"]:
         """An owner's latest runs, newest first."""
-        yours = self.filter(owner=owner, lasting=True)
-        return yours.defer("report").order_by("-created")[:LISTED_RUNS]
+        yours = self.filter(owner=owner, lasting=True, study=None)
+        return yours.defer("report", "plan").order_by("-created")[:LISTED_RUNS]
 
     def waiting(self, queue: str) -> models.QuerySet["Run"]:
         return self.filter(status=Status.QUEUED, queue=queue).order_by("turn", "created")
@@ -90,6 +90,8 @@ class Run(models.Model):
     parameters = models.JSONField()
     uploads = models.ManyToManyField(Upload, related_name="runs")
     sources = models.ManyToManyField("self", symmetrical=False)  # the runs whose reports it reads
+    study = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    plan = models.JSONField(default=dict)  # of a study, what its checks found; of a part, its place
     # A lasting run has a page that anyone with the link can read, and uses up its uploads.
     # The others are private steps on the way to one.
     lasting = models.BooleanField()
@@ -135,13 +137,35 @@ class Run(models.Model):
         return self.status in OPEN
 
     @property
+    def is_held(self) -> bool:
+        """It waits for other runs, and no worker has it."""
+        return self.status == Status.RUNNING and not self.heartbeat
+
+    @property
+    def is_study(self) -> bool:
+        return self.kind == "study"
+
+    @property
+    def is_cell(self) -> bool:
+        return "number" in self.plan
+
+    @property
+    def revision(self) -> int:
+        """How often a study's result has been stored."""
+        return int(self.plan.get("revision", 0))
+
+    @property
+    def has_result(self) -> bool:
+        return self.status == Status.DONE or self.revision > 0
+
+    @property
     def scratch(self) -> Path:
         return Path(settings.WORK_ROOT, str(self.lease))
 
     @property
     def store(self) -> Path:
-        """The finished work that its attempts share, and no other run sees."""
-        return Path(settings.WORK_ROOT, str(self.id))
+        """The finished work that its attempts share, and no run outside its study sees."""
+        return Path(settings.WORK_ROOT, str(self.study_id or self.id))
 
     @property
     def artifact(self) -> Path:
@@ -171,6 +195,13 @@ class Run(models.Model):
     def renew_lease(self) -> bool:
         return bool(self.unchanged().update(heartbeat=Now()))
 
+    @transaction.atomic
+    def change(self, **fields: Any) -> None:
+        """Its name, or whether it shares its text. A study's cells share theirs as it does."""
+        Run.objects.filter(pk=self.pk).update(**fields)
+        if "shares_text" in fields:
+            self.parts.update(shares_text=fields["shares_text"])
+
     def replace_title(self, title: str) -> None:
         """Unless the owner has renamed the run."""
         run_names = dict(self.sources.values_list("id", "name"))
@@ -186,6 +217,9 @@ class Run(models.Model):
                 if (made := self.scratch / name).exists():
                     self._keep_file(made, place)
 
+    def finish_as_it_is(self) -> None:
+        self._end(self.unchanged(), Status.DONE)
+
     def _keep_file(self, made: Path, place: Path) -> None:
         """The work folder may be on another disk. A full one must not cost the report too."""
         try:
@@ -197,7 +231,8 @@ class Run(models.Model):
     def fail(self, message: str, question: Json | None = None, *, is_curable: bool = True) -> None:
         """If another choice could cure it, its uploads wait for a new run, as unused ones do."""
         fields = {"error": message, "question": question}
-        self._end(self.unchanged(), Status.FAILED, keeps_uploads=is_curable, **fields)
+        keeps = is_curable and not self.study_id
+        self._end(self.unchanged(), Status.FAILED, keeps_uploads=keeps, **fields)
 
     def lose_upload(self, name: str) -> None:
         message = f"{name} was deleted before the run ended. Upload it again."
@@ -225,19 +260,23 @@ class Run(models.Model):
         self.unchanged().update(status=Status.QUEUED, attempts=self.attempts - 1, **moved)
 
     def discard(self) -> None:
-        files, row = (self.artifact, self.bulk), Run.objects.filter(pk=self.pk)
+        files, row = [self.artifact, self.bulk], Run.objects.filter(pk=self.pk)
         with transaction.atomic():
             row.select_for_update().exists()  # so that nothing new refers to it meanwhile
             self.cancel()
             self._discard_uploads()  # those that a failure has kept
+            for part in self.parts.only("id"):
+                files += [part.artifact, part.bulk]
+            self.parts.only("id").delete()
             row.delete()
             for file in files:
                 transaction.on_commit(partial(file.unlink, missing_ok=True))
 
     def remove_work(self) -> None:
         """Its links to its uploads, which would keep their content on disk, and what it derived."""
-        for folder in (self.scratch, self.store):
-            shutil.rmtree(folder, ignore_errors=True)
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        if not (self.study_id and Run.objects.open().filter(pk=self.study_id).exists()):
+            shutil.rmtree(self.store, ignore_errors=True)
 
     def _end(
         self,
@@ -250,6 +289,8 @@ class Run(models.Model):
         with transaction.atomic():
             if not rows.update(status=status, ended=Now(), visitor="", **fields):
                 return False
+            if self.is_study and status != Status.DONE:
+                self._cancel_parts()
             if keeps_uploads:
                 self.uploads.update(touched=Now())
             else:
@@ -257,13 +298,16 @@ class Run(models.Model):
             transaction.on_commit(self.remove_work)
         return True
 
+    def _cancel_parts(self) -> None:
+        """All at once, since there may be hundreds. Their workers stop them, and tidy up."""
+        ids = list(Run.objects.open().filter(study=self).values_list("id", flat=True))
+        parts = Run.objects.filter(pk__in=ids)
+        parts.filter(status__in=OPEN).update(status=Status.CANCELLED, ended=Now(), visitor="")
+        discard_unused(Upload.objects.filter(pk__in=parts.filter(lasting=True).values("uploads")))
+
     def _discard_uploads(self) -> None:
-        if not self.lasting:
-            return
-        # Of runs that share an upload and end together, the lock lets the last one see so.
-        for upload in self.uploads.select_for_update(of=["self"]).order_by("pk"):
-            if not upload.runs.filter(lasting=True, status__in=OPEN).exists():
-                upload.discard()
+        if self.lasting:
+            discard_unused(self.uploads.all())
 
 
 class Detail(models.Model):

@@ -7,6 +7,8 @@ from django.db import models, transaction
 from django.db.models.functions import Now
 
 from linspector_web.jobs.job import Content, Files, UploadedFile
+from linspector_web.runs.catalogue import parse_request
+from linspector_web.runs.requests import RunRequest, TaskChoice
 
 
 class Role(models.TextChoices):
@@ -44,16 +46,31 @@ class Upload(models.Model):
         except FileNotFoundError:
             return 0
 
+    def lacks_rows_for(self, request: RunRequest) -> str | None:
+        """What to tell the owner, if it was sifted for other tasks."""
+        if self.sifted_for and not request.can_use_sifted(
+            parse_request(TaskChoice, self.sifted_for)
+        ):
+            return f"{self.name} holds only the rows of other tasks. Send it again."
+        return None
+
     def discard(self) -> None:
         """Delete the file, and the previews and layer lists that were made from it."""
         path, row = self.path, Upload.objects.filter(pk=self.pk)
         with transaction.atomic():
             row.select_for_update().exists()  # so that no run starts with it meanwhile
-            runs = list(self.runs.defer("report"))
+            runs = list(self.runs.exclude(lasting=True, ended__isnull=False).defer("report"))
             row.delete()
             for run in runs:
                 run.lose_upload(self.name) if run.lasting else run.discard()
             transaction.on_commit(lambda: path.unlink(missing_ok=True))
+
+
+def discard_unused(uploads: models.QuerySet[Upload]) -> None:
+    """Of runs that share an upload and end together, the lock lets the last one see so."""
+    for upload in uploads.select_for_update(of=["self"]).order_by("pk"):
+        if not upload.runs.filter(lasting=True, ended=None).exists():
+            upload.discard()
 
 
 def files_of(uploads: Iterable[Upload]) -> Files:

@@ -3,11 +3,11 @@ from uuid import UUID
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from linspector_web.models import Run, Status
+from linspector_web.models import Run
 from linspector_web.pages import browser, manual
 from linspector_web.pages.exports import FORMS
 from linspector_web.security.owners import owner_of, remember_owner
@@ -30,7 +30,7 @@ def run(request: HttpRequest, run_id: UUID) -> HttpResponse:
     if not (page := visible.page):
         raise Http404
     context = {"run": run, "owned": visible.owned, "error": visible.error}
-    if run.status == Status.DONE:
+    if run.has_result:
         context |= page.context(result := visible.result())
         if page.exportable:
             context |= {
@@ -43,6 +43,13 @@ def run(request: HttpRequest, run_id: UUID) -> HttpResponse:
         response = render(request, "progress.html" if run.is_open else "ended.html", context)
     response["X-Robots-Tag"] = "noindex"
     return response
+
+
+@require_safe
+@never_cache
+def cell(request: HttpRequest, run_id: UUID, number: int) -> HttpResponse:
+    """A cell keeps this address when it runs again."""
+    return redirect(get_object_or_404(Run.objects.only("id"), study=run_id, plan__number=number))
 
 
 @require_safe

@@ -32,8 +32,9 @@ class Strict(BaseModel):
 
 @cache
 def request_types() -> dict[str, type[RunRequest]]:
-    """By kind."""
-    kinds = [each.name for each in pkgutil.iter_modules(runs.__path__) if each.ispkg]
+    """By kind. That of a package inside another is as in study.plan."""
+    found = pkgutil.walk_packages(runs.__path__, prefix := f"{runs.__name__}.")
+    kinds = [each.name.removeprefix(prefix) for each in found if each.ispkg]
     return {kind: import_module(f"{runs.__name__}.{kind}").REQUEST for kind in kinds}
 
 
@@ -54,7 +55,7 @@ def parse_request(request_type: type[Request], parameters: Json) -> Request:
 
 def any_request() -> Any:
     """The schema of a request of any kind."""
-    schemas = [schema_of(request_type, kind) for kind, request_type in request_types().items()]
+    schemas = [schema_of(it, kind) for kind, it in request_types().items() if not it.internal]
     return Annotated[reduce(operator.or_, schemas), Field(discriminator="kind")]
 
 

@@ -36,12 +36,18 @@ Correlation = Annotated[float, About(ge=-1, le=1)]
 class RunRequest:
     lasting: ClassVar[bool] = False  # it has a page, and uses up its uploads
     artifact: ClassVar[str] = ""  # the name of its file, where the report gives none
+    waits: ClassVar[bool] = False  # for other runs, so no worker takes it yet
+    internal: ClassVar[bool] = False  # only the site itself starts it
 
     def upload_ids(self) -> list[UUID]:
         return []
 
     def run_ids(self) -> list[UUID]:
         """The finished runs whose reports the job is given."""
+        return []
+
+    def report_ids(self) -> list[UUID]:
+        """The runs whose reports the job reads one by one, since there may be hundreds."""
         return []
 
     def check(self) -> None:
@@ -96,6 +102,9 @@ class OnModel(RunRequest):
 
     def check(self) -> None:
         super().check()
+        self.check_model()
+
+    def check_model(self) -> None:
         if bool(self.model.uploads) + bool(self.model.hub) + self.model.example != 1:
             raise InputError("model: give exactly one of uploads, hub and example.")
         if self.model.hub and not allows_hub(self.model.hub):

@@ -6,6 +6,7 @@ from collections import Counter
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import Q
 from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 from ninja.errors import HttpError
@@ -53,7 +54,10 @@ def _held(upload: Upload, visitor: str) -> int:
 
 
 def check_new_run(visitor: str) -> None:
-    if Run.objects.open().filter(visitor=visitor).count() >= settings.RUNS_PER_VISITOR:
+    alone = Q(study=None) | Q(
+        lasting=False, study__ended__isnull=False
+    )  # an open study counts once
+    if Run.objects.open().filter(alone, visitor=visitor).count() >= settings.RUNS_PER_VISITOR:
         raise HttpError(
             429,
             f"You have {settings.RUNS_PER_VISITOR} unfinished runs, which is this server's limit. "

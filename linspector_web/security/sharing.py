@@ -33,7 +33,7 @@ class VisibleRun:
     def of(cls, request: HttpRequest, run_id: UUID) -> "VisibleRun":
         run = Run.objects.defer("report").filter(pk=run_id).first()
         owned = run is not None and run.owner == owner_of(request)
-        if run is None or not (owned or run.lasting):
+        if run is None or not (owned or run.lasting) or run.kind == "study.transfer":
             raise Http404
         return cls(run, owned, is_from_page(request))
 

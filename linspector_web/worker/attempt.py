@@ -5,13 +5,18 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import TypeVar
+from uuid import UUID
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
-from linspector_web.jobs.job import MODELS, FinishedRun, Order
+from linspector_web.jobs.job import MODELS, REPORTS, FinishedRun, Order
 from linspector_web.models import Run, Status, files_of
 from linspector_web.models.outage import is_outage
 from linspector_web.runs.catalogue import job_of
@@ -19,7 +24,10 @@ from linspector_web.worker import child, dispatch, outcomes
 from linspector_web.worker.budget import Budget
 from linspector_web.worker.progress import RunProgress, forget_progress, store_progress
 from linspector_web.worker.slots import Slot
+from linspector_web.worker.studies import recording
+from linspector_web.worker.studies.advancing import advance
 from probing_data.errors import InputError
+from probing_data.home import servers_fault
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -54,6 +62,10 @@ def _attempt(run: Run, slot: Slot) -> outcomes.Outcome:
         order = insist(lambda: _order(run))
     except InputError as error:  # an earlier version took it, or an upload was deleted
         return outcomes.Refused(str(error))
+    except OSError as error:
+        if not (fault := servers_fault(error, settings.HOME)):
+            raise
+        return outcomes.Refused(fault)
     return child.supervise(order, _Watch(run), settings.JOB_SECONDS, _budget, slot)
 
 
@@ -61,8 +73,20 @@ def _order(run: Run) -> Order:
     request, files = run.request, files_of(run.uploads.all())
     if not files.keys() >= set(request.upload_ids()):
         raise InputError("An upload was deleted before the run started. Upload it again.")
-    sources = {each.id: FinishedRun(each.name, each.report or {}) for each in run.sources.all()}
+    _write_reports(on_disk := set(request.report_ids()), run.scratch / REPORTS)
+    sources = {
+        each.id: FinishedRun(each.name, {} if each.id in on_disk else each.report or {}, each.kind)
+        for each in run.sources.defer("report")
+    }
     return Order(job_of(run.kind), request, run.scratch, files, sources, run.store, run.queue)
+
+
+def _write_reports(runs: set[UUID], folder: Path) -> None:
+    """As text, one by one, so that the worker neither parses nor holds hundreds."""
+    for run in runs:
+        folder.mkdir(parents=True, exist_ok=True)
+        for text in Run.objects.filter(pk=run).values_list(Cast("report", TextField()), flat=True):
+            (folder / str(run)).write_text(text, encoding="utf-8")
 
 
 class _Watch:
@@ -103,13 +127,17 @@ def conclude(run: Run, outcome: outcomes.Outcome) -> None:
             run.remove_work()
         case (Status.QUEUED, run.lease, queue):
             dispatch.send_tasks({queue: 1})
+    if run.study_id:
+        insist(partial(advance, run.study_id))
 
 
 def _record(run: Run, outcome: outcomes.Outcome) -> None:
     forget_progress(run)
     match outcome:
+        case outcomes.Finished(result) if run.kind in recording.KEEPERS:
+            recording.record(run, result)
         case outcomes.Finished(result, details, title):
-            if title:
+            if title and not run.study_id:
                 run.replace_title(title)
             run.finish(result, details)
         case outcomes.Refused(message, question, is_curable):

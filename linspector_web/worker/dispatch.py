@@ -7,7 +7,7 @@ a sweep sends those that are missing.
 
 import logging
 import uuid
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -17,10 +17,11 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 
 from linspector_web.celery import BROKER_ERRORS, RUN, app
 from linspector_web.jobs.job import Json
-from linspector_web.models import MAX_NAME, Run, Upload, files_of
+from linspector_web.models import MAX_NAME, Run, Status, Upload, files_of
 from linspector_web.runs.catalogue import parse_request, request_types
 from linspector_web.runs.requests import RunRequest
 
@@ -33,6 +34,7 @@ class NewRun:
     parameters: Json
     name: str = ""  # by default, the request's title
     key: str = field(default_factory=lambda: uuid.uuid4().hex)  # no two of an owner's share one
+    plan: Json = field(default_factory=dict)  # its place in its study
 
     @cached_property
     def request(self) -> RunRequest:
@@ -40,7 +42,9 @@ class NewRun:
 
 
 @transaction.atomic
-def queue_runs(new: Sequence[NewRun], owner: str, visitor: str) -> list[Run]:
+def queue_runs(
+    new: Sequence[NewRun], owner: str, visitor: str, study: Run | None = None
+) -> list[Run]:
     """Queue any number of runs with a few queries. They take their turns in the given order.
 
     The caller has checked the requests, their uploads and the visitor's limits. The runs may share
@@ -65,20 +69,44 @@ def queue_runs(new: Sequence[NewRun], owner: str, visitor: str) -> list[Run]:
             owner=owner,
             visitor=visitor,
             key=each.key,
+            status=Status.RUNNING if request.waits else Status.QUEUED,
+            study=study,
+            plan=each.plan,
+            shares_text=bool(study and study.shares_text),
         )
         runs.append(run)
         uses += [Run.uploads.through(run_id=run.id, upload_id=upload) for upload in own_files]
         reads += [Run.sources.through(from_run_id=run.id, to_run_id=other) for other in own_names]
 
-    tasks = Counter(run.queue for run in runs)
-    turns = {queue: count(Run.objects.next_turn(queue, owner, visitor)) for queue in sorted(tasks)}
+    queues = sorted({run.queue for run in runs})
+    turns = {queue: count(Run.objects.next_turn(queue, owner, visitor)) for queue in queues}
     for run in runs:
         run.turn = next(turns[run.queue])
     Run.objects.bulk_create(runs)
     Run.uploads.through.objects.bulk_create(uses)
     Run.sources.through.objects.bulk_create(reads)
+    for queue in queues:
+        _deal_turns(queue, visitor)
+    tasks = Counter(run.queue for run in runs if not run.is_held)
     transaction.on_commit(lambda: send_tasks(tasks))
     return runs
+
+
+def _deal_turns(queue: str, visitor: str) -> None:
+    """A visitor's turns go to each of their studies and to their single runs in rotation."""
+    waiting = Q(status=Status.QUEUED) | Q(status=Status.RUNNING, heartbeat=None)
+    theirs = Run.objects.filter(waiting, queue=queue, visitor=visitor).exclude(kind="study")
+    runs = list(theirs.order_by("turn", "created").only("id", "study_id", "turn"))
+    places: defaultdict[object, Iterator[int]] = defaultdict(count)
+    dealt = sorted(runs, key=lambda run: next(places[run.study_id]))
+    moved = [Run(id=run.id, turn=at.turn) for run, at in zip(dealt, runs, strict=True) if run != at]
+    Run.objects.bulk_update(moved, ["turn"], batch_size=200)
+
+
+def release(held: Run, parameters: Json) -> None:
+    """It has kept its turn."""
+    if held.unchanged().update(status=Status.QUEUED, parameters=parameters):
+        transaction.on_commit(lambda: send_tasks({held.queue: 1}))
 
 
 def send_tasks(tasks: Mapping[str, int]) -> None:

@@ -31,7 +31,7 @@ def tidy() -> None:
     Worker.objects.filter(seen__lt=Now() - DAY).delete()
 
     _remove_unclaimed(settings.UPLOAD_ROOT, lambda: (each.path for each in Upload.objects.all()))
-    unfinished = Run.objects.open().only("id", "lease")
+    unfinished = Run.objects.open().only("id", "lease", "study_id")
     _remove_unclaimed(
         settings.WORK_ROOT,
         lambda: (path for run in unfinished for path in (run.scratch, run.store)),

@@ -7,6 +7,7 @@ from typing import Any
 from linspector_web.celery import BROKER_ERRORS, RUN, SWEEP, app
 from linspector_web.models import Queue, Run, Worker
 from linspector_web.worker import attempt, dispatch, housekeeping, slots
+from linspector_web.worker.studies.advancing import advance_all
 
 
 @app.task(name=RUN, bind=True)
@@ -29,4 +30,5 @@ def sweep() -> None:
     Worker.report_alive()
     Queue.report_served(slots.taken_from)
     housekeeping.tidy()
+    advance_all()
     dispatch.send_missing_tasks()

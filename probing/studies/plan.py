@@ -1,5 +1,6 @@
 """From a study's spec to its runs, checked before any model is loaded."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,7 +15,7 @@ from probing.spec import RunSpec
 from probing.store import key_of, open_store
 from probing.studies.checks.languages import choose_languages
 from probing.studies.checks.names import by_name
-from probing.studies.checks.offers import choose_offers
+from probing.studies.checks.offers import OwnTasks, choose_offers, own_tasks_in
 from probing.studies.checks.problems import Problems
 from probing.studies.paths import varies_by_language
 from probing.studies.run_result import RunResult
@@ -70,16 +71,22 @@ class StudyPlan:
 
 
 def plan_study(
-    spec: StudySpec, progress: Progress = silent, *, open_models: bool = True
+    spec: StudySpec,
+    progress: Progress = silent,
+    *,
+    open_models: bool = True,
+    own_tasks: OwnTasks = own_tasks_in,
+    check_models: Callable[[list[str], Problems], None] | None = None,
 ) -> StudyPlan:
     """One `InputError` names all that is wrong. No weights are downloaded or loaded.
 
     Without `open_models` no model is looked at, so each may be any stand-in with a name.
+    The site, whose files are uploads, lists `own_tasks` and does `check_models` in its own way.
     """
     problems = Problems()
     models = by_name(spec.models, problems)
     languages = choose_languages(spec, problems)
-    offers = choose_offers(spec, languages, problems, portion(progress, 0, 0.5))
+    offers = choose_offers(spec, languages, problems, portion(progress, 0, 0.5), own_tasks)
     runs = []
     for name, model in models.items():
         for language, offer in offers.items():
@@ -87,9 +94,11 @@ def plan_study(
                 run = spec.run_spec(model, language.code, offer.own.values(), offer.of_suite)
                 renamed = {old: new for new, old in offer.own.items() if old != new}
                 runs.append(PlannedRun(name, language.code, tuple(offer.all), run, renamed))
-    if open_models:
-        idle = {each for each, offer in offers.items() if runs and not offer.all}
-        codes = [each.code for each in languages if each not in idle]
+    idle = {each for each, offer in offers.items() if runs and not offer.all}
+    codes = [each.code for each in languages if each not in idle]
+    if check_models:
+        check_models(codes, problems)
+    elif open_models:
         _check_models(spec, models, codes, problems, portion(progress, 0.5, 1))
     if spec.transfer and len(languages) == 1 and not problems:
         problems.append("Transfer needs two languages or more. Add one, or leave it out.")
@@ -115,10 +124,10 @@ def _check_models(
         progress(f"Checking the models: {name}", number / len(models))
         for code in codes if varies_by_language(model) else codes[:1] or [""]:
             with problems.noting(name), ExitStack() as cleanup:
-                _check_model(spec.run_spec(model, code), cleanup)
+                check_model(spec.run_spec(model, code), cleanup)
 
 
-def _check_model(run: RunSpec | PairsSpec, cleanup: ExitStack) -> None:
+def check_model(run: RunSpec | PairsSpec, cleanup: ExitStack) -> None:
     opening = run if isinstance(run, RunSpec) else run.for_opening(run.language)
     store = open_store(run.cache)
     source = open_sources(opening, store, cleanup)[0][FINAL]

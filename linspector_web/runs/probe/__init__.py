@@ -21,14 +21,14 @@ class ProbeRequest(RunSpec, OnModel, TaskChoice):
         """`changes` must give the model and the checkpoints, which are only uploads' ids here."""
         return RunSpec.from_options(self, **changes)
 
-    def check(self) -> None:
+    def check_model(self) -> None:
         if self.chat_template and (self.model.uploads or self.checkpoints):
             raise InputError(
                 "A chat template is a program, and this site runs nothing that was uploaded. "
                 "Give the model by its Hub name, or use the command on your own machine.",
                 option="chat_template",
             )
-        super().check()
+        super().check_model()
 
     def queue(self, files: Files) -> str:
         """The job looks again when it has read the tasks, and moves on if they are too large."""

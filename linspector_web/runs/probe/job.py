@@ -9,13 +9,14 @@ from linspector_web.jobs.job import MODELS, Job, TooSlowError
 from linspector_web.runs.model_files import checkpoints_of, model_of
 from linspector_web.runs.probe import ProbeRequest
 from linspector_web.runs.probe.command import owners_command
-from linspector_web.runs.tasks.job import own_tasks_of
+from linspector_web.runs.tasks.job import OwnTasks, own_tasks_of
 from probing.pipeline.checkpoints import UNUSED
 from probing.pipeline.plan import Plan, plan_run
 from probing.pipeline.run import PLANNING, carry_out
 from probing.probes.trainer import cost
 from probing.report import Report
 from probing.schema import Score
+from probing.spec import RunSpec
 from probing_data.progress import portion
 from probing_data.tables import Columns
 
@@ -28,12 +29,7 @@ def run(request: ProbeRequest, job: Job) -> Report:
         job.partial({name: getattr(score, name) for name in names})
 
     own = own_tasks_of(request, job)
-    spec = request.spec(
-        model=model_of(request, job, request),
-        checkpoints=checkpoints_of(request, job),
-        task_dirs=own.paths,
-        **{each.name: getattr(own.columns, each.name) for each in Columns.options()},
-    )
+    spec = spec_of(request, job, own)
     with ExitStack() as cleanup:
         plan = plan_run(spec, cleanup, portion(job.progress, 0, PLANNING))
         if job.queue != MODELS and _fitting_seconds(plan) > QUICK_SECONDS:
@@ -55,6 +51,15 @@ def run(request: ProbeRequest, job: Job) -> Report:
     if request.model.uploads:
         job.rename(report.model.name)
     return replace(report, command=owners_command(request, job, report))
+
+
+def spec_of(request: ProbeRequest, job: Job, own: OwnTasks) -> RunSpec:
+    return request.spec(
+        model=model_of(request, job, request),
+        checkpoints=checkpoints_of(request, job),
+        task_dirs=own.paths,
+        **{each.name: getattr(own.columns, each.name) for each in Columns.options()},
+    )
 
 
 def _fitting_seconds(plan: Plan) -> float:

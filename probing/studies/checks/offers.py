@@ -1,6 +1,7 @@
 """Which tasks each language of a study has, of those that were asked for."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from probing_data.progress import Progress
 from probing_data.selection import choose_tasks, spellings
 from probing_data.suites import find_suite
 
+OwnTasks = Callable[[StudySpec, str], dict[str, str]]  # from a language's code to `Offer.own`
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -29,14 +32,18 @@ class Offer:
 
 
 def choose_offers(
-    spec: StudySpec, languages: list[Language], problems: Problems, progress: Progress
+    spec: StudySpec,
+    languages: list[Language],
+    problems: Problems,
+    progress: Progress,
+    own_tasks: OwnTasks,
 ) -> dict[Language, Offer]:
     """All own tasks run unless some are named. Beside them, a suite's run only if named."""
     offers, typed = {}, _with_phenomena_spelled_out(spec)
     for number, language in enumerate(languages):
         progress(f"Checking the tasks: {language.name}", number / len(languages))
         with problems.noting(language.name if any(map(varies_by_language, spec.own_files)) else ""):
-            offers[language] = Offer(_own(spec, language.code), _of_suite(spec, language))
+            offers[language] = Offer(own_tasks(spec, language.code), _of_suite(spec, language))
     known = spellings({task for offer in offers.values() for task in offer.all})
     if offers and len(offers) == len(languages):
         ids = in_task_order(set(known.values()))
@@ -78,7 +85,7 @@ def _of_suite(spec: StudySpec, language: Language) -> list[str]:
     return choose_tasks(suite, language, None)
 
 
-def _own(spec: StudySpec, code: str) -> dict[str, str]:
+def own_tasks_in(spec: StudySpec, code: str) -> dict[str, str]:
     shared = spec.shared
     if not (paths := [Path(in_language(each, code)).expanduser() for each in spec.own_files]):
         return {}
@@ -92,10 +99,13 @@ def _own(spec: StudySpec, code: str) -> dict[str, str]:
         ids = [task.id for task in tasks]
     # A task is named by its file, but case_de.tsv and case_fi.tsv are one task of the study.
     if any(LANGUAGE in Path(each).name for each in spec.own_files):
-        common = {_without_code(task, code): task for task in ids}
-        if len(common) == len(ids):
-            return common
+        return ids_without_code(ids, code)
     return {task: task for task in ids}
+
+
+def ids_without_code(ids: list[str], code: str) -> dict[str, str]:
+    common = {_without_code(task, code): task for task in ids}
+    return common if len(common) == len(ids) else {task: task for task in ids}
 
 
 def _without_code(task: str, code: str) -> str:
