@@ -1,6 +1,5 @@
 """Starting a study, and adding to it. Both begin with a check, which says what is to run."""
 
-
 from django.conf import settings
 from django.db import transaction
 
