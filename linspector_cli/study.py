@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 COLUMNS_LAST = sorted(StudySpec.all_options(), key=Columns.options().__contains__)
 LISTS = ("--model", "--language", "-l", "--tasks", "--task-dir", "--pairs", "--layers")
-FOLDER_FORMS = {name: form for name, form in FORMS.items() if name != "html"}
 
 
 @takes_several(*LISTS, but=".toml")
@@ -67,7 +66,7 @@ def study(
     with progress_bar() as progress:
         result = run_study(plan, progress, finished)
         if folder:
-            folder.finish(result, FOLDER_FORMS, progress)
+            folder.finish(result, FORMS, progress)
     with exports.saving(result):
         print_notices(result.notices)
         if not exports.use_stdout:

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import path
 
 from linspector_web.api import api
-from linspector_web.pages import health, views
+from linspector_web.pages import health, studies, views
 from linspector_web.security import access, refusals
 
 urlpatterns = [
@@ -11,6 +11,9 @@ urlpatterns = [
     path("pairs/", views.form, {"template": "pairs/page.html"}, name="pairs"),
     path("intervene/", views.form, {"template": "intervene/page.html"}, name="intervene"),
     path("compare/", views.form, {"template": "compare/page.html"}, name="compare"),
+    path("study/", views.form, {"template": "study/form.html"}, name="study"),
+    path("study/gather/", studies.gather, name="study-gather"),
+    path("study/<uuid:run_id>/add/", studies.add, name="study-add"),
     path("runs/", views.your_runs, name="your-runs"),
     path("runs/<uuid:run_id>/", views.run, name="run"),
     path("runs/<uuid:run_id>/cells/<int:number>/", views.cell, name="cell"),

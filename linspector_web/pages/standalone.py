@@ -20,6 +20,7 @@ STYLES = (
     "vendor/highcharts.css",
     "css/site.css",
     "css/results.css",
+    "css/study.css",
     "css/manual.css",
 )
 SCRIPTS = ("js/theme.js", "vendor/highcharts.js")

@@ -18,6 +18,7 @@ from probing.studies.exports.methods import study_methods
 from probing.studies.exports.records import records_of
 from probing.studies.exports.summary import summarise
 from probing.studies.schema import StudyRecord
+from probing.studies.wording import study_title
 from probing_data.errors import InputError
 
 
@@ -68,6 +69,10 @@ class Study(StudyRecord, Exportable):
 
         parts = (f" {encode(name)}: {lines(part)}" for name, part in self.to_dict().items())
         return "{\n" + ",\n".join(parts) + "\n}\n"
+
+    @property
+    def title(self) -> str:
+        return study_title(len(self.models), len(self.languages))
 
     def to_latex(self) -> str:
         return latex.paper_table(grid.paper_grid(self))

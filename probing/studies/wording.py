@@ -16,6 +16,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def study_title(models: int, languages: int) -> str:
+    return f"{counted(models, 'model')} in {counted(languages, 'language')}"
+
+
 def some_of(names: Sequence[str]) -> str:
     """A list that counts what it does not name."""
     if len(names) <= MOST_NAMED + 1:

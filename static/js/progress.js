@@ -5,10 +5,13 @@ import { byId, onPress } from "./dom.js";
 
 const { id, kind } = byId("run").dataset;
 let shown = 0;
+let isLeaving = false;
 
 async function show(step, run) {
+  if (isLeaving) return;
   byId("step").textContent = step;
   if (run?.status !== "running") return;
+  if ((isLeaving = run.revision > 0)) return location.reload(); // a study has its page before it has ended
   byId("bar").value = run.done;
   if (run.partial.length === shown || !run.partial.length || !chartsReady()) return;
   shown = run.partial.length;

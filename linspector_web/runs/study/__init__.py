@@ -19,7 +19,6 @@ from linspector_web.runs.requests import About, Names, OnOwnTasks, TaskChoice
 from linspector_web.runs.study.inputs import Addition, StudyModel
 from probing.spec import RunSpec
 from probing.studies.paths import in_language
-from probing.studies.wording import counted
 from probing_data.errors import InputError
 from probing_data.options import option
 
@@ -80,10 +79,6 @@ def check_size(runs: int) -> None:
             f"The study would have {runs:,} runs, one for each model and language, and this site's "
             f"limit is {MAX_RUNS:,}. Divide it, or use the command on your own machine."
         )
-
-
-def study_title(models: int, languages: int) -> str:
-    return f"{counted(models, 'model')} in {counted(languages, 'language')}"
 
 
 def parameters_of(request: Any) -> Json:

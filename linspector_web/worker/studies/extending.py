@@ -7,9 +7,9 @@ from linspector_web.jobs.job import Json
 from linspector_web.models import MAX_NAME, Detail, Run, Status, Upload
 from linspector_web.models.upload import discard_unused
 from linspector_web.runs.page import page_of
-from linspector_web.runs.study import study_title
 from linspector_web.worker.dispatch import NewRun, queue_runs
 from linspector_web.worker.studies.parts import CHECK, GATHER, TRANSFER, Parts, error_of
+from probing.studies.wording import study_title
 from probing_data.catalogue import any_language
 from probing_data.errors import InputError
 

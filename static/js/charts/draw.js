@@ -58,6 +58,12 @@ export function draw(node, options) {
   });
 }
 
+/** Frees the charts that have been taken out of the page. */
+export function dropRemovedCharts() {
+  for (const [node, { chart }] of drawn)
+    if (!node.isConnected && drawn.delete(node)) chart.destroy();
+}
+
 /** Makes room for the caption. Highcharts would cut the ends of long names, where they differ. */
 function fitted(options, width) {
   const letters = Math.floor((width - 60) / 7.5);

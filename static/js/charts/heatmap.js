@@ -4,13 +4,13 @@ import { axisNames, fixed } from "./labels.js";
 
 /** @typedef {(number | null | undefined)[][]} Cells by row and column */
 
-const STOPS = [
+export const STOPS = [
   [0, "#f7fbf0"],
   [0.35, "#a8ddc0"],
   [0.7, "#3aa0a8"],
   [1, "#08404f"],
 ];
-const LEAST_SPAN = 0.05; // a narrower scale would paint noise as a pattern
+export const LEAST_SPAN = 0.05; // a narrower scale would paint noise as a pattern
 
 /**
  * Each cell minus the highest of its column, for columns that lie too far apart for one scale.

@@ -58,6 +58,11 @@ export const draft = {
     store();
   },
 
+  clear() {
+    for (const key of Object.keys(values)) delete values[key];
+    store();
+  },
+
   /** @param {string} run The id of the run that it has started. */
   copyFor(run) {
     const others = draftsOfRuns().filter((each) => each.run !== run);

@@ -29,8 +29,10 @@ export class RunForm {
    * @param {() => Step[]} parts.steps Those that the run needs now, in the page's order.
    * @param {() => object} parts.request The run's, once no step misses anything.
    * @param {() => void} [parts.onRefresh] Shows and hides what depends on the choices.
+   * @param {(request: object) => Promise<{id: string, url: string}>} [parts.send] Starts the run.
    */
-  constructor({ steps, request, onRefresh = () => {} }) {
+  constructor({ steps, request, onRefresh = () => {}, send = startRun }) {
+    this.send = send;
     this.steps = steps;
     this.request = request;
     this.onRefresh = onRefresh;
@@ -79,7 +81,7 @@ export class RunForm {
     this.#edited();
     try {
       const request = this.request();
-      const { id, url } = await startRun(request);
+      const { id, url } = await this.send(request);
       const ids = this.steps().flatMap((step) => step.zones?.flatMap((zone) => zone.ids) ?? []);
       draft.set("run", {
         id,

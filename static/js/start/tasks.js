@@ -9,6 +9,13 @@ import { showProblem } from "../form/problems.js";
 import { taskCard } from "../task-card.js";
 import { choice, ticked } from "./choice.js";
 
+export const ownTaskFiles = (onSettled) =>
+  new DropZone(byId("own-files"), {
+    role: () => "data",
+    recurs: (name) => /^(train(ing)?|dev(elopment)?|val(id(ation)?)?|test(ing)?)\./i.test(name),
+    onSettled,
+  });
+
 export class TasksStep {
   #reading = new LatestRun(byId("own-status"));
   #offered = "";
@@ -16,11 +23,7 @@ export class TasksStep {
 
   constructor(catalogue, fields, onChange) {
     Object.assign(this, { catalogue, fields, onChange });
-    this.files = new DropZone(byId("own-files"), {
-      role: () => "data",
-      recurs: (name) => /^(train(ing)?|dev(elopment)?|val(id(ation)?)?|test(ing)?)\./i.test(name),
-      onSettled: () => this.preview(),
-    });
+    this.files = ownTaskFiles(() => this.preview());
     this.zones = [this.files];
     this.columns = new ColumnChooser(
       byId("own-columns"),

@@ -1,11 +1,14 @@
 """Reports whose outcomes a test chooses, with no model behind them."""
 
+from itertools import product
+
 import numpy as np
 
 from probing import Report, Score
 from probing.metrics import metrics
 from probing.schema import FINAL, CheckpointRecord, ModelRecord, TaskRecord
-from probing.studies.gather import gather
+from probing.studies.gather import RunResult, gather
+from probing.studies.schema import Skipped, Transfer
 from probing_data import SUITES, InputType, LabelType
 from probing_data.catalogue import any_language, task_kinds
 
@@ -58,3 +61,23 @@ def large_reports(models=20, languages=28, tasks=16, layers=13):
 
 def large_study(**sizes):
     return gather(large_reports(**sizes))
+
+
+def uneven_study(models=("large", "small", "vectors")):
+    """With a run that failed, one that is pending, a skipped task, and transfer."""
+    tasks = {"de": ("case", "tense"), "fi": ("case", "tense"), "es": ("tense",), "ru": ("case",)}
+    results, transfer = [], []
+    for model, layers, count in zip(models, (13, 5, 1), (900, 897, 700), strict=True):
+        for step, (language, own) in enumerate(tasks.items()):
+            outcomes = {task: right(count - 30 * step - 20 * len(task)) for task in own}
+            report = report_of(model, language, outcomes, layers=layers)
+            results.append(RunResult(model, language, own, report))
+        for train, test in product(("de", "fi"), repeat=2):
+            value, is_one_model = 0.8 if train == test else 0.35, layers > 1 or train == test
+            about = model, "case", "hidden.0", train, test, "accuracy"
+            interval = value - 0.03, value + 0.03
+            transfer.append(Transfer(*about, value, interval, 0.4, 900, 3, is_one_model))
+    results[7] = RunResult(models[1], "ru", ("case",), error="It ran out of memory.")
+    results[10] = RunResult(models[2], "es", ("tense",))
+    skipped = Skipped("es", "case"), Skipped("ru", "tense")
+    return gather(results, skipped=skipped, transfer=transfer)

@@ -1,0 +1,127 @@
+"""Starting a study in the browser, watching it fill in, and adding to it."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from probing_data.example import EXAMPLE_VECTORS
+from tests.accessibility import serious_findings, tab_to, unfold
+from tests.browser import fits_a_phone, visit
+from tests.linspector_web.test_choices import request_of
+from tests.samples import write_task, write_vectors
+
+STUDY = re.compile(r"/runs/[-0-9a-f]+/$")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def reason(page):
+    return expect(page.locator("#start-reason"))
+
+
+def wait_for_the_end(page):
+    expect(page.locator("#study:not([data-open])")).to_be_visible()
+
+
+def test_the_form_says_what_is_missing_and_what_will_run_and_keeps_it(page):
+    page.goto("/study/")
+    reason(page).to_have_text("Tick at least one language.")
+    tab_to(page, "[name=suite]:checked")
+    page.check("[name=suite][value=bundled]")
+    for code in ("de", "en"):
+        tab_to(page, f"[name=languages][value={code}]").press("Space")
+    reason(page).to_have_text("Give at least one model.")
+    tab_to(page, "#uploaded > summary").press("Enter")
+    page.set_input_files("#model-1-model-files input", EXAMPLE_VECTORS)
+    tab_to(page, "[name=model-1-name]").type("<b>Mine</b>")
+    tab_to(page, "[name=transfer]").press("Space")
+    page.uncheck("[name=tasks][value=tense]")
+    expect(page.locator("#plan")).to_contain_text("1 model (<b>Mine</b>), 2 languages")
+    expect(page.locator("#plan")).to_contain_text("Skipped: there is no task case for en.")
+    before = request_of(page, "study")
+    assert (before["languages"], before["transfer"]) == (["en", "de"], True)
+    assert "case" in before["tasks"]
+    assert "tense" not in before["tasks"]
+
+    page.reload()
+    assert request_of(page, "study") == before
+    expect(page.locator("[name=model-1-name]")).to_be_visible()
+    unfold(page)
+    assert not serious_findings(page)
+    assert fits_a_phone(page)
+
+
+def test_hub_names_are_read_as_people_paste_them(page):
+    page.goto("/study/")
+    read = """async (text) => (await import(new URL("hub-list.js",
+        document.querySelector("script[type=module]").src))).hubModels(text)"""
+    for text in ("a/b\r\n\nc/d", "a/b, c/d,", "a/b c/d", "['a/b', \"c/d\"]", "- `a/b`\n2. c/d"):
+        assert [each["hub"] for each in page.evaluate(read, text)] == ["a/b", "c/d"]
+    assert page.evaluate(read, "Our best = a/b\nhttps://huggingface.co/c/d?library=x") == [
+        {"name": "Our best", "hub": "a/b"},
+        {"name": "", "hub": "https://huggingface.co/c/d?library=x"},
+    ]
+
+
+@pytest.mark.slow
+def test_a_study_is_checked_fills_in_and_gets_another_model(
+    browser, page, site, tmp_path
+):
+    tasks = [write_task(tmp_path / f"colour_{code}.tsv") for code in ("de", "fi")]
+    family = [write_vectors(tmp_path / f"toy.{code}.vec") for code in ("de", "fi")]
+    page.goto("/study/")
+    page.fill("[name=other_languages]", "German, fi")
+    page.click("#no-tasks")
+    unfold(page)
+    page.set_input_files("#own-files input", tasks)
+    page.set_input_files("#family-files input", family[0])
+    page.fill("[name=family_name]", "toy")
+    page.fill("[name=layers]", "hidden.7")
+    expect(page.locator("#plan-problem")).to_contain_text("There is no file for Finnish")
+    expect(page.locator("#plan-problem")).to_contain_text("hidden.7")
+    reason(page).to_have_text("Correct what is listed above.")
+    page.fill("[name=layers]", "")
+    page.set_input_files("#family-files input", family[1])
+    expect(page.locator("#plan")).to_contain_text("2 cells: 1 model (toy)")
+    tab_to(page, "#start").press("Enter")
+    page.wait_for_url(STUDY)
+    wait_for_the_end(page)
+    address = page.url
+    expect(page.locator("#scores-0 a")).to_have_count(2)
+
+    tab_to(page, page.get_by_role("link", name="Add a model")).press("Enter")
+    reason(page).to_have_text("Give a model, or tick a language.")
+    unfold(page)
+    page.set_input_files("#model-1-model-files input", write_vectors(tmp_path / "weak.vec", signal=0))
+    reason(page).to_have_text("Add the files of your own tasks.")
+    page.set_input_files("#own-files input", tasks)
+    expect(page.locator("#start")).to_be_enabled()
+    assert not serious_findings(page)
+    tab_to(page, "#start").press("Enter")
+    page.wait_for_url(address)
+    page.evaluate("window.wasNotReloaded = true")
+    tab_to(page, "#scores-0-0-0")
+    wait_for_the_end(page)
+    expect(page.locator("#scores-0 a")).to_have_count(4)
+    expect(page.locator(".ranking tbody th")).to_have_text(["toy", "weak.vec"])
+    expect(page.locator("#scores-0-0-0")).to_be_focused()
+    assert page.evaluate("window.wasNotReloaded")
+
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("End")
+    page.keyboard.press("Enter")
+    expect(page.locator(".eyebrow")).to_contain_text("Finnish")
+    expect(page.locator("#rename, #delete")).to_have_count(0)
+    with visit(browser, site.url) as stranger:
+        stranger.goto(page.url)
+        assert address.removeprefix(site.url) not in stranger.content()
+        stranger.goto(address)
+        expect(stranger.locator("#scores-0 a")).to_have_count(4)
+        expect(stranger.get_by_text("Add a model")).to_have_count(0)
+    page.get_by_role("link", name="Back to the study").click()
+    page.wait_for_url(address)
+    page.goto("/runs/")
+    expect(page.locator("tbody tr")).to_have_count(1)
