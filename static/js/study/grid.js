@@ -60,10 +60,11 @@ export function drawGrid(node, grid) {
     const read = () => readout.replaceChildren(element("strong", `${title}: `), says);
     const made = element(
       `${address ? "a" : "button"}.cell.${gap ?? mark}`,
-      { id, tabIndex: -1, ariaLabel: `${title}: ${says}`, onfocus: read, onmouseenter: read },
+      { id, tabIndex: -1, onfocus: read, onmouseenter: read },
       shown,
-      below !== undefined && element("small", grid.print(below, isNarrow)),
+      below !== undefined && element("small", ` ${grid.print(below, isNarrow)}`),
     );
+    made.ariaLabel = `${made.textContent} ${title}: ${says}`;
     Object.assign(made, address ? { href: address } : { onclick: () => openCell(cell) });
     return gap ? made : scale.paint(made, shade);
   }
