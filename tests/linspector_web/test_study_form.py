@@ -67,9 +67,7 @@ def test_hub_names_are_read_as_people_paste_them(page):
 
 
 @pytest.mark.slow
-def test_a_study_is_checked_fills_in_and_gets_another_model(
-    browser, page, site, tmp_path
-):
+def test_a_study_is_checked_fills_in_and_gets_another_model(browser, page, site, tmp_path):
     tasks = [write_task(tmp_path / f"colour_{code}.tsv") for code in ("de", "fi")]
     family = [write_vectors(tmp_path / f"toy.{code}.vec") for code in ("de", "fi")]
     page.goto("/study/")
@@ -95,7 +93,9 @@ def test_a_study_is_checked_fills_in_and_gets_another_model(
     tab_to(page, page.get_by_role("link", name="Add a model")).press("Enter")
     reason(page).to_have_text("Give a model, or tick a language.")
     unfold(page)
-    page.set_input_files("#model-1-model-files input", write_vectors(tmp_path / "weak.vec", signal=0))
+    page.set_input_files(
+        "#model-1-model-files input", write_vectors(tmp_path / "weak.vec", signal=0)
+    )
     reason(page).to_have_text("Add the files of your own tasks.")
     page.set_input_files("#own-files input", tasks)
     expect(page.locator("#start")).to_be_enabled()
