@@ -14,9 +14,10 @@ from probing.exports.report_tables import report_tables
 from probing.exports.scores import score_records
 from probing.exports.table import TextTable
 from probing.probes.fitted import Eraser, FittedProbe
-from probing.results.findings import Finding, findings
+from probing.results.findings import findings
 from probing.results.loading import load_json, parse_report
 from probing.results.summary import summarise
+from probing.results.wording import Finding
 from probing.schema import FORMAT, RunRecord
 from probing_data.errors import InputError
 

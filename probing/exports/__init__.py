@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 from probing.exports import citations, latex, plain
 from probing.exports.figures import Figure, ImageFormat, choose, format_of
 from probing.exports.table import TextTable
-from probing.results.findings import Finding
+from probing.results.wording import Finding
 from probing.schema import Notice
 from probing_data.files import write_file
 

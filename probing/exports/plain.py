@@ -8,7 +8,7 @@ from html import escape
 from typing import Any
 
 from probing.exports.table import TextTable
-from probing.results.findings import Finding
+from probing.results.wording import Finding
 
 
 def csv_text(records: list[dict[str, Any]]) -> str:

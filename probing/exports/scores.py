@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from probing.exports.table import TextTable, flatten, number, percent
-from probing.results.verdicts import strongest_baseline
+from probing.results.baselines import strongest_baseline
 from probing.schema import RunRecord, Score, TaskRecord
 from probing_data.task import InputType
 

@@ -5,11 +5,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from probing.results.verdicts import lead_over
-from probing.results.wording import listed, number
+from probing.results.wording import Finding, listed, number
 from probing.schema import RunRecord, Score
 
 
@@ -20,16 +19,6 @@ class Observation(NamedTuple):
 
 
 Observations: TypeAlias = Iterator[Observation]
-
-
-@dataclass(frozen=True)
-class Finding:
-    analysis: str  # as `--analyses` names it
-    title: str
-    asks: str
-    good: str
-    shows: tuple[str, ...]  # sentences, with their numbers
-    gist: str  # the same in one sentence without numbers, for the summary
 
 
 def _standing(other: float, score: Score, record: RunRecord, *claims: str) -> str:

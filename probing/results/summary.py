@@ -4,14 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
+from probing.results.baselines import strongest_baseline
 from probing.results.findings import findings
-from probing.results.verdicts import (
-    LOW_COVERAGE,
-    Grade,
-    grade,
-    is_held_down_by_coverage,
-    strongest_baseline,
-)
+from probing.results.verdicts import LOW_COVERAGE, Grade, grade, is_held_down_by_coverage
 from probing.results.wording import listed as listed
 from probing.schema import RunRecord, Score
 

@@ -1,12 +1,11 @@
 """What one score shows, once it is held against its strongest baseline."""
 
 from enum import IntEnum
-from typing import NamedTuple
 
 from probing.metrics import metrics
 from probing.metrics.statistics import Interval, difference_interval
-from probing.schema import BASELINE_NAMES, RunRecord, Score
-from probing_data.task import LabelType
+from probing.results.baselines import strongest_baseline
+from probing.schema import RunRecord, Score
 
 WELL = 0.75  # the share of the baseline's errors that must be gone
 MOSTLY = 0.75  # the share of the gain over the majority that a baseline has too
@@ -21,28 +20,6 @@ class Grade(IntEnum):
     MOSTLY_EXPLAINED = 2
     NOT_CLEARLY_BETTER = 3
     WORSE = 4
-
-
-class Baseline(NamedTuple):
-    name: str  # as a sentence calls it
-    value: float
-
-
-def baselines_of(score: Score, record: RunRecord) -> dict[str, Baseline]:
-    """Those that count. Spelling cannot explain the score of a layer that never sees it."""
-    is_class = record.task(score.task).label_type == LabelType.CLASS
-    return {
-        figure: Baseline(name, value)
-        for figure, name in (
-            BASELINE_NAMES | ({} if is_class else {"majority": "constant"})
-        ).items()
-        if (value := score.figures.get(figure)) is not None
-        and (figure != "spelling" or score.layer in record.model.sees_spelling)
-    }
-
-
-def strongest_baseline(score: Score, record: RunRecord) -> Baseline:
-    return max(baselines_of(score, record).values(), key=lambda baseline: baseline.value)
 
 
 def lead_over(baseline: float, score: Score, record: RunRecord) -> Interval:

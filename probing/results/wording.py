@@ -1,8 +1,21 @@
 """Numbers and lists, as sentences and tables write them."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 MISSING = "–"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one analysis found in a run, in words."""
+
+    analysis: str  # as `--analyses` names it
+    title: str
+    asks: str
+    good: str
+    shows: tuple[str, ...]  # sentences, with their numbers
+    gist: str  # the same in one sentence without numbers, for the summary
 
 
 def number(value: float | None) -> str:

@@ -11,7 +11,7 @@ from matplotlib.image import imread
 import probing
 from probing.exports.figures import Dots, Heatmap, Lines, Series, style
 from probing.exports.figures.drawing import canvas_of, draw
-from probing.results.verdicts import strongest_baseline
+from probing.results.baselines import strongest_baseline
 from tests.probing.made_up import blobs, table_of, write_task, write_vectors
 
 

@@ -8,7 +8,8 @@ from linspector_web.runs.page import PUBLIC_MODEL, Filter, ResultPage, public, p
 from linspector_web.runs.probe.tables import score_tables
 from linspector_web.runs.task_cards import PUBLIC_TASK, task_cards
 from probing.report import Report
-from probing.results.verdicts import LOW_COVERAGE, is_held_down_by_coverage, strongest_baseline
+from probing.results.baselines import strongest_baseline
+from probing.results.verdicts import LOW_COVERAGE, is_held_down_by_coverage
 from probing.schema import BASELINE_NAMES, FINAL, FORMAT, Score
 from probing_data.suites import SUITES
 

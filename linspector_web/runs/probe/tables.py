@@ -15,7 +15,7 @@ from probing.exports.report_tables import (
 from probing.exports.scores import MORE, SCORES, Column, erasure_table, score_table
 from probing.exports.table import TextTable, number
 from probing.report import Report
-from probing.results.findings import Finding
+from probing.results.wording import Finding
 from probing.schema import FINAL, Score
 
 

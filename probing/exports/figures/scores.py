@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from probing.exports.figures import Dots, Figure, Lines, Series
-from probing.results.verdicts import strongest_baseline
+from probing.results.baselines import strongest_baseline
 from probing.schema import FINAL, RunRecord, Score
 
 

@@ -13,7 +13,7 @@ from probing.metrics import metrics
 from probing.metrics.base import Metric
 from probing.metrics.statistics import FEWEST_GROUPS, Z_95, resamplings
 from probing.minimal_pairs.schema import CHANCE, PairsRecord
-from probing.results.verdicts import Baseline, baselines_of
+from probing.results.baselines import Baseline, baselines_of
 from probing.schema import RunRecord, Score, TaskRecord
 
 Array: TypeAlias = NDArray[np.float64]
