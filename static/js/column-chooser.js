@@ -10,7 +10,9 @@ import { draft } from "./form/draft.js";
 /** @typedef {Record<string, string | number | (string | number)[]>} Choice The request's fields. */
 
 const SPLITTING = { split: "Split", group: "Group" };
+// A table needs the first two roles of its kind.
 const ROLES = {
+  pairs: { good: "Good sentence", bad: "Bad sentence", group: "Group", phenomenon: "Phenomenon" },
   corpus: { text: "Text", label: "Label", ...SPLITTING },
   task: {
     text: "Word or sentence",
@@ -112,8 +114,10 @@ export class ColumnChooser {
   #draw({ table, header, rows }, roles = {}) {
     this.#columns = (rows[0] ?? []).map((_, at) => {
       const name = header?.[at] ?? "";
-      const role = Object.keys(this.roles).find((each) => roles[each] === at + 1) ?? "";
-      const options = menu({ "": "Not used", ...this.roles }, role);
+      const role = Object.keys(roles).find((each) => roles[each] === at + 1) ?? "";
+      // A role that only the column's name can give is on offer for that column alone.
+      const named = role && !this.roles[role] && { [role]: role.replace("_", " ") };
+      const options = menu({ "": "Not used", ...this.roles, ...named }, role);
       options.ariaLabel = `Role of column ${at + 1}${name && `, ${name}`}`;
       // A name also finds the column in a test file that has another order.
       const isUnique = header?.indexOf(name) === header?.lastIndexOf(name);
@@ -141,7 +145,7 @@ export class ColumnChooser {
   #fault() {
     const roles = this.#columns.map((each) => each.menu.value).filter(Boolean);
     const twice = roles.find((role, at) => roles.indexOf(role) !== at);
-    const missing = ["text", "label"].find((role) => !roles.includes(role));
+    const missing = Object.keys(this.roles).slice(0, 2).find((role) => !roles.includes(role));
     const role = twice ?? missing;
     const fault = role ? `Choose “${this.roles[role]}” for exactly one column.` : "";
     this.#part("status").textContent = fault;
@@ -150,12 +154,12 @@ export class ColumnChooser {
 
   /** @returns {Choice} It covers every column, so that none gets a role by its name. */
   #choice() {
-    const used = this.#columns.filter((each) => each.menu.value);
+    const used = this.#columns.filter((each) => this.roles[each.menu.value]);
     const unused = this.#columns.filter((each) => !each.menu.value);
     return {
       ...Object.fromEntries(used.map((each) => [`${each.menu.value}_column`, each.column])),
       ignore_columns: unused.map((each) => each.column),
-      label_type: this.labelType.value || null,
+      ...(this.labelType.isConnected && { label_type: this.labelType.value || null }),
     };
   }
 

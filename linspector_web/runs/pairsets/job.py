@@ -7,6 +7,7 @@ from linspector_web.runs.pair_files import pair_files
 from linspector_web.runs.pairsets import PairSetsRequest
 from probing.causal.material import read_material
 from probing.causal.spec import InterventionSpec
+from probing.exports.table import commonest_first
 from probing_data.files import write_file
 from probing_data.minimal_pairs.blimp import BLIMP, CREDIT
 from probing_data.minimal_pairs.choice import PairChoice
@@ -45,7 +46,7 @@ def run(request: PairSetsRequest, job: Job) -> PairsPreview:
     write_file(job.artifact, pairs_text(records, "\t"))
     notes = [note for each in sets if each.suite != OWN for note in each.notes]
     return PairsPreview(
-        list(map(_summarise, sets[:SHOWN_SETS])),
+        [_summarise(each, marks_cue=bool(request.use)) for each in sets[:SHOWN_SETS]],
         len(sets),
         len(records),
         [*notes, CREDIT] if any(each.suite == BLIMP for each in sets) else notes,
@@ -62,19 +63,23 @@ def _to_intervene_on(choice: PairChoice) -> PairSet:
     pairs = tuple(pair for part in material.parts for pair in part.pairs)
     if not material.feature:
         return PairSet("pairs", "Your pairs", OWN, pairs)
-    name, skipped = f"Agreement in {feature}", dict((+material.skipped).most_common())
+    name, skipped = f"Agreement in {feature}", dict(+material.skipped)
     return PairSet(f"agreement-{feature}", name, "treebank", pairs, skipped)
 
 
-def _summarise(pair_set: PairSet) -> SetSummary:
-    first = list(map(_shown, pair_set.pairs[:SHOWN_PAIRS]))
-    skipped = list(pair_set.skipped.items())
+def _summarise(pair_set: PairSet, *, marks_cue: bool) -> SetSummary:
+    first = [
+        (_shown(pair.good, pair, marks_cue), _shown(pair.bad, pair, marks_cue))
+        for pair in pair_set.pairs[:SHOWN_PAIRS]
+    ]
+    skipped = commonest_first(pair_set.skipped)
     return SetSummary(pair_set.id, pair_set.name, len(pair_set.pairs), first, skipped)
 
 
-def _shown(pair: MinimalPair) -> tuple[str, str]:
-    good, bad = (
-        text if len(text) <= SHOWN_CHARACTERS else f"{text[:SHOWN_CHARACTERS]}…"
-        for text in (pair.good, pair.bad)
-    )
-    return good, bad
+def _shown(text: str, pair: MinimalPair, marks_cue: bool) -> str:
+    """One of the `pair`'s sentences."""
+    if marks_cue and pair.cue and pair.target:
+        moved = len(text) - len(pair.good) if pair.target < pair.cue else 0
+        start, end = (at + moved for at in pair.cue)
+        text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
+    return text if len(text) <= SHOWN_CHARACTERS else f"{text[:SHOWN_CHARACTERS]}…"

@@ -23,3 +23,13 @@ export function offerAllOrNone(list) {
     });
   }
 }
+
+/**
+ * Shows those parts of a form that list `mode` in their `data-modes`, and hides the others.
+ * @param {HTMLElement} root
+ * @param {string} mode
+ */
+export function showMode(root, mode) {
+  for (const part of root.querySelectorAll("[data-modes]"))
+    part.toggleAttribute("hidden", !part.getAttribute("data-modes").split(" ").includes(mode));
+}

@@ -1,5 +1,6 @@
 // A choice never hides in a closed panel: the panel opens when a draft comes back, and one that
 // the user closes lists its choices in its summary. What no control holds has `data-choice`.
+// A long list of tick boxes has `data-counted`, with what they are, and is only counted.
 import { element } from "../dom.js";
 import { controlsIn, isBox, isChanged } from "./draft.js";
 
@@ -29,6 +30,11 @@ export function labelOf(control) {
 function choicesIn(panel) {
   const isInUse = (/** @type {Element} */ node) => !node.closest("[hidden]");
   const changed = controlsIn(panel).filter((each) => isChanged(each) && isInUse(each));
+  const counted = panel.querySelector("[data-counted]")?.getAttribute("data-counted");
+  if (counted && changed.length) {
+    const boxes = controlsIn(panel).filter(isBox);
+    return [`${boxes.filter((box) => box.checked).length} of ${boxes.length} ${counted}`];
+  }
   const others = [...panel.querySelectorAll("[data-choice]")].filter(isInUse);
   return [...others.map((each) => each.getAttribute("data-choice")), ...changed.flatMap(describe)];
 }

@@ -1,6 +1,7 @@
 // The form that starts a training or an explanation. Each mode uses some of its steps.
 import { byId } from "../dom.js";
 import { openFlow } from "../flow.js";
+import { showMode } from "../form/choices.js";
 import { RunForm } from "../form/run-form.js";
 import { CorpusStep } from "./corpus.js";
 import { ModelStep } from "./model.js";
@@ -31,8 +32,7 @@ function request() {
 
 function refresh() {
   const mode = fields.mode.value;
-  for (const part of form.root.querySelectorAll("[data-modes]"))
-    part.hidden = !part.dataset.modes.split(" ").includes(mode);
+  showMode(form.root, mode);
   byId("start").textContent = mode === "train" ? "Train and explain" : "Explain";
 }
 

@@ -1,8 +1,8 @@
 // The checkpoints that came among a model's own files, as a choice.
 import { byId, element } from "../dom.js";
-import { offerAllOrNone, option } from "../form/choices.js";
-import { draft } from "../form/draft.js";
-import { ticked } from "./choice.js";
+import { offerAllOrNone, option } from "./choices.js";
+import { draft } from "./draft.js";
+import { ticked } from "../start/choice.js";
 
 export class SavedCheckpoints {
   #list = byId("saved-list");

@@ -1,0 +1,32 @@
+// What the forms for minimal pairs and for interventions have in common.
+import { byId } from "../dom.js";
+import { openFlow } from "../flow.js";
+
+const EXAMPLE = { example: true, language: "en", model: { hub: "distilbert/distilgpt2" } };
+
+/** @param {string} kind Of the page's runs. */
+export const openWithExample = (kind) => openFlow({ kind, ...EXAMPLE });
+
+export const needsHead = () => ({ use: "language-model" });
+
+/** @param {any} fields The controls of the template `pairs/options.html`, among others. */
+export const options = (fields) => ({
+  seed: fields.seed.valueAsNumber,
+  precision: fields.precision.value,
+  language: fields.other.value.trim() || null,
+});
+
+/** @param {any} fields While theirs is invalid, the pairs are shown for the default one. */
+export const seedOf = (fields) => (fields.seed.validity.valid && fields.seed.valueAsNumber) || 0;
+
+/**
+ * Reads the pairs that are chosen now, and keeps the model's upload shut until they are ready.
+ * @param {import("./step.js").PairsStep} pairs
+ * @param {import("../form/model-chooser.js").ModelChooser} chooser
+ */
+export function followPairs(pairs, chooser) {
+  pairs.follow();
+  // It never shuts again, since its seed has a say in the pairs.
+  if (!pairs.missing || !chooser.isEmpty) byId("model-step").removeAttribute("disabled");
+  byId("model-waits").textContent = pairs.missing;
+}
