@@ -9,6 +9,8 @@ from probing_data.catalogue import any_language
 from probing_data.errors import InputError
 from probing_data.remedies import in_page
 
+KIND_NAMES = {"pairs": "minimal pairs", "intervene": "intervention", "compare": "comparison"}
+
 register = template.Library()
 register.filter("score", number)
 register.filter("percent", percent)
@@ -29,3 +31,8 @@ def language_name(typed: str) -> str:
         return any_language(typed).name
     except InputError:
         return typed
+
+
+@register.filter
+def kind_name(kind: str) -> str:
+    return KIND_NAMES.get(kind, kind)

@@ -13,7 +13,7 @@ SENTENCES = 300
 NOUNS = "author baker dancer doctor driver farmer lawyer nurse pilot singer student teacher"
 PREPOSITIONS = "near behind beside with"
 ADVERBS = "always often never usually"
-VERBS = "work sing walk talk sleep speak write read"
+VERBS = "eat live sing sit sleep speak wait write"
 ENDINGS = "here outside alone quietly today"
 
 
@@ -51,14 +51,15 @@ def _sentence(rng: random.Random, is_plural: bool, nouns_between: int) -> Iterat
         return Word(form, form.lower(), pos, "_", head, relation)
 
     subject, *others = rng.sample(NOUNS.split(), 1 + nouns_between)
-    verb_at = 3 + (3 * nouns_between or 1)
+    has_adverb = rng.random() < 0.5
+    verb_at = 3 + 3 * nouns_between + has_adverb
     yield plain("The", "DET", 2, "det")
     yield _noun(subject, is_plural, verb_at, "nsubj")
     for noun_at, noun in zip(range(5, verb_at, 3), others, strict=True):
         yield plain(PREPOSITIONS, "ADP", noun_at, "case")
         yield plain("the", "DET", noun_at, "det")
         yield _noun(noun, rng.random() < 0.5, noun_at - 3, "nmod")
-    if not others:
+    if has_adverb:
         yield plain(ADVERBS, "ADV", verb_at, "advmod")
     verb = rng.choice(VERBS.split())
     features = f"Mood=Ind|{_number(is_plural)}|Person=3|Tense=Pres|VerbForm=Fin"

@@ -63,6 +63,7 @@ def test_a_treebank_is_scored_and_compared_by_keyboard(browser, site, page, lab)
     assert_usable(page)
 
     page.goto("/runs/")
+    expect(page.locator("tbody")).to_contain_text("model.zip minimal pairs")
     tab_to(page, "[name=run]").press("Space")
     tab_to(page, page.get_by_role("button", name="Compare")).press("Enter")
     first, second = page.locator("#sides fieldset").all()

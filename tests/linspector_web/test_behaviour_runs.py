@@ -151,7 +151,7 @@ def test_a_bad_request_is_refused_at_once(owner, request_, message):
 def test_the_examples_treebank_gives_sound_pairs(tmp_path):
     (path := tmp_path / "example.conllu").write_text(example_treebank())
     (built,) = build_pairs([path])
-    assert len(built.pairs) > 250
+    assert len(built.pairs) > 200
     assert {pair.nouns_between for pair in built.pairs} == {0, 1, 2}
     for pair in built.pairs:
         subject, (good, bad) = pair.good.split()[1], pair.forms

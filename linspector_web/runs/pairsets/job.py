@@ -17,6 +17,7 @@ from probing_data.minimal_pairs.saving import pair_records, pairs_text
 from probing_data.task import OWN, Preview
 
 SHOWN_SETS, SHOWN_PAIRS, SHOWN_CHARACTERS = 100, 20, 400
+CHOOSES = "The run moves the word in [brackets], in the pairs that suit the model, up to its limit."
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,13 @@ def run(request: PairSetsRequest, job: Job) -> PairsPreview:
     records = [record for each in sets for record in pair_records(each)]
     write_file(job.artifact, pairs_text(records, "\t"))
     notes = [note for each in sets if each.suite != OWN for note in each.notes]
+    notes += [CHOOSES] if request.use else []
+    notes += [CREDIT] if any(each.suite == BLIMP for each in sets) else []
     return PairsPreview(
         [_summarise(each, marks_cue=bool(request.use)) for each in sets[:SHOWN_SETS]],
         len(sets),
         len(records),
-        [*notes, CREDIT] if any(each.suite == BLIMP for each in sets) else notes,
+        notes,
         list(dict.fromkeys(note for each in sets if each.suite == OWN for note in each.notes)),
         sets[0].preview,
     )

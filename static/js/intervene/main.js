@@ -5,7 +5,7 @@ import { RunForm } from "../form/run-form.js";
 import { followPairs, needsHead, openWithExample, options, seedOf } from "../pairs/flow.js";
 import { PairsStep } from "../pairs/step.js";
 
-const catalogue = await openWithExample("intervene");
+const catalogue = await openWithExample({ kind: "intervene" });
 /** @type {RunForm} */
 const form = new RunForm({
   steps: () => [pairs, model, layers],

@@ -4,8 +4,8 @@ import { openFlow } from "../flow.js";
 
 const EXAMPLE = { example: true, language: "en", model: { hub: "distilbert/distilgpt2" } };
 
-/** @param {string} kind Of the page's runs. */
-export const openWithExample = (kind) => openFlow({ kind, ...EXAMPLE });
+/** @param {object} own The example's `kind`, and any other fields of its request. */
+export const openWithExample = (own) => openFlow({ ...EXAMPLE, ...own });
 
 export const needsHead = () => ({ use: "language-model" });
 

@@ -9,7 +9,7 @@ import { BlimpSets } from "./blimp.js";
 import { followPairs, needsHead, openWithExample, options, seedOf } from "./flow.js";
 import { PairsStep } from "./step.js";
 
-const catalogue = await openWithExample("pairs");
+const catalogue = await openWithExample({ kind: "pairs", features: ["number"] });
 /** @type {RunForm} */
 const form = new RunForm({
   steps: () => [pairs, model],

@@ -20,7 +20,7 @@ export function showPreview(report) {
   byId("pairs-download").setAttribute("href", `${API}/runs/${id}/artifact`);
   const menu = /** @type {HTMLSelectElement} */ (byId("shown-set"));
   menu.replaceChildren(...sets.map(({ name }) => new Option(name)));
-  menu.parentElement.hidden = sets.length < 2;
+  byId("set-choice").hidden = sets.length < 2;
   menu.onchange = () => showSet(sets[menu.selectedIndex]);
   showSet(sets[0]);
 }
