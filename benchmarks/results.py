@@ -3,7 +3,9 @@
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ import probing
 from benchmarks.interfaces import chromium
 from linspector_cli.terminal import print_table
 from linspector_web.pages.standalone import standalone_page
+from probing.exports import Exportable
 from probing.results.best_layers import best_layers
 from probing_data.catalogue import task_kinds
 from probing_data.example import EXAMPLE_VECTORS
@@ -55,23 +58,29 @@ def large_report() -> probing.Report:
     return replace(report, best_layers=best_layers(report))
 
 
-def main() -> None:
-    stored, rendering, drawing = large_report().to_dict(), [], []
+def time_page(title: str, load: Callable[[], Exportable], drawn: dict[str, int]) -> None:
+    """`drawn` says how many of each selector the page must have when its time is taken."""
+    rendering, drawing = [], []
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         for _ in range(REPEATS):
             started = time.perf_counter()
-            html = standalone_page(probing.Report.from_dict(stored))
+            html = standalone_page(load())
             rendering.append(time.perf_counter() - started)
             (path := Path(folder, "result.html")).write_text(html, encoding="utf-8")
             with browser.new_context() as context:  # so that nothing is cached
                 page = context.new_page()
                 page.goto(path.as_uri())
                 drawing.append(page.evaluate(PAINTED) / 1000)
-                if page.locator("svg.highcharts-root").count() != CHARTS:
+                if any(page.locator(each).count() != count for each, count in drawn.items()):
                     raise SystemExit("The page did not draw all its charts.")
     steps = {"read the report and render": rendering, "load and draw in Chromium": drawing}
     rows = [(step, f"{statistics.median(times):.2f}") for step, times in steps.items()]
-    print_table(("25 layers × 16 tasks × 4 checkpoints", "wall s"), rows, text_columns=1)
+    print_table((title, "wall s"), rows, text_columns=1)
+
+
+def main() -> None:
+    load = partial(probing.Report.from_dict, large_report().to_dict())
+    time_page("25 layers × 16 tasks × 4 checkpoints", load, {"svg.highcharts-root": CHARTS})
 
 
 if __name__ == "__main__":

@@ -1,8 +1,13 @@
 """Starting a study in the browser, watching it fill in, and adding to it."""
 
 import re
+from contextlib import suppress
+from types import SimpleNamespace
+from uuid import uuid4
 
+import psutil
 import pytest
+from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
 from probing_data.example import EXAMPLE_VECTORS
@@ -11,6 +16,18 @@ from tests.browser import fits_a_phone, visit
 from tests.linspector_web.test_choices import request_of
 from tests.samples import write_task, write_vectors
 
+SETTINGS = {"LINSPECTOR_VECTOR_RUNS": "1"}
+EXAMPLE = {
+    "kind": "probe",
+    "language": "de",
+    "suite": "bundled",
+    "tasks": ["case"],
+    "model": {"example": True},
+}
+API = """async ([name, ...given]) => {
+    const from = document.querySelector("script[type=module]").src.replace(/js\\/.*/, "js/api.js");
+    await (await import(from))[name](...given, ...(name === "complete" ? [() => {}] : []));
+}"""
 STUDY = re.compile(r"/runs/[-0-9a-f]+/$")
 
 
@@ -125,3 +142,74 @@ def test_a_study_is_checked_fills_in_and_gets_another_model(browser, page, site,
     page.wait_for_url(address)
     page.goto("/runs/")
     expect(page.locator("tbody tr")).to_have_count(1)
+
+
+@pytest.mark.slow
+def test_runs_are_gathered_and_an_addition_is_cancelled_and_goes_on(browser, embedded):
+    with visit(browser, embedded.url) as page:
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto("/study/")
+        for _ in range(2):
+            page.evaluate(API, ["complete", EXAMPLE])
+        page.goto("/runs/")
+        for box in page.locator("[name=run]").all():
+            tab_to(page, box).press("Space")
+        tab_to(page, "#gather").press("Enter")
+        expect(page.locator("#plan-problem")).to_contain_text("Two results of a model called")
+        tab_to(page, page.locator("#flow input").first).type("Renamed")
+        expect(page.locator("#start")).to_be_enabled()
+        assert not serious_findings(page)
+        tab_to(page, "#start").press("Enter")
+        wait_for_the_end(page)
+        expect(page.locator(".ranking tbody td:first-child")).to_have_text(["1", "1"])
+
+        tab_to(page, ".menu summary").press("Enter")
+        assert not serious_findings(page)
+        with page.expect_download() as download:
+            tab_to(page, page.get_by_role("link", name="Ranking as SVG")).press("Enter")
+        assert "<svg" in download.value.path().read_text()
+
+        more = {"models": [{"name": name, "example": True} for name in "ab"]}
+        path = f"/runs/{page.get_attribute('#actions', 'data-id')}/additions"
+        _, check = embedded.hold(lambda: page.evaluate(API, ["call", "POST", path, more]))
+        _, job = embedded.hold(check.resume)
+        page.reload()
+        tab_to(page, "#cancel").press("Enter")
+        expect(page.locator("#gaps h2")).to_have_text("The study was cancelled")
+        expect(page.locator("#progress")).to_be_hidden()
+        with suppress(psutil.NoSuchProcess):
+            job.resume()
+        expect(page.locator("#overview table .failed").first).to_be_visible()
+        tab_to(page, "#retry").press("Enter")
+        expect(page.locator(".ranking tbody tr")).to_have_count(4)
+
+
+def test_hundreds_of_figures_are_one_menu(browser):
+    figures = {f"heatmap-{number}": SimpleNamespace(title=f"<{number}>") for number in range(300)}
+    context = {"run": {"id": uuid4()}, "figures": figures.items(), "image_formats": ["pdf", "svg"]}
+    with visit(browser, "about:") as page:
+        page.set_content(render_to_string("result/downloads.html", context))
+        page.click("summary")
+        page.select_option("#figure-name", "<299>")
+        sent = "(button) => String(new URLSearchParams(new FormData(button.form, button)))"
+        assert button(page, "SVG").evaluate(sent) == "name=heatmap-299&format=svg"
+        expect(page.locator("a, button")).to_have_count(2)
+
+
+@pytest.mark.slow
+def test_a_study_of_minimal_pairs(page, lab):
+    page.goto("/study/")
+    page.check("[name=suite][value=pairs]")
+    page.check("[name=languages][value=en]")
+    reason(page).to_have_text("Tick some of BLiMP, or add files of pairs.")
+    page.set_input_files("#pair-files input", lab / "mine.csv")
+    page.click("#uploaded > summary")
+    page.click("#another-model")
+    for place, name in enumerate(("model", "step-10"), 1):
+        page.set_input_files(f"#model-{place}-model-files input", lab / f"{name}.zip")
+    page.click("#start")
+    wait_for_the_end(page)
+    expect(page.locator(".eyebrow")).to_have_text("Study of minimal pairs")
+    expect(page.locator("#overview a")).to_have_count(2)
+    page.locator("#overview a").first.click()
+    expect(page.get_by_role("link", name="Back to the study")).to_be_visible()

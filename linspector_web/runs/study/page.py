@@ -33,7 +33,7 @@ class StudyPage(ResultPage[Study]):
             "shared_cells": counted(sum(each.shared for each in result.benchmarks), "cell"),
             "contrasts": contrast_table(result),
             "failures": _failures(result),
-            "has_gaps": result.has_failures or any(it.status != "done" for it in result.runs),
+            "has_pending": any(run.status == "pending" for run in result.runs),
             "task_panels": _task_panels(result),
             "chart_data": chart_data(result),
         }

@@ -1,5 +1,5 @@
 // A study's page.
-import { byId, onPress } from "../dom.js";
+import { byId, onPress, tell } from "../dom.js";
 import { addTo } from "../study/additions.js";
 import { Study } from "../study/data.js";
 import { drawOverview } from "../study/heatmaps.js";
@@ -23,4 +23,4 @@ function show() {
 }
 
 show();
-if (byId("progress")) fillIn(id, show);
+if (id) fillIn(id, show).catch((error) => tell(byId("problem"), error.message));

@@ -43,7 +43,10 @@ const LETTERS_ACROSS = 96; // that fit above all columns together
 /** @type {(node: HTMLElement, grid: Grid) => void} */
 export function drawGrid(node, grid) {
   const cells = grid.rows.map((_, y) => grid.columns.map((_, x) => grid.cellAt(y, x)));
-  const shades = cells.flat().map(({ value, shade }) => shade ?? value).filter(Number.isFinite);
+  const shades = cells
+    .flat()
+    .map(({ value, shade }) => shade ?? value)
+    .filter(Number.isFinite);
   const scale = new Scale(shades, grid.fromZero);
   const opens = cells.flat().some(({ address }) => address) ? "its full result" : "it";
   const readout = element(

@@ -30,7 +30,7 @@ const others = {
 };
 
 function refresh() {
-  const offered = Object.keys(catalogue.suites[suite]?.tasks ?? {});
+  const offered = Object.keys(files ? catalogue.languages : (catalogue.suites[suite]?.tasks ?? {}));
   languages.offer(offered.filter((code) => !(code in present)));
   for (const each of [models.family, own]) each?.show({ ...present, ...languages.chosen });
 }

@@ -2,7 +2,7 @@
 import { byId, element } from "../../dom.js";
 import { offerAllOrNone } from "../../form/choices.js";
 
-/** @typedef {{languages: Record<string, string>, suites: Record<string, {summary: string, tasks: Record<string, string[]>}>, hub_names: boolean}} Catalogue */
+/** @typedef {{languages: Record<string, string>, suites: Record<string, {summary: string, tasks: Record<string, string[]>}>, hub_names: boolean, blimp: Record<string, string>}} Catalogue */
 
 /** @param {string} typed */
 export const commaList = (typed) =>
