@@ -15,7 +15,9 @@ PHONE = {"width": 375, "height": 740}
 
 @pytest.fixture(scope="module")
 def browser():
-    executable = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    # The shell is the same engine without the window around it, and opens pages in half the time.
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    executable = os.environ.get("CHROMIUM") or installed
     if not executable:
         pytest.skip("needs chromium on PATH, or its path in CHROMIUM")
     if not (Path(__file__).parent.parent / "static/vendor").is_dir():
