@@ -54,7 +54,7 @@ def extended(tmp_path_factory):
     (sources / "static/json_lines.py").write_text(MODULE)
     table, start = sources / "formats.py", "FILE_FORMATS = (\n"
     table.write_text(table.read_text().replace(start, f'{start}"static.json_lines",\n'))
-    return {"PYTHONPATH": str(copy), "PYTHONSAFEPATH": "1"}
+    return {"PYTHONPATH": f"{copy}:{ROOT}", "PYTHONSAFEPATH": "1"}
 
 
 @pytest.fixture
