@@ -5,8 +5,9 @@ PORT ?= 8000
 EXTRAS ?= models,onnx
 
 BIN := .venv/bin
-# The tests of one file share their servers, so they stay in one process.
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+# The tests of one file share their servers, so they stay in one process. Files go in
+# their own order, not the largest first, which would leave the site's few long tests for last.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 comma := ,
 INSTALLED := .venv/installed-$(subst $(comma),-,$(EXTRAS))
 DEVELOPER := .venv/installed-everything

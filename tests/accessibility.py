@@ -7,7 +7,10 @@ import pytest
 AXE = Path(__file__).parent.parent / "node_modules/axe-core/axe.min.js"
 MOST_TAB_STOPS = 400
 
-FINDINGS = """async () => (await axe.run({ preload: false, resultTypes: ["violations"] }))
+# The themes differ only in colours.
+RULES = {"dark": {"runOnly": ["color-contrast", "link-in-text-block"]}, "light": {}}
+FINDINGS = """async (rules) =>
+    (await axe.run({ preload: false, resultTypes: ["violations"], ...rules }))
     .violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))
 """
@@ -28,10 +31,10 @@ def serious_findings(page):
         pytest.skip("needs axe-core: run `make lint`")
     page.evaluate(AXE.read_text())  # a script element would break the Content-Security-Policy
     found = []
-    for theme in ("dark", "light"):
+    for theme, rules in RULES.items():
         page.emulate_media(color_scheme=theme, reduced_motion="reduce")  # no colour is still fading
         page.wait_for_selector(f"html[data-bs-theme={theme}]", state="attached")
-        found += [f"{theme}, {finding}" for finding in page.evaluate(FINDINGS)]
+        found += [f"{theme}, {finding}" for finding in page.evaluate(FINDINGS, rules)]
     return found
 
 

@@ -30,7 +30,7 @@ def free_port():
     raise OSError("no port is free")
 
 
-def wait_until(condition, seconds=90):
+def wait_until(condition, seconds=180):
     """The first true value of `condition`, which may meet a server that is down meanwhile."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:

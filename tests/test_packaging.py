@@ -33,7 +33,8 @@ def installed(request, environment, tmp_path):
         (wanted,) = (tmp_path / "clone/dist").glob("*.whl")
     pip = [environment / "pip", "--quiet"]
     subprocess.run([*pip, "uninstall", "--yes", "linspector"], check=True)
-    subprocess.run([*pip, "install", "--constraint", ROOT / "requirements.txt", wanted], check=True)
+    options = ["--no-compile", "--constraint", ROOT / "requirements.txt"]
+    subprocess.run([*pip, "install", *options, wanted], check=True)
     return environment / "linspector"
 
 
