@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from probing.minimal_pairs.report import PairsReport
     from probing.minimal_pairs.run import log_probabilities, run_pairs, score_pairs
     from probing.minimal_pairs.spec import PairsSpec
-    from probing.pipeline.extract import embed, layers
+    from probing.pipeline.embed import embed, layers
     from probing.pipeline.from_arrays import probe_arrays
     from probing.pipeline.predict import predict
     from probing.pipeline.run import probe, run
@@ -76,10 +76,10 @@ _MODULES = {
     "StudySpec": "studies.spec",
     "across_training": "pipeline.training_curve",
     "compare": "comparison",
-    "embed": "pipeline.extract",
+    "embed": "pipeline.embed",
     "explain_units": "units.explain",
     "intervene": "causal.run",
-    "layers": "pipeline.extract",
+    "layers": "pipeline.embed",
     "log_probabilities": "minimal_pairs.run",
     "predict": "pipeline.predict",
     "probe": "pipeline.run",

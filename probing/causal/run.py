@@ -11,8 +11,8 @@ from probing.causal.report import InterventionReport
 from probing.causal.spec import InterventionSpec
 from probing.exports.command import FileName, command_line
 from probing.file_names import local_path
-from probing.pipeline.extract import choose_layers
 from probing.pipeline.opening import open_model
+from probing.pipeline.request import choose_layers
 from probing.pipeline.run import show_options
 from probing.pipeline.stored_vectors import source_key
 from probing.store import key_of, open_store

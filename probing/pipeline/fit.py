@@ -2,25 +2,21 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any
 
 from probing.analyses import MEASURES
-from probing.analyses.erasure import erasure_map
 from probing.arrays import Flags, pack_flags
 from probing.baselines.of_task import TaskBaselines
-from probing.metrics import value_on_test
 from probing.pipeline.details import look_closer
-from probing.pipeline.evaluate import covered_rows, score_probe
+from probing.pipeline.evaluate import covered_rows
 from probing.pipeline.plan import Plan
+from probing.pipeline.stored_fits import StoredFits
 from probing.pipeline.vector_records import Extracted
 from probing.probes.examples import EncodedTask
 from probing.probes.fitted import Eraser
 from probing.probes.linear import Probe
-from probing.probes.trainer import Trainer, cost, is_constant
+from probing.probes.trainer import cost, is_constant
 from probing.schema import FINAL, CheckpointRecord, Details, Erasure, ModelRecord, Notice, Score
 from probing.sources.base import Extraction, Source
-from probing.store import Store, key_of
 from probing_data import task_kind
 from probing_data.progress import Progress, portion
 
@@ -36,12 +32,10 @@ class Finished:
 
 
 class Fitter:
-    """Each probe, baseline and analysis is stored as soon as it is done."""
-
     def __init__(self, plan: Plan, on_score: Callable[[Score], None]) -> None:
         self.tasks, self.analyses, self.on_score = plan.tasks, plan.spec.analyses, on_score
-        self.store, self.task_keys = Store(plan.store.folder), plan.task_keys
-        self.trainer = Trainer(plan.spec.protocol, plan.spec.seed)
+        self.fits = StoredFits(plan)
+        self.trainer = self.fits.trainer
         self.baselines = {task.task.id: TaskBaselines(task) for task in self.tasks}
         self.untrained: dict[tuple[str, str], float] = {}
         self.scores: list[Score] = []
@@ -55,7 +49,7 @@ class Fitter:
 
     def close(self) -> None:
         """A fit that outlasts an interruption loses its limit of threads, and rounds otherwise."""
-        self.store.close()
+        self.fits.store.close()
 
     def restore(self, finished: Finished) -> None:
         for score in self._take(finished).scores:
@@ -64,11 +58,7 @@ class Fitter:
     def add_untrained(self, extracted: Extracted, progress: Progress) -> Finished:
         def work(pair: tuple[str, EncodedTask]) -> tuple[tuple[str, str], float]:
             layer, task = pair
-            vectors = extracted.extraction.vectors[layer]
-            return (layer, task.task.id), self.store.remember(
-                self._key("value", extracted, layer, task),
-                lambda: value_on_test(self.trainer.fit(vectors, task), vectors, task),
-            )
+            return (layer, task.task.id), self.fits.value(extracted, layer, task)
 
         pairs = [(layer, task) for layer in extracted.extraction.vectors for task in self.tasks]
         values: dict[tuple[str, str], float] = {}
@@ -121,9 +111,6 @@ class Fitter:
         self.untrained |= finished.untrained
         return finished
 
-    def _key(self, what: str, extracted: Extracted, layer: str, task: EncodedTask) -> str | None:
-        return key_of(what, extracted.key, layer, self.task_keys[task.task.id], self.trainer)
-
     def _look_closer(
         self, extracted: Extracted, fitted: list[tuple[Score, Probe]], progress: Progress
     ) -> None:
@@ -137,13 +124,8 @@ class Fitter:
                 self.details[score.task] = look_closer(probe, extraction, score.layer, task)
                 best.append((score.layer, task))
         if "erasure" in self.analyses:
-
-            def remember(layer: str, tasks: list[EncodedTask], compute: Callable[[], Any]) -> Any:
-                keys = (self._key("erasure", extracted, layer, task) for task in tasks)
-                return self.store.remember(key_of(*keys), compute)
-
-            self.erasure, self.erasers = erasure_map(
-                extraction, best, self.trainer, portion(progress, end, 1), remember
+            self.erasure, self.erasers = self.fits.erasure(
+                extracted, best, portion(progress, end, 1)
             )
 
     def _covered(self, found: Flags) -> dict[str, str]:
@@ -152,8 +134,7 @@ class Fitter:
     def _compute_baselines(self, widths: Collection[int], progress: Progress) -> None:
         def work(job: tuple[str, str]) -> None:
             task, name = job
-            key, baselines = key_of("baseline", self.task_keys[task], name), self.baselines[task]
-            baselines.known[name] = self.store.remember(key, lambda: baselines.compute(name))
+            self.fits.baseline(name, task, self.baselines[task])
 
         missing = [
             (task, name) for task, each in self.baselines.items() for name in each.missing(widths)
@@ -169,23 +150,13 @@ class Fitter:
         progress: Progress,
     ) -> list[tuple[Score, Probe]]:
         def work(pair: tuple[str, EncodedTask]) -> tuple[Score, Probe]:
-            (layer, task), seed, extraction = pair, self.trainer.seed, extracted.extraction
-            vectors, found = extraction.vectors[layer], extraction.found_at(layer)
-
-            def fit() -> tuple[Score, Probe]:
-                probe = self.trainer.fit(vectors, task)
-                score = score_probe(
-                    probe, vectors, found, task, layer=layer, checkpoint="", seed=seed
-                )
-                return score, probe
-
-            key = self._key("probe", extracted, layer, task)
-            score, probe = self.store.remember(key, fit)
-            score = score.with_figures(**self.baselines[score.task].at(vectors.shape[1]))
+            layer, task = pair
+            score, probe = self.fits.probe(extracted, layer, task)
+            width = extracted.extraction.vectors[layer].shape[1]
+            score = score.with_figures(**self.baselines[score.task].at(width))
             if checkpoint == FINAL:
                 for analysis in filter(MEASURES.__contains__, self.analyses):
-                    measure = partial(MEASURES[analysis], score, vectors, task, self.trainer)
-                    score = self.store.remember(key_of(key, analysis, score), measure)
+                    score = self.fits.analysed(analysis, score, extracted, task)
                 if self.untrained:
                     score = score.with_figures(random_weights=self.untrained[layer, score.task])
             return replace(score, checkpoint=checkpoint), probe

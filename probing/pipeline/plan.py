@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from probing.pipeline.estimate import check_fits
-from probing.pipeline.extract import check_chat_template, choose_layers
 from probing.pipeline.opening import open_sources
+from probing.pipeline.request import check_chat_template, choose_layers
 from probing.probes.examples import EncodedTask, encode_tasks
 from probing.schema import FINAL, Notice
 from probing.sources.base import Source

@@ -8,14 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from probing.pipeline.extract import (
-    choose_layers,
-    composed,
-    composed_sentence,
-    recall_or_extract,
-    warn,
-)
+from probing.pipeline.embed import warn
+from probing.pipeline.extract import recall_or_extract
 from probing.pipeline.opening import open_model
+from probing.pipeline.request import choose_layers, composed, composed_sentence
 from probing.probes.fitted import FittedProbe, ProbeOrigin
 from probing.schema import Notice
 from probing.spec import Device, Options

@@ -7,8 +7,8 @@ from typing import Any
 
 from probing.minimal_pairs.scorer import Scorer
 from probing.minimal_pairs.spec import PairsSpec
-from probing.pipeline.extract import choose_layers
 from probing.pipeline.opening import open_sources
+from probing.pipeline.request import choose_layers
 from probing.pipeline.stored_vectors import source_key
 from probing.schema import FINAL, RunRecord
 from probing.spec import RunSpec

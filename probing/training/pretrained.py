@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from probing.arrays import Flags, Floats
-from probing.pipeline.extract import choose_layers, extract
+from probing.pipeline.extract import extract
+from probing.pipeline.request import choose_layers
 from probing.schema import Notice
 from probing.sources import open_source
 from probing.spec import Options

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from threadpoolctl import threadpool_limits
 
-from probing.pipeline.extract import choose_layers
+from probing.pipeline.request import choose_layers
 from probing.sources import open_source
 from probing.sources.base import Source
 from probing.sources.textcnn import SavedTextCnn

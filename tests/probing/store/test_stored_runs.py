@@ -295,14 +295,14 @@ def test_a_second_question_imports_no_torch(probe, model, tasks):
 # The command, in which the fourth probe says so and never ends.
 STUCK = """
 import itertools, threading, linspector_cli
-from probing.pipeline import fit
-count, score_probe = itertools.count(1), fit.score_probe
+from probing.pipeline import stored_fits
+count, score_probe = itertools.count(1), stored_fits.score_probe
 def stuck(*given, **named):
     if next(count) == 4:
         print("stuck", flush=True)
         threading.Event().wait()
     return score_probe(*given, **named)
-fit.score_probe = stuck
+stored_fits.score_probe = stuck
 linspector_cli.main()
 """
 
