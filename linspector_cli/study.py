@@ -55,7 +55,7 @@ def study(
     print(printable("\n".join(plan.describe())), file=sys.stdout if dry_run else sys.stderr)
     if dry_run:
         return
-    folder = StudyFolder(out, plan.models) if out else None
+    folder = StudyFolder(out, plan) if out else None
 
     def finished(run: "RunResult") -> None:
         if folder:

@@ -65,7 +65,7 @@ def study(
     else:
         spec = StudySpec.of(models=models, **options)
     plan = plan_study(spec, portion(progress, 0, PLANNING))
-    folder = None if out is None else StudyFolder(out, plan.models)
+    folder = None if out is None else StudyFolder(out, plan)
     on_plan(plan)
 
     def finished(result: RunResult) -> None:

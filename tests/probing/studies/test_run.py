@@ -143,3 +143,25 @@ def test_files_named_by_their_language_are_one_task(folder, name, task):
     assert ([cell.task for cell in study.cells], study.skipped) == ([task, task], ())
     assert all(cell for row in study.transfer_matrix("all.vec", task).cells for cell in row)
     assert len(study.transfer) == 4
+
+
+def test_the_reports_of_a_dropped_model_or_language_go(folder):
+    probing.study(MODELS, "de,fi", tasks="case", out="out", **OWN)
+    (folder / "out/reports/good/mine.json").write_text("{}")
+    probing.study({"good": MODELS["good"]}, "de", tasks="case", out="out", **OWN)
+    left = sorted(path.name for path in (folder / "out/reports").rglob("*"))
+    assert left == ["de.json", "good", "mine.json"]
+
+
+@pytest.mark.parametrize("name", ["references.bib", "table.tex", "figures/heatmap-case.pdf"])
+def test_a_papers_own_files_are_not_overwritten(folder, name):
+    (mine := folder / "paper" / name).parent.mkdir(parents=True)
+    mine.write_text("my own")
+    with pytest.raises(probing.InputError, match=f"would overwrite its {mine.name}"):
+        probing.study(MODELS, "de", out="paper", **OWN)
+    assert mine.read_text() == "my own"
+
+
+def test_results_are_not_written_among_the_tasks(folder):
+    with pytest.raises(probing.InputError, match="would be read as tasks of tasks/fi"):
+        probing.study(MODELS, "de,fi", out="tasks/fi/out", **OWN)
