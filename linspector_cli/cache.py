@@ -52,13 +52,14 @@ def _folder() -> "StoreFolder":
 
 def _describe(file: "StoredFile") -> tuple[str, str]:
     from probing.pipeline.vector_records import record_in
+    from probing.results.wording import counted
 
     if not (record := record_in(file.path)):
         return "unfinished or damaged", ""
     language = f" ({record.language})" if record.language else ""
     precision = record.extracted.extraction.precision
-    shape = f"{len(record.targets):,} texts × {len(record.places)} layers, {precision}"
-    return record.model + language, shape
+    shape = f"{counted(len(record.targets), 'text')} × {counted(len(record.places), 'layer')}"
+    return record.model + language, f"{shape}, {precision}"
 
 
 def _use_of(files: "list[StoredFile]") -> tuple[str, str]:

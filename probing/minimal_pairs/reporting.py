@@ -10,7 +10,7 @@ from probing.minimal_pairs.outcomes import Outcomes
 from probing.minimal_pairs.report import PairsReport
 from probing.minimal_pairs.schema import OUTPUT, PROTOCOLS, Average, Part, Property
 from probing.minimal_pairs.scorer import Scored
-from probing.minimal_pairs.wording import pairs_count
+from probing.results.wording import counted
 from probing.schema import (
     FINAL,
     CheckpointRecord,
@@ -133,8 +133,8 @@ def _cautions(
         task = tasks[score.task]
         if score.ties:
             text = (
-                f"In {pairs_count(score.ties)} of {task.name}, both sentences have the same score, "
-                "as when the tokenizer gives them the same pieces. A tie counts as wrong."
+                f"In {counted(score.ties, 'pair')} of {task.name}, both sentences have the same "
+                "score, as when the tokenizer gives them the same pieces. A tie counts as wrong."
             )
             yield Notice("ties", text)
         if 0 < (count := len(set(task.sentences or ()))) < FEWEST_GROUPS:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from probing.exports.methods import identified
 from probing.minimal_pairs.schema import CHANCE, Average, PairsRecord
-from probing.results.wording import listed
+from probing.results.wording import counted, listed
 from probing.schema import FINAL, Score
 
 NAMED = 3  # with more sets, a sentence counts them
@@ -19,10 +19,6 @@ SUITES = {
     "treebank": "minimal pairs of subject–verb agreement that we built from a treebank",
     "own": "minimal pairs that we supplied",
 }
-
-
-def pairs_count(count: int) -> str:
-    return f"{count:,} pair{'' if count == 1 else 's'}"
 
 
 def _share(value: float) -> str:
@@ -41,7 +37,7 @@ def summarise(record: PairsRecord) -> list[str]:
     if len(scores) <= NAMED:
         sentences += [
             f"{name}: {record.title} prefers the good sentence in {_share(score.value)} of "
-            f"{pairs_count(score.pairs)} {_interval(score)}, which {_against_chance(score)}."
+            f"{counted(score.pairs, 'pair')} {_interval(score)}, which {_against_chance(score)}."
             for name, score in scores.items()
         ]
     if mean := record.average():
@@ -79,8 +75,8 @@ def _nouns_between(record: PairsRecord) -> Iterator[str]:
             apart = one.interval[1] < none.interval[0] or none.interval[1] < one.interval[0]
             yield (
                 f"{task.name}: with one noun in between, the accuracy is {_share(one.value)} of "
-                f"{pairs_count(one.pairs)}, and with none {_share(none.value)} of {none.pairs:,}. "
-                f"Their intervals {'do not overlap' if apart else 'overlap'}."
+                f"{counted(one.pairs, 'pair')}, and with none {_share(none.value)} of "
+                f"{none.pairs:,}. Their intervals {'do not overlap' if apart else 'overlap'}."
             )
 
 
@@ -108,9 +104,9 @@ def pairs_methods(record: PairsRecord) -> str:
         f"{SCORES[record.objective]}, and computed in {record.precision}.",
         "A pair is right if its good sentence scores higher, so a tie is wrong.",
         left_out
-        and f"We left out {pairs_count(left_out)} that the model could not score, for their length "
-        "or for text that its tokenizer cannot spell.",
-        f"We report accuracy on {pairs_count(sum(each.pairs for each in scores))}, with 95% "
+        and f"We left out {counted(left_out, 'pair')} that the model could not score, for their "
+        "length or for text that its tokenizer cannot spell.",
+        f"We report accuracy on {counted(sum(each.pairs for each in scores), 'pair')}, with 95% "
         "intervals by Wilson's method [@wilson1927probable].",
         any(each.sentences for each in record.tasks)
         and "Where pairs share a sentence or group, we also ran a bootstrap over those and report "

@@ -10,6 +10,7 @@ from probing.minimal_pairs.spec import PairsSpec
 from probing.pipeline.opening import open_sources
 from probing.pipeline.request import choose_layers
 from probing.pipeline.stored_vectors import source_key
+from probing.results.wording import counted
 from probing.schema import FINAL, RunRecord
 from probing.spec import RunSpec
 from probing.store import key_of, open_store
@@ -21,7 +22,7 @@ from probing.studies.paths import varies_by_language
 from probing.studies.run_result import RunResult
 from probing.studies.schema import Skipped
 from probing.studies.spec import StudySpec
-from probing.studies.wording import counted, some_of
+from probing.studies.wording import some_of
 from probing_data import Language
 from probing_data.catalogue import in_task_order
 from probing_data.progress import Progress, portion, silent

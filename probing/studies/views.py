@@ -59,6 +59,12 @@ def _mean_profile(cells: list[Cell]) -> Profile:
     return Profile(cells[0].model, depths.tolist(), np.mean(curves, axis=0).tolist(), languages)
 
 
+def transferred(study: StudyRecord) -> list[tuple[str, str]]:
+    """Each model and task that has a score in another language than its probe's."""
+    across = (each for each in study.transfer if each.train_language != each.test_language)
+    return list(dict.fromkeys((each.model, each.task) for each in across))
+
+
 def transfer_matrix(study: StudyRecord, model: str, task: str) -> TransferMatrix:
     found = {
         (each.train_language, each.test_language): each

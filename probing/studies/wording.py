@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from probing.results.wording import listed
+from probing.results.wording import counted, listed
 
 MOST_NAMED = 5
 SHARE = "the share of the strongest common baseline's errors that a model removes"
@@ -10,10 +10,6 @@ SHARE = "the share of the strongest common baseline's errors that a model remove
 
 def points(share: float) -> str:
     return f"{round(share * 100)}".replace("-", "−")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def study_title(models: int, languages: int) -> str:

@@ -7,8 +7,9 @@ from linspector_web.runs.page import ResultPage
 from linspector_web.runs.study.charts import chart_data
 from linspector_web.runs.study.public import PUBLIC_STUDY
 from linspector_web.runs.study.ranking import contrast_table, ranking_plot
+from probing.results.wording import counted
 from probing.studies.result import Study
-from probing.studies.wording import counted, some_of
+from probing.studies.wording import some_of
 from probing_data.catalogue import task_kind
 from probing_data.suites import SUITES
 

@@ -20,6 +20,7 @@ from probing.exports.table import number
 NO_DATE = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 MOST_MARKERS = 8  # on a curve
 MOST_NUMBERED_COLUMNS = 7  # of a heatmap at a column's width
+LEVEL_CHARACTERS = 30  # that fit side by side below a heatmap, beside the longest names of rows
 _settings = threading.Lock()  # Matplotlib's are global, and the site draws in threads
 
 
@@ -112,10 +113,14 @@ def _heatmap(figure: Heatmap) -> Canvas:
     values = _numbers(figure.values)
     rows, columns = values.shape
     width = COLUMN_WIDTH if columns <= 2 * MOST_NUMBERED_COLUMNS else TEXT_WIDTH
-    canvas = _canvas(width, 1.2 + 0.17 * rows)
+    names = list(map(shortened, figure.columns))
+    upright = columns * (max(map(len, names)) + 2) > LEVEL_CHARACTERS
+    canvas = _canvas(
+        width, (1.2 if upright else 0.9) + 0.17 * rows + 0.12 * figure.scale.count("\n")
+    )
     axes = canvas.subplots()
     cells = axes.pcolormesh(values, cmap=style.HEAT, edgecolors="white", linewidth=0.4)
-    axes.set_xticks(np.arange(columns) + 0.5, map(shortened, figure.columns), rotation=90)
+    axes.set_xticks(np.arange(columns) + 0.5, names, rotation=90 if upright else 0)
     axes.set_yticks(np.arange(rows) + 0.5, map(shortened, figure.rows))
     axes.set(xlabel=figure.column_axis, ylabel=figure.row_axis, ylim=(rows, 0))
     axes.tick_params(length=0)

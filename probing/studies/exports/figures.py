@@ -2,7 +2,7 @@
 
 from probing.exports.figures import Dots, Figure, Heatmap, Lines, Series
 from probing.studies.schema import StudyRecord
-from probing.studies.views import heatmap, profiles, transfer_matrix
+from probing.studies.views import heatmap, profiles, transfer_matrix, transferred
 
 
 def study_figures(study: StudyRecord) -> dict[str, Figure]:
@@ -25,15 +25,16 @@ def study_figures(study: StudyRecord) -> dict[str, Figure]:
             figures[f"layers-{task}"] = Lines(
                 f"{name}: by layer", [panel], "Relative depth", metrics[task]
             )
-    for model, task in dict.fromkeys((each.model, each.task) for each in study.transfer):
+    for model, task in transferred(study):
         name, matrix = study.task_names[task], transfer_matrix(study, model, task)
         languages = [each.name for each in matrix.languages]
+        caution = "\nEach language has its own vectors" if study.differs_by_language(model) else ""
         figures[f"transfer-{task}-{model}"] = Heatmap(
             f"{name}: transfer in {model}",
             languages,
             languages,
             [[cell.value if cell else None for cell in row] for row in matrix.cells],
-            f"{name}: {metrics.get(task, 'score').lower()}",
+            f"{name}: {metrics.get(task, 'score').lower()}{caution}",
             "Trained in",
             "Tested in",
         )

@@ -19,6 +19,7 @@ class GridColumn(NamedTuple):
     group: str  # stands over it and its neighbours
     title: str
     entries: dict[str, Entry]  # by model
+    baseline: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,34 +51,43 @@ def paper_grid(study: StudyRecord) -> Grid:
         ]
         caption = f"For each language, {SHARE} (%), averaged over tasks. Mean: the same"
     mean = GridColumn("", "Mean", _entries(study.ranking))
-    caption += (
-        " over the cells that all models have. The best of a column is bold, and a dagger marks "
-        "those that a paired test cannot tell from it."
-    )
+    caption += " over the cells that all models have."
+    if any(column.baseline for column in columns):
+        caption += " The last row has that baseline's score."
+    if len(study.models) > 1:
+        caption += (
+            " The best of a column is bold, and a dagger marks those that a paired test cannot "
+            "tell from it."
+        )
     return Grid(caption, study.ranked_models, [mean, *columns])
 
 
 def _cell_columns(study: StudyRecord) -> list[GridColumn]:
-    columns = []
+    columns, benchmarks = [], {(each.task, each.language): each for each in study.benchmarks}
     for task in study.tasks:
         for language in study.language_rankings:
-            cells = filter(None, (study.cell(model, language, task.id) for model in study.models))
+            cells = [it for model in study.models if (it := study.cell(model, language, task.id))]
             entries = {
-                each.model: Entry(f"{each.value * 100:.1f}".replace("-", "−"), each.best, each.tied)
+                each.model: Entry(_hundredths(each.value), each.best and len(cells) > 1, each.tied)
                 for each in cells
             }
             titles = (task.name, language)
             if len(study.language_rankings) == 1:
                 titles = (study.language_names[language], task.name)
             if entries:
-                columns.append(GridColumn(*titles, entries))
+                baseline = _hundredths(benchmarks[task.id, language].baseline_value)
+                columns.append(GridColumn(*titles, entries, baseline))
     return columns
+
+
+def _hundredths(value: float) -> str:
+    return f"{value * 100:z.1f}".replace("-", "−")
 
 
 def _entries(ranking: tuple[Standing, ...]) -> dict[str, Entry]:
     entries = {}
     for each in ranking:
-        best = each.mean == ranking[0].mean
+        best = each.mean == ranking[0].mean and len(ranking) > 1
         tied = not best and each.model in ranking[0].tied_with
         entries[each.model] = Entry(points(each.mean), best, tied)
     return entries

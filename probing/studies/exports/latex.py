@@ -15,8 +15,9 @@ LONGEST_NAME = 40  # as far as the columns make room for it
 
 
 def paper_table(grid: Grid) -> str:
-    step = LINES - HEADER_LINES
-    per_page = LINES // (min(len(grid.models), step) + HEADER_LINES)
+    other_lines = HEADER_LINES + any(column.baseline for column in grid.columns)
+    step = LINES - other_lines
+    per_page = LINES // (min(len(grid.models), step) + other_lines)
     blocks = [
         (grid.models[start : start + step], columns)
         for columns in _side_by_side(grid, per_page)
@@ -65,6 +66,7 @@ def _tabular(models: list[str], columns: list[GridColumn]) -> str:
         groups.append(rf"\multicolumn{{{count}}}{{c}}{{{escape(group)}}}")
         rules += rf"\cmidrule(lr){{{first}-{first + count - 1}}}" if group else ""
         first += count
+    baselines = [escape(column.baseline) for column in columns]
     lines = [
         rf"\sbox0{{\begin{{tabular}}{{l{'r' * len(columns)}}}",
         r"\toprule",
@@ -75,6 +77,7 @@ def _tabular(models: list[str], columns: list[GridColumn]) -> str:
             line(escape(model), *(_entry(column.entries.get(model)) for column in columns))
             for model in models
         ),
+        *([r"\midrule", line("Baseline", *baselines)] if any(baselines) else []),
         r"\bottomrule",
         r"\end{tabular}}%",
         r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi",

@@ -9,7 +9,7 @@ from probing.results.wording import listed
 from probing.schema import RunRecord
 from probing.studies.schema import StudyRecord
 from probing.studies.statistics.shares import LEAST_ERRORS
-from probing.studies.wording import MOST_NAMED
+from probing.studies.wording import MOST_NAMED, some_of
 
 KINDS = {"decoder": "decoder", "masked": "masked language model"}
 RANKING = (
@@ -78,6 +78,8 @@ def study_methods(study: StudyRecord) -> str:
     scored = dict.fromkeys(cell.model for cell in study.cells)
     languages = [study.language_names[code] for code in study.language_rankings]
     baselines = dict.fromkeys(each.baseline for each in study.benchmarks if each.shared)
+    transferring = dict.fromkeys(each.model for each in study.transfer)
+    separate = list(filter(study.differs_by_language, transferring))
     if not scored:
         return "No model has a score yet."
     return _paragraph(
@@ -90,13 +92,16 @@ def study_methods(study: StudyRecord) -> str:
         len(study.ranking) > 1 and TESTS,
         study.transfer and TRANSFER,
         any(each.classes for each in study.transfer) and SHARED_LABELS,
+        separate and f"Linspector did not align the languages' spaces in {listed(separate)}.",
     )
 
 
 def _identified(study: StudyRecord, model: str) -> str:
+    runs = [run for run in study.runs if run.model == model and run.status == "done"]
     if study.differs_by_language(model):
-        return f"{model} (a separate model for each language)"
-    run = next(run for run in study.runs if run.model == model and run.status == "done")
+        sources = some_of(list(dict.fromkeys(run.source for run in runs)))
+        return f"{model} (a separate model for each language: {sources})"
+    run = runs[0]
     about = [run.source] if run.source != model else []
     if run.revision or run.fingerprint:
         kind = "revision" if run.revision else "fingerprint"

@@ -6,17 +6,40 @@ from collections.abc import Sequence
 from probing.minimal_pairs.schema import PairsRecord
 from probing.results.baselines import strongest_baseline
 from probing.results.compared_runs import ComparedRun, differences_in_method
-from probing.results.verdicts import MOSTLY, is_held_down_by_coverage, lead_over
+from probing.results.verdicts import MOSTLY, is_held_down_by_coverage, lead_over, strongest_baseline
+from probing.results.wording import counted
 from probing.schema import FINAL, Notice, RunRecord, Score
 from probing.studies.statistics.shares import common_baseline
-from probing.studies.wording import counted, some_of
+from probing.studies.wording import some_of
 
 
 def notices_of(reports: Sequence[tuple[str, RunRecord]]) -> tuple[Notice, ...]:
     """`reports` come with their models' names. Examples may be private, so they stay behind."""
     sides = [ComparedRun(model, report, FINAL, {}) for model, report in reports]
     probed = [each for each in reports if not isinstance(each[1], PairsRecord)]
-    return (*differences_in_method(sides), *_of_cells(probed), *_of_runs(reports))
+    return (
+        *differences_in_method(sides),
+        *_of_rows(reports),
+        *_of_cells(probed),
+        *_of_runs(reports),
+    )
+
+
+def _of_rows(reports: Sequence[tuple[str, RunRecord]]) -> list[Notice]:
+    """One file that is given for every language passes for a test of each."""
+    tested_on: dict[str, dict[str, None]] = defaultdict(dict)
+    for _, report in reports:
+        for task in report.tasks:
+            tested_on[task.checksum][report.language_name] = None
+    return [
+        Notice(
+            "same-rows",
+            f"{some_of(names)} were tested on the very same rows in one task or more. Such cells "
+            "are one test under several names, and show nothing about a second language.",
+        )
+        for names in dict.fromkeys(map(tuple, tested_on.values()))
+        if len(names) > 1
+    ]
 
 
 def _of_cells(reports: Sequence[tuple[str, RunRecord]]) -> list[Notice]:

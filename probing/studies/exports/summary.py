@@ -4,12 +4,10 @@ from collections import Counter
 from statistics import fmean
 
 from probing.exports.table import signed
-from probing.results.wording import listed
+from probing.results.wording import counted, listed
 from probing.studies.schema import Standing, StudyRecord
 from probing.studies.statistics.shares import LEAST_ERRORS
-from probing.studies.wording import counted, points, some_of
-
-LEADS = {False: "has the highest mean: it ", True: "has the highest mean, but "}  # by its sign
+from probing.studies.wording import points, some_of
 
 
 def summarise(study: StudyRecord) -> list[str]:
@@ -21,7 +19,9 @@ def _ranking(study: StudyRecord) -> list[str]:
         no_ranking = "No task and language has a score for every model, so there is no ranking."
         return [no_ranking if study.cells else "There is no score yet."]
     first, *others = study.ranking
-    sentences = [_gain(first, LEADS[first.mean < 0] if others else "")]
+    verb = "shares" if others and others[0].mean == first.mean else "has"
+    lead = f"{verb} the highest mean{', but' if first.mean < 0 else ': it'} "
+    sentences = [_gain(first, lead if others else "")]
     behind = [each.model for each in others if each.model not in first.tied_with]
     parts = [
         *([f"puts it ahead of {some_of(behind)}"] if behind else []),

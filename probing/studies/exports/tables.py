@@ -1,9 +1,10 @@
 """A study's tables for the terminal, Markdown and a notebook."""
 
 from probing.exports.table import MISSING, TextTable, number
-from probing.studies.schema import Cell, StudyRecord
-from probing.studies.views import transfer_matrix
-from probing.studies.wording import SHARE, counted, points, some_of
+from probing.results.wording import counted
+from probing.studies.schema import Benchmark, Cell, StudyRecord
+from probing.studies.views import transfer_matrix, transferred
+from probing.studies.wording import SHARE, points, some_of
 
 
 def ranking_table(study: StudyRecord) -> TextTable:
@@ -19,7 +20,7 @@ def ranking_table(study: StudyRecord) -> TextTable:
     ]
     shared = counted(sum(each.shared for each in study.benchmarks), "shared cell")
     return TextTable(
-        f"The mean of {SHARE}, over {shared}.",
+        f"Models ranked by {SHARE}, averaged over {shared}.",
         ["Rank", "Model", "Tied with", "Mean", "95% interval"],
         rows,
         3,
@@ -31,23 +32,26 @@ def ranking_table(study: StudyRecord) -> TextTable:
 
 
 def further_tables(study: StudyRecord) -> list[TextTable]:
-    transfers = dict.fromkeys((each.model, each.task) for each in study.transfer)
     scores = [score_table(study)] if study.ranking else []
-    return [*scores, *(transfer_table(study, *each) for each in transfers)]
+    return [*scores, *(transfer_table(study, *each) for each in transferred(study))]
 
 
 def score_table(study: StudyRecord) -> TextTable:
-    def marked(cell: Cell | None) -> str:
-        if not cell:
-            return MISSING
-        mark = "*" if cell.best else "†" if cell.tied else ""
-        return (mark if len(study.models) > 1 else "") + number(cell.value)
+    def scores(benchmark: Benchmark) -> list[str]:
+        cells = [study.cell(it, benchmark.language, benchmark.task) for it in study.ranked_models]
+        has_rivals = sum(map(bool, cells)) > 1
+
+        def marked(cell: Cell) -> str:
+            mark = "*" if cell.best else "†" if cell.tied else ""
+            return (mark if has_rivals else "") + number(cell.value)
+
+        return [marked(cell) if cell else MISSING for cell in cells]
 
     rows = [
         [
             *(study.language_names[each.language], study.task_names[each.task]),
             number(each.baseline_value),
-            *(marked(study.cell(model, each.language, each.task)) for model in study.ranked_models),
+            *scores(each),
         ]
         for each in study.benchmarks
     ]
@@ -67,4 +71,6 @@ def transfer_table(study: StudyRecord, model: str, task: str) -> TextTable:
         f"{model}, {study.task_names[task]}: trained in the row's language, and tested in the "
         "column's (with its majority baseline)."
     )
+    if study.differs_by_language(model):
+        caption += " Each language has its own vectors, which may not be aligned."
     return TextTable(caption, ["Trained in", *codes], rows, 1)

@@ -23,6 +23,7 @@ def test_the_best_is_bold_and_ties_are_marked():
         [r"$^\dagger$80", r"$^\dagger$89.9 \\"],
         ["$-$17", r"40.0 \\"],
         ["--", r"-- \\"],
+        ["", r"50.0 \\"],
     ]
 
 
@@ -64,3 +65,16 @@ def test_the_table_fits_a_page(tmp_path, sizes):
     assert b"Overfull" not in done.stdout
     assert b"too large" not in done.stdout
     assert study.to_latex().count(r"\begin{table*}") == 1
+
+
+def test_a_model_with_no_rival_is_not_the_best():
+    alone = report_of("A", "de", {"case": right(900)})
+    assert "textbf" not in gather([alone]).to_latex()
+    study = gather([alone, RunResult("B", "de", ("case",), error="It broke.")])
+    assert "textbf" not in study.to_latex()
+    assert study.tables()[1].rows[0][3:] == ["0.900", "–"]
+
+
+def test_equal_models_share_the_highest_mean():
+    study = gather(report_of(name, "de", {"case": right(900)}) for name in "AB")
+    assert study.summary()[0].startswith("A shares the highest mean: it removes 80%")

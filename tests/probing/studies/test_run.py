@@ -165,3 +165,19 @@ def test_a_papers_own_files_are_not_overwritten(folder, name):
 def test_results_are_not_written_among_the_tasks(folder):
     with pytest.raises(probing.InputError, match="would be read as tasks of tasks/fi"):
         probing.study(MODELS, "de,fi", out="tasks/fi/out", **OWN)
+
+
+def test_every_export_of_a_transfer_says_that_the_spaces_are_separate(folder):
+    study = probing.study({"good": MODELS["good"]}, "de,fi", transfer=True, **OWN)
+    # Only German has tense, so there is nothing to transfer.
+    assert [name for name in study.figures() if "transfer" in name] == ["transfer-case-good"]
+    assert "its own vectors" in study.figures()["transfer-case-good"].scale
+    assert ["not be aligned" in each.caption for each in study.tables()[2:]] == [True]
+    assert "for each language: de.good.vec and fi.good.vec" in study.methods()
+    assert "did not align the languages' spaces in good" in study.methods()
+
+
+@pytest.mark.parametrize(("tasks", "times"), [("tasks/de", 1), ("tasks/{language}", 0)])
+def test_one_task_under_two_languages_is_pointed_out(folder, tasks, times):
+    study = probing.study("all.vec", "de,fi", task_dirs=tasks)
+    assert [each.kind for each in study.notices].count("same-rows") == times

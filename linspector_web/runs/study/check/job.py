@@ -8,8 +8,8 @@ from linspector_web.runs.study.check import Checked, CheckRequest, gathered
 from linspector_web.runs.study.check.merging import merged
 from linspector_web.runs.study.check.missing import Missing, find_missing
 from linspector_web.runs.study.check.planning import plan_of
+from probing.results.wording import counted
 from probing.studies.checks.problems import Problems
-from probing.studies.wording import counted
 
 NOTHING = "Nothing is missing in this study. Add a model, a language or finished runs."
 NO_MODEL = "This study has only gathered runs. Add a model, or more runs."
