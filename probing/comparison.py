@@ -24,8 +24,8 @@ from probing.results.compared_runs import (
     notices_of,
     shared_tasks,
 )
-from probing.results.loading import is_of_pairs, load_json
 from probing.results.migrations import migrate_comparison
+from probing.results.saved import kind_of, load_json
 from probing.results.verdicts import lead_over
 from probing.results.wording import listed
 from probing.schema import FORMAT, Measured, Notice, TaskRecord, generic_names, metric_name
@@ -211,7 +211,7 @@ def compare(
 
 def comparable_report(content: Any, name: str) -> Report | PairsReport:
     """From the JSON of either kind. `name` is what an error calls it."""
-    return (PairsReport if is_of_pairs(content) else Report).from_dict(content, name)
+    return (PairsReport if kind_of(content) == "pairs" else Report).from_dict(content, name)
 
 
 def _differences(

@@ -15,7 +15,8 @@ from probing.exports.scores import score_records
 from probing.exports.table import TextTable
 from probing.probes.fitted import Eraser, FittedProbe
 from probing.results.findings import findings
-from probing.results.loading import load_json, parse_report
+from probing.results.loading import parse_report
+from probing.results.saved import load_json
 from probing.results.summary import summarise
 from probing.results.wording import Finding
 from probing.schema import FORMAT, RunRecord

@@ -11,11 +11,8 @@ from probing.causal.summary import summarise
 from probing.exports import Exportable
 from probing.exports.figures import Figure
 from probing.exports.table import TextTable, commonest_first
-from probing.results.loading import load_json
+from probing.results.saved import check_kind, damaged, load_json, validated
 from probing.schema import FORMAT
-from probing_data.errors import InputError
-
-REMEDY = "Use the JSON of `linspector intervene --json`, or of its result page."
 
 
 @dataclass(frozen=True)
@@ -30,21 +27,10 @@ class InterventionReport(InterventionRecord, Exportable):
     @classmethod
     def from_dict(cls, content: Mapping[str, Any], name: str = "This") -> "InterventionReport":
         """`name` is what an error calls the `content`."""
-        from pydantic import ConfigDict, TypeAdapter, ValidationError  # a run needs none
-
-        if not isinstance(content, Mapping) or content.get("kind") != cls.kind:
-            raise InputError(f"{name} is not the report of an intervention. {REMEDY}")
-        if content.get("format") != FORMAT:
-            raise InputError(f"{name} is in the format of a newer Linspector. Upgrade this one.")
-        adapter = TypeAdapter(list[InterventionRecord], config=ConfigDict(allow_inf_nan=False))
-        try:
-            (record,) = adapter.validate_python([content])
-        except ValidationError as error:
-            fault = error.errors()[0]
-            why = f"{'.'.join(map(str, fault['loc'][1:]))}: {fault['msg']}"
-            raise InputError(f"{name} is a damaged report ({why}). {REMEDY}") from None
+        check_kind(content, name, cls.kind)
+        record = validated(InterventionRecord, content, name, cls.kind)
         if not record.layers:
-            raise InputError(f"{name} is a damaged report (it has no layers). {REMEDY}")
+            raise damaged(name, cls.kind, "it has no layers")
         return cls(**vars(record))
 
     def to_dict(self, *, details: bool = False) -> dict[str, Any]:

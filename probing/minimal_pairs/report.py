@@ -13,7 +13,8 @@ from probing.minimal_pairs.outcomes import Outcomes
 from probing.minimal_pairs.schema import PairsRecord
 from probing.minimal_pairs.tables import further_tables, pairs_figures, sets_table
 from probing.minimal_pairs.wording import pairs_methods, summarise
-from probing.results.loading import load_json, parse_report
+from probing.results.loading import parse_report
+from probing.results.saved import load_json
 from probing.schema import FINAL, FORMAT
 from probing_data.errors import InputError
 from probing_data.files import write_file

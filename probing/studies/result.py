@@ -9,7 +9,7 @@ from typing import Any
 from probing.exports import Exportable
 from probing.exports.figures import Figure
 from probing.exports.table import TextTable
-from probing.results.loading import load_json
+from probing.results.saved import check_kind, load_json, validated
 from probing.schema import FORMAT
 from probing.studies import views
 from probing.studies.exports import grid, latex, tables
@@ -19,7 +19,6 @@ from probing.studies.exports.records import records_of
 from probing.studies.exports.summary import summarise
 from probing.studies.schema import StudyRecord
 from probing.studies.wording import study_title
-from probing_data.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -34,17 +33,8 @@ class Study(StudyRecord, Exportable):
     @classmethod
     def from_dict(cls, content: Mapping[str, Any], name: str = "This") -> "Study":
         """From what `to_dict` gave. `name` is what an error calls the `content`."""
-        from pydantic import TypeAdapter, ValidationError
-
-        try:
-            study = TypeAdapter(cls).validate_python(content)
-        except ValidationError as error:
-            raise InputError(
-                f"{name} is not the result of a study, or is damaged. Use the study.json of "
-                "`linspector study`."
-            ) from error
-        if content.get("format") != FORMAT:
-            raise InputError(f"{name} is from a newer Linspector: upgrade this one.")
+        check_kind(content, name, cls.kind)
+        study: Study = validated(cls, content, name, cls.kind)
         return study
 
     def to_dict(self) -> dict[str, Any]:

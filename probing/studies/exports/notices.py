@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from probing.minimal_pairs.schema import PairsRecord
 from probing.results.baselines import strongest_baseline
 from probing.results.compared_runs import ComparedRun, differences_in_method
-from probing.results.verdicts import MOSTLY, is_held_down_by_coverage, lead_over, strongest_baseline
+from probing.results.verdicts import MOSTLY, is_held_down_by_coverage, lead_over
 from probing.results.wording import counted
 from probing.schema import FINAL, Notice, RunRecord, Score
 from probing.studies.statistics.shares import common_baseline

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from probing import InputError, Study
+from probing import InputError, Report, Study
 from probing.studies.gather import RunResult, gather
 from probing.studies.statistics.shares import share_removed
 from tests.probing.studies.simulated import report_of, right
@@ -175,3 +175,12 @@ def test_the_best_of_models_below_the_baseline_is_not_praised():
         "Not clearly better than the baseline on average: A.",
         "Worse than the baseline on average: B.",
     ]
+
+
+def test_a_file_of_another_kind_or_format_is_called_what_it_is(uneven):
+    with pytest.raises(InputError, match="not the report of a probe, but the result of a study"):
+        Report.from_dict(uneven.to_dict())
+    with pytest.raises(InputError, match="from a newer Linspector"):
+        Study.from_dict({"format": 3, "cells": "of another shape"})
+    with pytest.raises(InputError, match=r"damaged report \(models"):
+        Study.from_dict(uneven.to_dict() | {"models": 1})
