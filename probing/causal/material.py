@@ -63,7 +63,7 @@ def read_material(spec: InterventionSpec) -> Material:
 def no_pairs(*skipped: Counter[str]) -> InputError:
     commonest = (each for stage in skipped for each in (+stage).most_common(3))
     reasons = "; ".join(f"{why} ({count:,})" for why, count in commonest)
-    return InputError(f"No pairs are left to test. Skipped most often: {reasons}. Add sentences.")
+    return InputError(f"No pairs are left to test. Among the skipped: {reasons}. Add sentences.")
 
 
 def _from_treebank(inputs: Inputs, spec: InterventionSpec) -> Material:

@@ -13,6 +13,8 @@ from probing_data.minimal_pairs.blimp import BLIMP
 from probing_data.options import DeclaredOption, several
 from probing_data.text import read_text
 
+PATHS = ("task_dirs", "pairs")
+
 
 def read_options(path: str | os.PathLike[str]) -> dict[str, Any]:
     """The options for `StudySpec.of`, with paths that lead from the file's folder."""
@@ -36,10 +38,7 @@ def read_options(path: str | os.PathLike[str]) -> dict[str, Any]:
     models = parse_models(options.get("models", ()), folder)
     return options | {
         "models": [NamedModel(name, _model_from(folder, model)) for name, model in models],
-        **{
-            name: [_from(folder, each) for each in several(options.get(name))]
-            for name in ("task_dirs", "pairs")
-        },
+        **{name: [_from(folder, each) for each in several(options.get(name))] for name in PATHS},
     }
 
 
@@ -56,6 +55,9 @@ def _check_type(option: DeclaredOption, value: Any) -> None:
         expected = {bool: "true or false", int: "a whole number"}.get(inner, "text in quotes")
         hint = " Put a name with a dot in quotes too." if isinstance(value, dict) else ""
         raise InputError(f"{option.name} takes {expected}.{hint}")
+    if option.name in ("models", *PATHS) and not all(each.strip() for each in values):
+        # It would lead to the file's own folder.
+        raise InputError(f"{option.name} has an empty path. Fill it in, or leave it out.")
 
 
 def _from(folder: Path, path: str) -> str:

@@ -181,3 +181,10 @@ def test_every_export_of_a_transfer_says_that_the_spaces_are_separate(folder):
 def test_one_task_under_two_languages_is_pointed_out(folder, tasks, times):
     study = probing.study("all.vec", "de,fi", task_dirs=tasks)
     assert [each.kind for each in study.notices].count("same-rows") == times
+
+
+@pytest.mark.parametrize("text", ['models = {a = ""}', 'models = "all.vec"\ntask_dirs = ""'])
+def test_an_empty_path_in_a_file_is_not_its_folder(folder, text):
+    (folder / "study.toml").write_text(text)
+    with pytest.raises(probing.InputError, match="has an empty path"):
+        probing.study("study.toml", "de")
