@@ -1,4 +1,4 @@
-"""Find out what word representations know. Start with `probe`."""
+"""Find out what word vectors and language models know. Start with `probe`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
