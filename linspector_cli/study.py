@@ -38,9 +38,13 @@ def study(
     dry_run: Annotated[
         bool, Option("--dry-run", help="Only check the input, and say what would run.")
     ] = False,
+    server: Annotated[
+        str | None, Option(metavar="URL", help="Upload the files to this site, and run it there.")
+    ] = None,
     **destinations: str | None,
 ) -> None:
     """Probe several models in several languages, and rank them. Exits with 1 if a run fails."""
+    from linspector_cli.remote.study import plan_on_server, study_on_server
     from probing.studies.file import read_options
     from probing.studies.folder import StudyFolder
     from probing.studies.plan import plan_study
@@ -51,7 +55,7 @@ def study(
     inputs = (*(each.model for each in spec.models), *spec.own_files, *filter(None, [file]))
     exports = Exports(destinations, *inputs)
     with progress_bar() as progress:
-        plan = plan_study(spec, progress)
+        plan = plan_on_server(spec, progress) if server else plan_study(spec, progress)
     print(printable("\n".join(plan.describe())), file=sys.stdout if dry_run else sys.stderr)
     if dry_run:
         return
@@ -64,7 +68,10 @@ def study(
             print(printable(f"Failed: {run.model} in {run.language}: {run.error}"), file=sys.stderr)
 
     with progress_bar() as progress:
-        result = run_study(plan, progress, finished)
+        if server:
+            result = study_on_server(server, plan, progress, finished, _print_link)
+        else:
+            result = run_study(plan, progress, finished)
         if folder:
             folder.finish(result, FORMS, progress)
     with exports.saving(result):
@@ -75,6 +82,10 @@ def study(
         folder.raise_problems()
     if result.has_failures:
         raise Exit(1)
+
+
+def _print_link(link: str) -> None:
+    print(printable(f"The study's page: {link}"), file=sys.stderr)
 
 
 def _was_typed(context: Context, name: str) -> bool:

@@ -101,8 +101,15 @@ class Server:
 
     def run(self, request: dict[str, Any], progress: Progress) -> tuple[str, dict[str, Any]]:
         """Run `request`, tell `progress`, and return the run's id and report. Ctrl-C cancels it."""
+        return self.follow(self.start(request), progress)
+
+    def start(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Queue `request`, and return the run's state."""
         key = {"Idempotency-Key": uuid.uuid4().hex}
-        state = self.call("POST", "/runs", json=request, headers=key).json()
+        return dict(self.call("POST", "/runs", json=request, headers=key).json())
+
+    def follow(self, state: dict[str, Any], progress: Progress) -> tuple[str, dict[str, Any]]:
+        """As `run`, from the `state` that `start` gave, telling `progress`."""
         address, started = f"/runs/{state['id']}", time.monotonic()
         try:
             while state["status"] in ("queued", "running"):

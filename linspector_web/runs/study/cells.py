@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from linspector_web.jobs.job import Job
-from probing.report import Report
+from probing.comparison import comparable_report
 from probing.studies.run_result import RunResult
 
 
@@ -29,5 +29,5 @@ class Cell(Place):
     error: str | None = None
 
     def result(self, job: Job) -> RunResult:
-        report = Report.from_dict(job.report_of(self.run), self.model) if self.is_done else None
+        report = comparable_report(job.report_of(self.run), self.model) if self.is_done else None
         return RunResult(self.model, self.language, self.tasks, report, self.error, self.renamed)

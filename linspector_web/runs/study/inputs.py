@@ -55,7 +55,7 @@ class Addition(RunRequest):
 
     models: tuple[StudyModel, ...] = ()
     languages: Annotated[Names, About("Codes or English names, or all.")] = ()
-    runs: Annotated[tuple[GatheredRun, ...], About("Finished probes, which are copied.")] = ()
+    runs: Annotated[tuple[GatheredRun, ...], About("Finished runs, which are copied.")] = ()
     task_uploads: Annotated[Uploads, About("Own tasks, the same for every language.")] = ()
     tasks_by_language: tuple[TasksInLanguage, ...] = ()
 

@@ -79,7 +79,7 @@ def _new_runs(checked: Json) -> list[NewRun]:
     runs: dict[str, list[NewRun]] = {}
     for each in checked["cells"]:
         place = each["place"]
-        cell = NewRun("probe", each["parameters"], _name(place), plan=place)
+        cell = NewRun(checked["kind"], each["parameters"], _name(place), plan=place)
         runs.setdefault(place["model"], []).append(cell)
     for model, parameters in checked["transfers"].items():
         transfer = NewRun(TRANSFER, parameters, f"Transfer of {model}", plan={"model": model})
@@ -93,7 +93,7 @@ def _name(place: Json) -> str:
 
 def _check_limit(visitor: str, more: int) -> None:
     limit = settings.STUDY_RUNS_PER_VISITOR
-    cells = Run.objects.open().filter(visitor=visitor, kind="probe").exclude(study=None).count()
+    cells = Run.objects.open().filter(visitor=visitor, plan__has_key="number").count()
     if cells + more > limit:
         raise InputError(
             f"Your studies would have {cells + more:,} unfinished runs, and this server's limit is "

@@ -58,6 +58,7 @@ class Copy:
 @dataclass(frozen=True, kw_only=True)
 class Checked:
     study: Json  # its request with all additions, and with a name for each model
+    kind: str  # of its cells
     own_tasks: OwnTasks
     lines: list[str]
     skipped: tuple[Skipped, ...]

@@ -43,6 +43,7 @@ def run(request: CheckRequest, job: Job) -> Checked:
     lines = plan.describe() if plan else []
     return Checked(
         study=parameters_of(study if plan else gathered.like(study, list(runs.values()))),
+        kind="pairs" if study.is_of_pairs else "probe",
         own_tasks=own_tasks,
         lines=lines + [f"Gathered: {counted(len(copies), 'finished run')}."] * bool(copies),
         skipped=plan.skipped if plan else (),

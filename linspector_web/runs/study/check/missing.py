@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
 from linspector_web.jobs.job import Job, Json
-from linspector_web.runs.probe import ProbeRequest
 from linspector_web.runs.study import StudyRequest, parameters_of
 from linspector_web.runs.study.cells import Place
 from linspector_web.runs.study.check import CheckRequest, NewCell, files
 from linspector_web.runs.study.transfer import TransferRequest
 from probing.studies.checks.problems import Problems
-from probing.studies.plan import PlannedRun, StudyPlan
+from probing.studies.plan import StudyPlan
 from probing_data.catalogue import any_language
 
 
@@ -27,35 +26,22 @@ def find_missing(
 ) -> Missing:
     problems, missing = Problems(), Missing()
     earlier = {(cell.model, cell.language): cell for cell in request.cells}
-    gathered = {cell.model for cell in request.cells if not cell.model_mark}
-    planned = {model.name for model in request.study.models}
-    model_mark, tasks_mark = (
-        cache(lambda *it: files.model_mark(*it, job)),
-        cache(lambda uploads: files.mark(uploads, job)),
-    )
-
-    def place_of(run: PlannedRun, cell: ProbeRequest, number: int) -> Place:
-        has_model, has_tasks = (
-            files.are_here(it, job) for it in (cell.model.uploads, cell.task_uploads)
-        )
-        return Place(
-            number=number,
-            model=run.model,
-            language=run.language,
-            tasks=run.tasks,
-            renamed=run.renamed,
-            model_mark=model_mark(cell.model, cell.member) if has_model else "",
-            tasks_mark=tasks_mark(cell.task_uploads) if has_tasks else "",
-        )
-
+    gathered = {cell.model for cell in request.cells} - {each.name for each in request.study.models}
+    mark = cache(partial(files.mark, job=job))
     for model in study.models:
-        if model.name in gathered - planned:
+        if model.name in gathered:
             problems.append(_taken(model.name))
         new, kept = [], []
         for run in plan.runs_of(model.name):
-            cell = study.cell(model, run.language, run.spec.tasks)
+            cell = study.cell(model, run.language, run.spec)
             old = earlier.get((run.model, run.language))
-            place = place_of(run, cell, old.number if old else next(numbers))
+            of_model = mark(cell.model.uploads)
+            place = Place(
+                number=old.number if old else next(numbers),
+                **{name: getattr(run, name) for name in ("model", "language", "tasks", "renamed")},
+                model_mark=of_model and f"{of_model} {cell.model.hub} {cell.member or ''}",
+                tasks_mark=mark(study.own_files(run.language)[0]),
+            )
             if old and old.error is None:
                 problems += _differences(place, old)
                 kept += [(place, cell)] * bool(old.model_mark)

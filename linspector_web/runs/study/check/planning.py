@@ -6,14 +6,12 @@ from linspector_web.jobs.job import Job
 from linspector_web.runs.study import StudyRequest
 from linspector_web.runs.study.check import OwnTasks, files
 from linspector_web.runs.study.inputs import StudyModel
-from probing.spec import RunSpec
 from probing.studies.checks.problems import Problems
 from probing.studies.paths import LANGUAGE
 from probing.studies.plan import StudyPlan, plan_study
 from probing.studies.spec import StudySpec
 from probing_data.catalogue import any_language
 from probing_data.errors import InputError
-from probing_data.progress import portion
 
 
 def plan_of(
@@ -40,20 +38,8 @@ def plan_of(
             if _varies(study, model) or model.name in new:
                 _check(study, model, codes, job, into)
 
-    spec = StudySpec(
-        models={model.name: model for model in study.models},  # type: ignore[arg-type]
-        languages=study.languages,
-        transfer=study.transfer,
-        shared=RunSpec(
-            model=None,
-            language="",
-            suite=study.suite,
-            tasks=study.tasks,
-            task_dirs=(LANGUAGE if study.tasks_by_language else "own",) * study.has_own_tasks,
-        ),
-    )
-    part = portion(job.progress, 0, 1)
-    return plan_study(spec, part, own_tasks=own_tasks, check_models=check_models), found
+    spec = study.study_spec()
+    return plan_study(spec, job.progress, own_tasks=own_tasks, check_models=check_models), found
 
 
 def _varies(study: StudyRequest, model: StudyModel) -> bool:
