@@ -98,8 +98,8 @@ def _request(plan: StudyPlan, sender: Sender, notes: dict[str, Notes]) -> Fields
     elif own:
         request |= next(iter(own.values()))
     models = by_name(spec.models, Problems()).items()
-    sent = [{"name": name} | _model(it, plan.runs_of(name), own, sender) for name, it in models]
-    return request | {"models": sent}
+    named = [{"name": name} | _model(it, plan.runs_of(name), own, sender) for name, it in models]
+    return request | {"models": named}
 
 
 def _own_tasks(spec: StudySpec, code: str, sender: Sender) -> tuple[Fields, Notes]:
@@ -137,5 +137,5 @@ def _model(
     return {"by_language": files}
 
 
-def _typed(given: Any) -> str:
+def _typed(given: str | os.PathLike[str]) -> str:
     return os.path.expanduser(given)  # noqa: PTH111

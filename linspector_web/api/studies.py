@@ -13,7 +13,7 @@ from linspector_web.api.answers import CellState, RunState, refusals
 from linspector_web.api.auth import OwnedRequest
 from linspector_web.api.runs import Key
 from linspector_web.api.states import state_of
-from linspector_web.models import Run
+from linspector_web.models import Run, Status
 from linspector_web.runs.catalogue import schema_of
 from linspector_web.runs.study.inputs import Addition
 from linspector_web.security.owners import visitor_of
@@ -31,7 +31,8 @@ def list_cells(request: HttpRequest, run_id: UUID) -> list[CellState]:
     """A study's runs as they stand now, one for each model and language."""
     if not (study := VisibleRun.of(request, run_id).run).is_study:
         raise Http404
-    return [CellState(**it.plan, status=it.status, run=it.id) for it in Parts.of(study).cells]
+    cells = Parts.of(study).cells
+    return [CellState(**it.plan, status=Status(it.status), run=it.id) for it in cells]
 
 
 @router.post("/runs/{uuid:run_id}/additions", response={201: RunState, **refusals(404, 409, 422)})

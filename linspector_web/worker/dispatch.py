@@ -96,6 +96,7 @@ def _deal_turns(queue: str, visitor: str) -> None:
     """A visitor's turns go to each of their studies and to their single runs in rotation."""
     waiting = Q(status=Status.QUEUED) | Q(status=Status.RUNNING, heartbeat=None)
     theirs = Run.objects.filter(waiting, queue=queue, visitor=visitor).exclude(kind="study")
+    theirs = theirs.select_for_update(skip_locked=True)  # a worker may be claiming one
     runs = list(theirs.order_by("turn", "created").only("id", "study_id", "turn"))
     places: defaultdict[object, Iterator[int]] = defaultdict(count)
     dealt = sorted(runs, key=lambda run: next(places[run.study_id]))

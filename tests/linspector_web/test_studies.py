@@ -7,6 +7,8 @@ import sys
 import pytest
 import requests
 
+import probing
+from tests.linspector_web.language_models import SECRET, write_lab
 from tests.linspector_web.studies import Lab
 from tests.samples import EXAMPLE, probe_request, write_task, write_vectors
 from tests.site import wait_until
@@ -158,6 +160,22 @@ def test_gathered_runs_may_be_deleted_and_a_model_is_then_probed_as_they_were(la
     assert not lab.add(study, models=[{"example": True, "name": "c"}])
     assert [each["rank"] for each in lab.owner.report(study)["ranking"]] == [1, 1, 1]
     assert [lab.owner.report(it["run"])["scores"] for it in lab.cells(study)] == [scores[0]] * 3
+
+
+@slow
+def test_a_study_of_minimal_pairs_has_the_librarys_cells_and_keeps_its_sentences_private(lab):
+    model, pairs = write_lab(lab.folder) / "model.zip", lab.folder / "mine.csv"
+    command = [sys.executable, "-m", "linspector_cli", "study", "--server", lab.site.url]
+    command += ["--model", model, "--pairs", pairs, "-l", "en", "--out", lab.folder / "out"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    cells = probing.Study.load(lab.folder / "out/study.json").cells
+    assert cells
+    assert cells == probing.study([model], "en", pairs=[pairs]).cells
+    link = done.stderr.partition("The study's page: ")[2].split()[0]
+    for page in (requests.get(it, timeout=30) for it in (link, f"{link}cells/0/")):
+        assert page.ok
+        assert SECRET not in page.text
 
 
 @slow

@@ -22,7 +22,6 @@ from probing.minimal_pairs.spec import PairsSpec
 from probing.spec import RunSpec
 from probing.studies.paths import LANGUAGE, in_language
 from probing.studies.spec import StudySpec
-from probing.studies.wording import counted
 from probing_data.errors import InputError
 from probing_data.minimal_pairs.blimp import BLIMP
 from probing_data.minimal_pairs.columns import PairColumns

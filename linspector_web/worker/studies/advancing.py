@@ -41,7 +41,7 @@ def advance(study_id: UUID) -> None:
 
 def keep_result(study: Run, gathering: Run, result: Json) -> None:
     """The gathering's own row stays, to say what the result was made from."""
-    if gathering.unchanged().exists():
+    if gathering.renew_lease():  # which also locks it
         gathering.finish({})
         plan = study.plan | {"revision": study.revision + 1}
         Run.objects.filter(pk=study.pk).update(report=result, plan=plan)

@@ -28,7 +28,7 @@ def check_of(study: Run, addition: Json | None = None) -> NewRun:
 
 def carry_out(study: Run, check: Run, checked: Json) -> None:
     """`checked` is a `Checked`. If its runs cannot start, the check fails and nothing changes."""
-    if not check.unchanged().exists():
+    if not check.renew_lease():  # which also locks it
         return
     try:
         with transaction.atomic():

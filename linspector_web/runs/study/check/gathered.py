@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from linspector_web.jobs.job import Job
 from linspector_web.runs.study import StudyRequest
@@ -62,4 +63,5 @@ def like(study: StudyRequest, runs: Sequence[RunResult]) -> StudyRequest:
     )
     if not isinstance(first, Report):
         return replace(study, pairs=len(suites) < len(tasks))
-    return replace(study, protocol=first.protocol, pooling=first.model.pooling or study.pooling)
+    method: dict[str, Any] = {"protocol": first.protocol, "pooling": first.model.pooling or "mean"}
+    return replace(study, **method)

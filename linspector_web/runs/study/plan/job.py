@@ -19,7 +19,7 @@ class Preview:
 
 def run(request: StudyRequest, job: Job) -> Preview:
     checked = check.run(CheckRequest(study=request), job)
-    places = [each.place for each in (*checked.cells, *checked.copies)]
+    places = [*(it.place for it in checked.cells), *(it.place for it in checked.copies)]
     runs = [{"model": it.model, "language": it.language, "tasks": it.tasks} for it in places]
     models = list(dict.fromkeys(each.model for each in places))
     return Preview(checked.lines, models, runs, checked.skipped)
