@@ -90,6 +90,7 @@ def _request(plan: StudyPlan, sender: Sender, notes: dict[str, Notes]) -> Fields
         "transfer": spec.transfer,
         "pairs": bool(spec.pairs),
     }
+    request.pop("language", None)  # each run has its own
     if is_by_language:
         request["tasks_by_language"] = [
             {"language": code, "uploads": it["task_uploads"], "names": it["task_names"]}

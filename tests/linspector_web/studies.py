@@ -27,8 +27,9 @@ class Lab:
         ]
 
     def start(self, *models, languages=("de",), **more):
-        tasks = {"tasks_by_language": self.tasks(*languages)}
-        return self.owner.start(kind="study", models=models, languages=languages, **tasks | more)
+        if "tasks_by_language" not in more:
+            more["tasks_by_language"] = self.tasks(*languages)
+        return self.owner.start(kind="study", models=models, languages=languages, **more)
 
     def add(self, study, **addition):
         """The check's error, if any."""
@@ -40,4 +41,4 @@ class Lab:
         return self.owner.call("GET", f"/runs/{study}/cells").json()
 
     def uploads(self):
-        return list((self.site.home / "uploads").iterdir())
+        return set((self.site.home / "uploads").iterdir())

@@ -55,6 +55,7 @@ def test_the_command_gives_the_same_folder_with_a_server_and_leaves_no_file_ther
 
 
 def test_all_bad_input_is_named_together_and_nothing_starts(lab):
+    before = lab.uploads()
     (lab.folder / "notes.bin").write_bytes(b"\0\1 no model")
     models = [
         {"hub": "nobody/nothing"},
@@ -76,9 +77,9 @@ def test_all_bad_input_is_named_together_and_nothing_starts(lab):
     ):
         assert part in state["error"]
     assert not lab.cells(study)
-    assert lab.uploads()
+    assert len(lab.uploads() - before) == 5
     lab.owner.call("DELETE", f"/runs/{study}")
-    assert not lab.uploads()
+    assert lab.uploads() <= before
 
 
 def test_a_plan_says_what_would_run_and_too_much_is_refused_at_once(lab):
@@ -97,7 +98,7 @@ def test_a_cell_is_a_run_of_its_own_and_shared_and_deleted_only_with_its_study(l
     study = lab.start(lab.model("a.vec"))
     lab.owner.report(study)
     request = probe_request(lab.owner, lab.folder / "a.vec", lab.folder / "colour_de.tsv")
-    alone = lab.owner.start(**request | {"language": "de"})
+    alone = lab.owner.start(**request | {"language": "de", "tasks": ["colour_de"]})
     cell, guest = lab.cells(study)[0]["run"], lab.site.client()
     assert lab.owner.report(cell) == lab.owner.report(alone)
     assert [run["id"] for run in lab.owner.call("GET", "/runs").json()] == [alone, study]
