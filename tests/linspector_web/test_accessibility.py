@@ -36,6 +36,7 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+@pytest.mark.slow
 def test_a_result_is_renamed_exported_compared_and_deleted_by_keyboard(page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     run_of(page, kind="probe", **EXAMPLE, tasks=["case"])

@@ -76,6 +76,7 @@ def test_only_the_gpu_profile_builds_torch_with_cuda():
     )
 
 
+@pytest.mark.slow
 def test_an_upload_and_a_run_through_nginx_with_tls(tmp_path, task, monkeypatch):
     nginx, port = find_program("nginx", "usr/sbin"), free_port()
     certificate = (

@@ -135,6 +135,7 @@ def test_of_two_files_the_chosen_one_names_the_result(page, mine, packed):
     assert_repeats(report, mine)
 
 
+@pytest.mark.slow  # its jobs load torch
 def test_epoch_files_that_are_dropped_with_the_model_are_its_checkpoints(page, mine):
     run = write_allennlp_run(mine)
     shutil.copy(mine / "colour.tsv", run)
@@ -147,6 +148,7 @@ def test_epoch_files_that_are_dropped_with_the_model_are_its_checkpoints(page, m
     assert_repeats(report, run)
 
 
+@pytest.mark.slow  # its jobs load torch
 def test_a_trainers_folder_offers_its_checkpoints(page, mine):
     run = write_trainer_run(mine / "tagger")
     open_with_tasks(page, mine / "colour.tsv")
