@@ -73,7 +73,7 @@ def _check(name: str, what: str, chosen: str, offered: list[str]) -> None:
 def shared_tasks(sides: Sequence[ComparedRun]) -> tuple[list[TaskRecord], list[Notice]]:
     first, *others = sides
     tasks = [task for task in first.report.tasks if all(task.id in each.scores for each in sides)]
-    remedy = "Probe all on the same tasks, and compare those results."
+    remedy = "Test all on the same tasks, and compare those results."
     if len({side.report.language for side in sides}) > 1:
         remedy = "To set languages side by side, make a study (`linspector study`)."
     for other in others:
