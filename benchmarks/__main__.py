@@ -29,6 +29,7 @@ SCRIPTS = (
     "allennlp",
     "sentences",
     "study",
+    "study_site",
     "results",
     "server",
     "stored",
