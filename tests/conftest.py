@@ -13,6 +13,9 @@ SHARED = ROOT.parent / "shared"
 
 pytest_plugins = ["tests.site", "tests.browser"]
 
+# Tests share the cores, where torch's threads would spin for seconds, waiting for each other.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
