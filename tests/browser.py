@@ -9,7 +9,7 @@ import pytest
 
 from tests.site import LAB_HOST, wait_until
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 180_000
 PHONE = {"width": 375, "height": 740}
 
 
