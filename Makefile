@@ -28,7 +28,7 @@ test: lint $(ASSETS)
 # No server, browser, PyTorch or real data: see `--quick` in tests/conftest.py.
 test-quick: $(DEVELOPER)
 	$(BIN)/ruff check
-	$(BIN)/pytest --quick
+	$(PYTEST) --quick
 
 lint: $(DEVELOPER) $(JS_TOOLS)
 	$(BIN)/ruff check

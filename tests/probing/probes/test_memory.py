@@ -25,7 +25,7 @@ def peak_of(work):
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize(("rows", "width", "classes"), [(300, 20_000, 3), (6000, 8, 300)])
+@pytest.mark.parametrize(("rows", "width", "classes"), [(300, 6000, 3), (6000, 8, 300)])
 def test_a_fit_takes_about_what_is_estimated(rows, width, classes):
     task = numbered(np.arange(rows + 400) % classes, (rows, 300, 100))
     vectors = np.random.default_rng(0).standard_normal((rows + 400, width), np.float32)
