@@ -159,6 +159,14 @@ class StudyRecord:
     def _cells(self) -> dict[tuple[str, str, str], Cell]:
         return {(each.model, each.language, each.task): each for each in self.cells}
 
+    @cached_property
+    def transfers(self) -> dict[tuple[str, str], list[Transfer]]:
+        """By model and task."""
+        found: dict[tuple[str, str], list[Transfer]] = {}
+        for each in self.transfer:
+            found.setdefault((each.model, each.task), []).append(each)
+        return found
+
     def cell(self, model: str, language: str, task: str) -> Cell | None:
         """None if it failed, was skipped or has not run yet."""
         return self._cells.get((model, language, task))

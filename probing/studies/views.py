@@ -68,8 +68,7 @@ def transferred(study: StudyRecord) -> list[tuple[str, str]]:
 def transfer_matrix(study: StudyRecord, model: str, task: str) -> TransferMatrix:
     found = {
         (each.train_language, each.test_language): each
-        for each in study.transfer
-        if (each.model, each.task) == (model, task)
+        for each in study.transfers.get((model, task), ())
     }
     used = {code for pair in found for code in pair}
     languages = [each for each in study.languages if each.code in used]

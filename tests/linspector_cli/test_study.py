@@ -51,6 +51,7 @@ def test_a_study_with_a_failed_run(study, tmp_path):
     assert {*content["transfer"][0]} > {"train_language", "test_language", "value", "majority"}
     written = {path.name for path in (tmp_path / "out").rglob("*")}
     assert written > {"scores.csv", "table.tex", "methods.tex", "references.bib", "ranking.pdf"}
+    assert "de.poor.vec knows none" in (tmp_path / "out/result.html").read_text()
 
     reports = ["out/reports/family/de.json", "out/reports/family/fi.json"]
     refusal = CliRunner().invoke(make_app(["study", "compare"]), ["compare", *reports]).exception

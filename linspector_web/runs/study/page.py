@@ -11,6 +11,7 @@ from probing.results.wording import counted
 from probing.studies.result import Study
 from probing.studies.wording import some_of
 from probing_data.catalogue import task_kind
+from probing_data.minimal_pairs.blimp import BLIMP
 from probing_data.suites import SUITES
 
 MOST_OPEN_TASKS = 4
@@ -35,6 +36,7 @@ class StudyPage(ResultPage[Study]):
             "contrasts": contrast_table(result),
             "failures": _failures(result),
             "has_pending": any(run.status == "pending" for run in result.runs),
+            "has_private_text": any(it.suite not in (*SUITES, BLIMP) for it in result.benchmarks),
             "task_panels": _task_panels(result),
             "chart_data": chart_data(result),
         }
@@ -65,7 +67,7 @@ def _task_panels(study: Study) -> list[dict[str, Any]]:
     of_suites = {each.task for each in study.benchmarks if each.suite in SUITES}
     own = {each.task for each in study.benchmarks} - of_suites
     layered = {cell.task for cell in study.cells if len(cell.profile) > 1}
-    transferred = {each.task for each in study.transfer}
+    transferred = {task for _, task in study.transfers}
     return [
         {
             "name": task.name,
