@@ -9,6 +9,7 @@ from linspector_web.runs.study.public import PUBLIC_STUDY
 from linspector_web.runs.study.ranking import contrast_table, ranking_plot
 from probing.results.wording import counted
 from probing.studies.result import Study
+from probing.studies.views import transferred
 from probing.studies.wording import some_of
 from probing_data.catalogue import task_kind
 from probing_data.minimal_pairs.blimp import BLIMP
@@ -67,7 +68,7 @@ def _task_panels(study: Study) -> list[dict[str, Any]]:
     of_suites = {each.task for each in study.benchmarks if each.suite in SUITES}
     own = {each.task for each in study.benchmarks} - of_suites
     layered = {cell.task for cell in study.cells if len(cell.profile) > 1}
-    transferred = {task for _, task in study.transfers}
+    carried_over = {task for _, task in transferred(study)}
     return [
         {
             "name": task.name,
@@ -75,7 +76,7 @@ def _task_panels(study: Study) -> list[dict[str, Any]]:
             "is_own": task.id in own,
             "is_open": place == 0 or len(study.tasks) <= MOST_OPEN_TASKS,
             "has_layers": task.id in layered,
-            "has_transfer": task.id in transferred,
+            "has_transfer": task.id in carried_over,
         }
         for place, task in enumerate(study.tasks)
     ]
