@@ -120,7 +120,7 @@ def test_a_study_is_checked_fills_in_and_gets_another_model(browser, page, site,
     tab_to(page, "#start").press("Enter")
     page.wait_for_url(address)
     page.evaluate("window.wasNotReloaded = true")
-    tab_to(page, "#scores-0-0-0")
+    page.evaluate("document.getElementById('scores-0-0-0').focus()")  # it may be replaced any time
     wait_for_the_end(page)
     expect(page.locator("#scores-0 a")).to_have_count(4)
     expect(page.locator(".ranking tbody th")).to_have_text(["toy", "weak.vec"])

@@ -41,7 +41,7 @@ async function renew(show) {
   if (!html || isInUse()) return; // until the next time
   const page = new DOMParser().parseFromString(html, "text/html");
 
-  const [focused, top] = [document.activeElement.id, scrollY];
+  const [focused, top] = [finderOf(document.activeElement), scrollY];
   for (const part of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(part.id);
     const panels = [...fresh.querySelectorAll("details")];
@@ -52,6 +52,13 @@ async function renew(show) {
   byId("progress").hidden = page.getElementById("progress").hidden;
   dropRemovedCharts();
   show();
-  byId(focused)?.focus({ preventScroll: true });
+  focused()?.focus({ preventScroll: true });
   scrollTo({ top, behavior: "instant" });
+}
+
+/** @type {(node: Element) => () => HTMLElement | undefined} Finds what has taken its place. */
+function finderOf(node) {
+  const alike = () => [...document.getElementsByTagName(node.localName)];
+  const place = alike().indexOf(node);
+  return () => (node.id ? byId(node.id) : /** @type {HTMLElement} */ (alike()[place]));
 }
