@@ -17,7 +17,7 @@ export function table({ title, corner, rows }, columns, controls) {
 
   const across = shortNames(
     columns.map(({ name }) => name),
-    24,
+    32,
   );
   const isTight = across.some((name) => !fits(name, letters));
   const names = columns.map(({ name }, x) =>
