@@ -36,6 +36,7 @@ def assert_usable(page):
     assert fits_a_phone(page)
 
 
+@pytest.mark.slow
 def test_a_treebank_is_scored_and_compared_by_keyboard(browser, site, page, lab):
     page.goto("/pairs/")
     expect(page.locator("#model-waits")).to_have_text("Choose where the pairs come from.")
@@ -66,6 +67,7 @@ def test_a_treebank_is_scored_and_compared_by_keyboard(browser, site, page, lab)
     expect(page.locator("tbody")).to_contain_text("model.zip minimal pairs")
     tab_to(page, "[name=run]").press("Space")
     tab_to(page, page.get_by_role("button", name="Compare")).press("Enter")
+    expect(page.locator("#sides fieldset")).to_have_count(2)
     first, second = page.locator("#sides fieldset").all()
     second.locator("[name=yours]").select_option(index=1)
     first.locator("[name=checkpoint]").select_option(expected.checkpoints[0].name)
@@ -75,6 +77,7 @@ def test_a_treebank_is_scored_and_compared_by_keyboard(browser, site, page, lab)
     assert_usable(page)
 
 
+@pytest.mark.slow
 def test_a_table_asks_for_its_columns_and_the_form_keeps_its_choices(page, lab, tmp_path):
     rows = [("a", "b", "distance"), *((bad, good, "2") for good, bad, _ in ROWS)]
     (table := tmp_path / "odd.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
@@ -175,6 +178,7 @@ def test_saved_pages_draw_their_charts_and_keep_text_as_text(page, lab, tmp_path
     expect(page.locator("#failures-2 tbody th").first).to_contain_text(markup)
 
 
+@pytest.mark.slow
 def test_the_examples_run_and_say_when_the_hub_is_out_of_reach(browser, tmp_path):
     tiny.save(tmp_path / "model", "gpt2")
     with mock.serving({"main": tmp_path / "model"}) as hub:
