@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 import probing
@@ -200,4 +201,4 @@ def test_the_examples_run_and_say_when_the_hub_is_out_of_reach(browser, tmp_path
                 page.click("#example")
                 expect(page.locator(".alert-warning").first).to_contain_text("made up")
                 public = site.client().report(page.url.split("/")[-2])
-                assert " the " in json.dumps(public.get("examples") or public["failures"])
+                assert "The " in json.dumps(public.get("examples") or public["failures"])
