@@ -69,7 +69,7 @@ def _public_sets(report: PairsReport) -> set[str]:
 def _chart_data(report: PairsReport) -> dict[str, Any]:
     """The figures for a paper, but for the splits, which here have a colour for each set."""
     figures = tables.pairs_figures(report)
-    same = {
+    same: dict[str, Any] = {
         name: asdict(figures[name]) for name in ("sets", "means", "checkpoints") if name in figures
     }
     splits = {by: _split(report, by) for by in tables.TITLES}
