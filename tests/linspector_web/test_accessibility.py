@@ -8,6 +8,7 @@ from tests.accessibility import serious_findings, tab_to, tables_that_scroll, un
 from tests.browser import fits_a_phone, visit
 from tests.site import Site
 
+pytestmark = pytest.mark.slow
 EXAMPLE = {"language": "de", "suite": "bundled", "model": {"example": True}}
 START = """async (request) => {
     const { follow, startRun } = await import("/static/js/api.js");
@@ -36,7 +37,6 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-@pytest.mark.slow
 def test_a_result_is_renamed_exported_compared_and_deleted_by_keyboard(page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     run_of(page, kind="probe", **EXAMPLE, tasks=["case"])
@@ -99,13 +99,11 @@ def test_a_textcnns_page_explains_its_sets_and_works_by_keyboard(page, owner, tm
     check(page, drawn="#graph svg")
 
 
-@pytest.mark.slow
 def test_the_units_of_a_task_say_what_it_asks(page):
     check(page, run_of(page, kind="units", **EXAMPLE, task="word-length"), "#graph svg")
     expect(page.locator("#questions")).to_contain_text("a range of lengths")
 
 
-@pytest.mark.slow
 def test_the_other_pages(page):
     failed = run_of(page, kind="probe", **EXAMPLE, tasks=["case"], layers=["no such layer"])
     check(page, failed, "text=The run failed")
@@ -116,14 +114,12 @@ def test_the_other_pages(page):
     expect(page.locator("h1")).to_have_text("Finnish tasks")
 
 
-@pytest.mark.slow
 def test_each_page_of_the_manual(page):
     for each in manual.pages():
         check(page, f"/manual/{each.name}")
         assert page.evaluate("[...document.images].every((image) => image.naturalWidth)")
 
 
-@pytest.mark.slow
 def test_the_access_key(browser, tmp_path):
     with Site(tmp_path, LINSPECTOR_ACCESS_KEY="open") as site, visit(browser, site.url) as page:
         page.goto("/manual/")

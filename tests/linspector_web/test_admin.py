@@ -37,6 +37,7 @@ def test_the_list_has_languages_progress_and_a_search(admin_client):
         assert set(re.findall(r"(\w+)\.vec", listed(search))) == {name}
 
 
+@pytest.mark.slow
 def test_the_manuals_commands_make_a_user(site, tmp_path):
     """As typed: in a checkout with nothing activated, and beside an installed package."""
     (tmp_path / ".venv").symlink_to(sys.prefix)

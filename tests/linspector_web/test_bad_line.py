@@ -38,6 +38,7 @@ def lengths_announced(page):
     return lengths
 
 
+@pytest.mark.slow
 def test_a_silent_connection_is_noticed_and_replaced(browser, site, task, tmp_path):
     vectors = write_vectors(tmp_path / "small.vec", filler=40_000)
     with Relay(site.port) as relay, visit(browser, relay.url) as page:

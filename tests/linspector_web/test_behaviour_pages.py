@@ -15,6 +15,7 @@ from tests.probing.sources.hub import mock
 from tests.probing.sources.neural import tiny
 from tests.site import Site
 
+pytestmark = pytest.mark.slow
 PAIRS, MODEL = "#pair-files input", "#model-files input"
 
 
@@ -37,7 +38,6 @@ def assert_usable(page):
     assert fits_a_phone(page)
 
 
-@pytest.mark.slow
 def test_a_treebank_is_scored_and_compared_by_keyboard(browser, site, page, lab):
     page.goto("/pairs/")
     expect(page.locator("#model-waits")).to_have_text("Choose where the pairs come from.")
@@ -78,7 +78,6 @@ def test_a_treebank_is_scored_and_compared_by_keyboard(browser, site, page, lab)
     assert_usable(page)
 
 
-@pytest.mark.slow
 def test_a_table_asks_for_its_columns_and_the_form_keeps_its_choices(page, lab, tmp_path):
     rows = [("a", "b", "distance"), *((bad, good, "2") for good, bad, _ in ROWS)]
     (table := tmp_path / "odd.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
@@ -179,7 +178,6 @@ def test_saved_pages_draw_their_charts_and_keep_text_as_text(page, lab, tmp_path
     expect(page.locator("#failures-2 tbody th").first).to_contain_text(markup)
 
 
-@pytest.mark.slow
 def test_the_examples_run_and_say_when_the_hub_is_out_of_reach(browser, tmp_path):
     tiny.save(tmp_path / "model", "gpt2")
     with mock.serving({"main": tmp_path / "model"}) as hub:

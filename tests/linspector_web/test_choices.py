@@ -13,6 +13,8 @@ from tests.relay import Relay
 from tests.samples import write_vectors
 from tests.site import wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def layered(tmp_path_factory):
@@ -137,7 +139,6 @@ def test_the_textcnn_form_keeps_its_settings_and_marks_a_wrong_one(page, tmp_pat
     expect(page.locator("[name=seed]")).to_have_accessible_description("Not now.")
 
 
-@pytest.mark.slow
 def test_units_in_another_language_and_a_preview_that_is_tried_again(page, task, layered):
     page.goto("/textcnn/")
     expect(page.locator("#start-reason")).to_have_text("Choose a corpus.")
@@ -162,7 +163,6 @@ def test_units_in_another_language_and_a_preview_that_is_tried_again(page, task,
     assert (request["language"], request["layers"]) == ("Toy", ["L1-4"])
 
 
-@pytest.mark.slow
 def test_english_opens_on_the_fuller_suite_and_all_classes_can_be_seen(page, tmp_path):
     page.goto("/")
     page.select_option("#language", "en")

@@ -11,6 +11,7 @@ from tests.probing.textcnn.planted import planted_corpus
 from tests.probing_data.samples import write
 from tests.samples import LABELS, write_vectors
 
+pytestmark = pytest.mark.slow
 MARKUP = "<img src=x>"
 ROWS = [(f"{MARKUP}{n}", f"word{n}", LABELS[n % 3]) for n in range(600)]
 

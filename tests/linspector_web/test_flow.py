@@ -31,6 +31,7 @@ def finish(page):
     return page.locator("#scores tbody tr:visible")
 
 
+@pytest.mark.slow
 def test_real_vectors_go_from_upload_to_a_link_that_others_can_read(
     page, browser, site, german_vectors
 ):
@@ -53,6 +54,7 @@ def test_real_vectors_go_from_upload_to_a_link_that_others_can_read(
         expect(visitor.locator("#delete")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_with_no_network_the_bundled_suite_is_offered_and_the_example_runs(browser, tmp_path):
     unreachable = {"LINSPECTOR_DATA_MIRROR": "http://127.0.0.1:1"}
     with Site(tmp_path / "home", **unreachable) as site, visit(browser, site.url) as page:
@@ -77,6 +79,7 @@ def test_a_mirror_that_lacks_some_tasks_offers_the_others(page, shared):
     expect(page.locator("#tasks input")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_an_upload_outlasts_a_dropped_connection_and_a_reload(browser, site, task, tmp_path):
     large = write_vectors(tmp_path / "large.vec", filler=90_000)  # 6 MB
     with Relay(site.port) as relay, visit(browser, relay.url) as page:
@@ -231,6 +234,7 @@ def test_an_archive_of_several_vector_files_lets_the_user_choose(page, task, tmp
     expect(page.locator("main")).to_contain_text("vectors (6)")
 
 
+@pytest.mark.slow
 def test_checkpoints_are_ordered_and_a_foreign_one_is_refused(page, task, vectors, tmp_path):
     bring_own_task(page, task)
     page.click("#checkpoints summary")
@@ -249,6 +253,7 @@ def test_checkpoints_are_ordered_and_a_foreign_one_is_refused(page, task, vector
     expect(page.locator("#epoch-chart svg.highcharts-root")).to_be_attached()
 
 
+@pytest.mark.slow
 def test_faroese_goes_from_a_unimorph_file_to_a_polar_chart(page, shared, tmp_path):
     lexicon = shared / "corpora/unimorph/fao"
     forms = sorted({line.split("\t")[1] for line in lexicon.read_text().splitlines() if line})

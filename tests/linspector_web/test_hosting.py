@@ -17,6 +17,7 @@ from tests.servers import USER, RabbitMQ, accepts, find_program
 from tests.site import Client, Site, free_port, wait_until
 
 
+@pytest.mark.slow
 def test_a_whole_run_on_postgresql_and_rabbitmq(tmp_path, long_run):
     with compose_site(tmp_path) as site:
         owner = site.client()

@@ -17,6 +17,7 @@ from tests.repeating import assert_repeats, checkpoint_names, run_in
 from tests.samples import write_task, write_vectors
 from tests.site import Site
 
+pytestmark = pytest.mark.slow
 MODEL, OWN, CHECKPOINTS = (f"#{zone}-files input" for zone in ("model", "own", "checkpoint"))
 
 

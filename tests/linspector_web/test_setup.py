@@ -59,6 +59,7 @@ def test_the_site_listens_on_loopback_and_a_taken_port_is_named(site, linspector
     assert (result.returncode, "--port" in result.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_everything_and_the_run_goes_on_after_a_restart(tmp_path, vectors, task):
     with Site(tmp_path / "home") as site:
         owner = site.client()
@@ -88,6 +89,7 @@ def test_no_process_outlives_serve(tmp_path, signals):
         assert wait_until(lambda: all(map(has_ended, family)), 30)
 
 
+@pytest.mark.slow
 def test_of_two_first_starts_one_serves_and_the_other_names_the_port(tmp_path):
     with Site(tmp_path / "home").start().start() as site:
         assert wait_until(lambda: [each.poll() for each in site.started].count(2)) == 1

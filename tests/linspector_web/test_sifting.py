@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from tests.linspector_web.test_flow import MODEL, OWN, bring_own_task, finish
 from tests.samples import probe_request, write_task, write_vectors
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def large(tmp_path):

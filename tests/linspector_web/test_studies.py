@@ -28,6 +28,7 @@ def lab(embedded, tmp_path):
     return Lab(embedded, tmp_path)
 
 
+@pytest.mark.slow
 def test_the_command_gives_the_same_folder_with_a_server_and_leaves_no_file_there(lab):
     write_vectors(lab.folder / "one.vec", signal=2)
     for code, signal in (("de", 1), ("fi", 0.5)):

@@ -16,6 +16,7 @@ from tests.browser import fits_a_phone, visit
 from tests.linspector_web.test_choices import request_of
 from tests.samples import write_task, write_vectors
 
+pytestmark = pytest.mark.slow
 SETTINGS = {"LINSPECTOR_VECTOR_RUNS": "1"}
 EXAMPLE = {
     "kind": "probe",
@@ -83,7 +84,6 @@ def test_hub_names_are_read_as_people_paste_them(page):
     ]
 
 
-@pytest.mark.slow
 def test_a_study_is_checked_fills_in_and_gets_another_model(browser, page, site, tmp_path):
     tasks = [write_task(tmp_path / f"colour_{code}.tsv") for code in ("de", "fi")]
     family = [write_vectors(tmp_path / f"toy.{code}.vec") for code in ("de", "fi")]
@@ -144,7 +144,6 @@ def test_a_study_is_checked_fills_in_and_gets_another_model(browser, page, site,
     expect(page.locator("tbody tr")).to_have_count(1)
 
 
-@pytest.mark.slow
 def test_runs_are_gathered_and_an_addition_is_cancelled_and_goes_on(browser, embedded):
     with visit(browser, embedded.url) as page:
         page.on("dialog", lambda dialog: dialog.accept())
@@ -196,7 +195,6 @@ def test_hundreds_of_figures_are_one_menu(browser):
         expect(page.locator("a, button")).to_have_count(2)
 
 
-@pytest.mark.slow
 def test_a_study_of_minimal_pairs(page, lab):
     page.goto("/study/")
     page.check("[name=suite][value=pairs]")

@@ -12,6 +12,7 @@ from tests.linspector_web.test_flow import MODEL, OWN, bring_own_task, finish
 from tests.samples import write_vectors
 
 
+@pytest.mark.slow
 def test_sentences_and_numbers_in_a_sifted_file_score_as_in_the_library(page, tmp_path):
     rows = np.random.default_rng(0).integers(600, size=(400, 4))
     lines = [f"{' '.join(f'word{n}' for n in row)}.,{np.mean(row % 3 == 0):.2f}\n" for row in rows]

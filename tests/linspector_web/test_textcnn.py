@@ -84,6 +84,7 @@ def test_an_incomplete_request_is_refused_at_once(owner, body):
     assert owner.call("POST", "/runs", json=body).status_code == 422
 
 
+@pytest.mark.slow
 def test_training_in_the_page_and_following_its_links(page, browser, site, corpus, tmp_path):
     page.goto("/textcnn/")
     (faulty := tmp_path / "faulty.txt").write_text(corpus.read_text() + "fruit\n")

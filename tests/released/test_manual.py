@@ -78,6 +78,7 @@ def files(tmp_path_factory):
 
 
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.slow
 def test_the_examples_run_unchanged(page, command, files, tmp_path, monkeypatch, request):
     if page not in ON_BUNDLED_TASKS:
         request.getfixturevalue("shared")
