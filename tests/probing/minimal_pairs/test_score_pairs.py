@@ -210,6 +210,7 @@ def test_gpt2_on_blimp(shared, tmp_path, monkeypatch):
     monkeypatch.setenv("LINSPECTOR_DATA_MIRROR", str(shared / "corpora/blimp"))
     published = {
         "anaphor_gender_agreement": 0.997,
+        "distractor_agreement_relational_noun": 0.781,
         "wh_island": 0.822,
     }
     from_the_hub(transformers.AutoConfig, "openai-community/gpt2")
@@ -220,7 +221,7 @@ def test_gpt2_on_blimp(shared, tmp_path, monkeypatch):
     finally:
         torch.set_num_threads(threads)
     assert {each.task: each.value for each in report.scores} == published
-    assert report.average().value == pytest.approx((0.997 + 0.822) / 2)
+    assert report.average().value == pytest.approx(2.6 / 3)
 
 
 def from_the_hub(kind, name):
