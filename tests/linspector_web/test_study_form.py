@@ -1,11 +1,9 @@
 """Starting a study in the browser, watching it fill in, and adding to it."""
 
 import re
-from contextlib import suppress
 from types import SimpleNamespace
 from uuid import uuid4
 
-import psutil
 import pytest
 from django.template.loader import render_to_string
 from playwright.sync_api import expect
@@ -15,6 +13,7 @@ from tests.accessibility import serious_findings, tab_to, unfold
 from tests.browser import fits_a_phone, visit
 from tests.linspector_web.test_choices import request_of
 from tests.samples import write_task, write_vectors
+from tests.site import wait_until
 
 pytestmark = pytest.mark.slow
 SETTINGS = {"LINSPECTOR_VECTOR_RUNS": "1"}
@@ -169,16 +168,16 @@ def test_runs_are_gathered_and_an_addition_is_cancelled_and_goes_on(browser, emb
         assert "<svg" in download.value.path().read_text()
 
         more = {"models": [{"name": name, "example": True} for name in "ab"]}
-        path = f"/runs/{page.get_attribute('#actions', 'data-id')}/additions"
-        _, check = embedded.hold(lambda: page.evaluate(API, ["call", "POST", path, more]))
-        _, job = embedded.hold(check.resume)
+        study, other = page.get_attribute("#actions", "data-id"), embedded.client()
+        _, in_the_only_slot = embedded.hold(lambda: other.start(**EXAMPLE))
+        page.evaluate(API, ["call", "POST", f"/runs/{study}/additions", more])
+        wait_until(lambda: other.state(study)["status"] == "running")
         page.reload()
         tab_to(page, "#cancel").press("Enter")
         expect(page.locator("#gaps h2")).to_have_text("The study was cancelled")
         expect(page.locator("#progress")).to_be_hidden()
-        with suppress(psutil.NoSuchProcess):
-            job.resume()
-        expect(page.locator("#overview table .failed").first).to_be_visible()
+        expect(page.locator("#overview table .failed")).to_have_count(2)
+        in_the_only_slot.resume()
         tab_to(page, "#retry").press("Enter")
         expect(page.locator(".ranking tbody tr")).to_have_count(4)
 
