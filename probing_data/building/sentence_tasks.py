@@ -48,19 +48,27 @@ def keep_tokens(splits: Iterable[Iterable[Sentence]], seed: int) -> DealtTokens:
     return _deal(((at, each) for at, split in enumerate(splits) for each in split), seed)
 
 
+def why_left_out(sentence: Sentence, seen: set[str]) -> str | None:
+    """`seen` has the keys of the sentences that were taken before it."""
+    key = sentence.key
+    if len(sentence.words) > MAX_TOKENS:
+        return f"sentences of over {MAX_TOKENS} words"
+    if key in seen:
+        return "sentences that repeat an earlier one"
+    if JOINER in key or SPACE in key:
+        return f"sentences with {JOINER} or {SPACE}, our marks for spacing"
+    return None
+
+
 def _deal(sentences: Iterable[tuple[int | None, Sentence]], seed: int) -> DealtTokens:
     splits: list[list[Token]] = [[], [], []]
     left_out = Counter[str]()
     treeless: dict[str, list[Sentence]] = {}
-    seen = set()
+    seen = set[str]()
     for split, sentence in sentences:
         key = sentence.key
-        if len(sentence.words) > MAX_TOKENS:
-            left_out[f"sentences of over {MAX_TOKENS} words"] += 1
-        elif key in seen:
-            left_out["sentences that repeat an earlier one"] += 1
-        elif JOINER in key or SPACE in key:
-            left_out[f"sentences with {JOINER} or {SPACE}, our marks for spacing"] += 1
+        if reason := why_left_out(sentence, seen):
+            left_out[reason] += 1
         else:
             seen.add(key)
             try:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from probing_data.building.conllu import Sentence
-from probing_data.building.sentence_tasks import MAX_TOKENS, as_written
+from probing_data.building.sentence_tasks import as_written, why_left_out
 from probing_data.building.trees import ROOT, NoTreeError, tree_of
 from probing_data.minimal_pairs.agreement.words import NOUNS, VERBS, Features, agreed_features
-from probing_data.spacing import JOINER, SPACE, spaced_tokens
+from probing_data.spacing import spaced_tokens
 
 
 class ParsedSentence:
@@ -84,17 +84,12 @@ class Clause:
 
 def parse(sentences: Iterable[Sentence], left_out: Counter[str]) -> Iterator[ParsedSentence]:
     """Each distinct sentence that has a tree."""
-    seen = set()
+    seen = set[str]()
     for sentence in sentences:
-        key = sentence.key
-        if len(sentence.words) > MAX_TOKENS:
-            left_out[f"sentences of over {MAX_TOKENS} words"] += 1
-        elif key in seen:
-            left_out["sentences that repeat an earlier one"] += 1
-        elif JOINER in key or SPACE in key:
-            left_out[f"sentences with {JOINER} or {SPACE}, our marks for spacing"] += 1
+        if reason := why_left_out(sentence, seen):
+            left_out[reason] += 1
         else:
-            seen.add(key)
+            seen.add(sentence.key)
             try:
                 yield ParsedSentence(sentence)
             except NoTreeError as fault:
