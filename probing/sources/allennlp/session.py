@@ -10,7 +10,7 @@ from probing.sources.allennlp.network import Network
 from probing.sources.allennlp.tokens import Tokens, tokenizer_config
 from probing.sources.base import Extraction, Identity, Session
 from probing.sources.neural.batching import Sentence, equal_length_batches, group_by_sentence
-from probing.sources.neural.hardware import pool_states
+from probing.sources.neural.states import pool_states
 from probing.sources.neural.store import LayerStore
 from probing.sources.neural.weights import fingerprint
 from probing.sources.pooling import Pool

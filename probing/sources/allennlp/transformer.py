@@ -14,8 +14,8 @@ from probing.sources.allennlp.parts import Batch, CannotBuild, Embedder, Site, c
 from probing.sources.allennlp.pieces import Pretrained
 from probing.sources.neural.batching import equal_length_batches
 from probing.sources.neural.failures import translate_errors
-from probing.sources.neural.hardware import pool_states
 from probing.sources.neural.pieces import Tokenization
+from probing.sources.neural.states import pool_states
 from probing.sources.pooling import Pool
 from probing.sources.transformer.encoding import max_length_of
 from probing.sources.transformer.quiet import quiet_transformers

@@ -1,11 +1,9 @@
-"""Where a torch model runs and in which precision, and fetching its vectors from there."""
+"""Where a torch model runs and in which precision."""
 
 from dataclasses import dataclass
 
 import torch
 
-from probing.arrays import Floats
-from probing.sources.pooling import Pool
 from probing.spec import Options
 from probing_data.errors import InputError
 
@@ -43,9 +41,3 @@ def _has_bfloat16(on_gpu: bool) -> bool:
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     capabilities = torch.cpu.get_capabilities()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
-
-
-def pool_states(pool: Pool, states: torch.Tensor) -> Floats:
-    """Pool inputs × length × width, with the spans counted through one input after another."""
-    positions = torch.from_numpy(pool.positions).to(states.device)
-    return pool(states.flatten(0, 1).index_select(0, positions).float().cpu().numpy())

@@ -13,9 +13,9 @@ from torch import Tensor
 
 from probing.arrays import Floats
 from probing.sources.base import Layer
-from probing.sources.neural.hardware import pool_states
 from probing.sources.neural.inputs import Batch
 from probing.sources.neural.pieces import Tokenization
+from probing.sources.neural.states import pool_states
 from probing.sources.transformer.blocks import blocks_of, entering, is_state, watching
 
 _pass = threading.local()  # what has entered the blocks in this thread's forward pass
