@@ -1,11 +1,16 @@
-"""Every benchmark, or those that are named: `python -m benchmarks [NAME…]`."""
+"""Every benchmark, or those that are named: `python -m benchmarks [NAME…]`.
+
+After one name may come the options of that benchmark: see `python -m benchmarks.NAME --help`.
+"""
 
 import argparse
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.case import SIZES
 from benchmarks.features import building, textcnn, transformer, vectors
 from benchmarks.interfaces import INTERFACES, visit
@@ -39,6 +44,7 @@ SCRIPTS = (
     "stored",
     "stalls",
     "wide",
+    "large",
 )
 NAMES = (*FEATURES, "slow-line", *SCRIPTS)
 MEGABITS = 20
@@ -57,20 +63,21 @@ def slow_line(inputs: Path, site: Site) -> None:
     )
 
 
-def run(name: str, inputs: Path, given: argparse.Namespace) -> None:
+def run(name: str, given: argparse.Namespace, own_options: list[str]) -> None:
     if name in SCRIPTS:
-        subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+        options = ["--inputs", given.inputs, *(["--once"] if given.once else []), *own_options]
+        subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *options], check=True)
         return
     with tempfile.TemporaryDirectory() as home, Site(home) as site:
         if name in FEATURES:
-            cases = (case for case in FEATURES[name](inputs) if case.size in given.sizes)
-            print_feature(cases, given.interfaces, given.without, site)
+            cases = (case for case in FEATURES[name](given.inputs) if case.size in given.sizes)
+            print_feature(cases, given.interfaces, given.without, site, given.once)
         else:
-            slow_line(inputs, site)
+            slow_line(given.inputs, site)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
     parser.add_argument(
@@ -79,18 +86,20 @@ def main() -> None:
     parser.add_argument(
         "--without", nargs="+", default=(), metavar="BASELINE", help="such as gensim"
     )
-    parser.add_argument("--inputs", type=Path, help="a folder that keeps them for the next time")
-    given, failed = parser.parse_args(), []
+    given, own_options = parser.parse_known_args()
     if unknown := set(given.names) - set(NAMES):
         parser.error(f"there is no benchmark {unknown.pop()}")
-    with tempfile.TemporaryDirectory() as scratch:
-        (inputs := Path(given.inputs or scratch).absolute()).mkdir(exist_ok=True)
-        for name in given.names or NAMES:
-            print(f"\n== {name}", flush=True)
-            try:
-                run(name, inputs, given)
-            except Exception as error:  # the others may still have all that they need
-                failed.append(f"{name} did not run to its end: {error}")
+    if own_options and (len(given.names) != 1 or given.names[0] not in SCRIPTS):
+        parser.error(f"{own_options[0]} is no option of every benchmark. Name the one that has it")
+    failed = []
+    for name in given.names or NAMES:
+        print(f"\n== {name}", flush=True)
+        started = time.perf_counter()
+        try:
+            run(name, given, own_options)
+        except Exception as error:  # the others may still have all that they need
+            failed.append(f"{name} did not run to its end: {error}")
+        print(f"{name} took {(time.perf_counter() - started) / 60:.1f} minutes.", flush=True)
     sys.exit("\n".join(failed) or 0)
 
 

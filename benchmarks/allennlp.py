@@ -5,7 +5,6 @@ it. It is installed into .oracle/ on first use, which needs micromamba. The word
 """
 
 import random
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import probing
+from benchmarks.arguments import benchmark_parser
 from benchmarks.measure import LINSPECTOR, median, print_timings, time_process
 from tests.oracle.environments import python_with
 
@@ -30,23 +30,27 @@ def invent_words(count: int) -> list[str]:
     return list(words)
 
 
-def main(count: int) -> None:
+def main() -> None:
+    parser = benchmark_parser(__doc__)
+    parser.add_argument("--words", type=int, default=WORDS)
+    given = parser.parse_args()
     real = (python_with("2.10.1"), "-m", "tests.oracle.word_by_word")
     with tempfile.TemporaryDirectory() as scratch:
         archive, listed, out = (
             Path(scratch, n) for n in ("run/model.tar.gz", "words.txt", "o.npz")
         )
-        words = invent_words(count)
+        words = invent_words(given.words)
         listed.write_text("\n".join(words), encoding="utf-8")
         time_process([*real, "train", scratch])
         layers = [layer.name for layer in probing.layers(archive)]
         ours = [*LINSPECTOR, "embed", archive, "--words", listed, "--out", out, "--device", "cpu"]
         ours += ["--layers", ",".join(layers)]
+        runs = [time_process(ours) for _ in range(1 if given.once else 3)]
         timings = {
-            f"linspector embed, {len(layers)} layers": median([time_process(ours) for _ in "123"]),
+            f"linspector embed, {len(layers)} layers": median(runs),
             "real AllenNLP, 1 layer": time_process([*real, "embed", scratch]),
         }
-        print_timings(f"{count:,} words, whole process", timings)
+        print_timings(f"{given.words:,} words, whole process", timings)
 
         started = time.perf_counter()
         vectors = probing.embed(
@@ -62,4 +66,4 @@ def main(count: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else WORDS)
+    main()

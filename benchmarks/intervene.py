@@ -1,6 +1,5 @@
 """A sweep over all layers against a forward hook, both in float32 and with the model loaded."""
 
-import argparse
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 import transformers
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.baselines import SHARED
 from benchmarks.baselines.intervene import sweep as by_hook
 from probing.causal.directions import Directions
@@ -72,7 +72,7 @@ def compare(kind: str, pairs: int | None) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("--only", choices=CASES)
     parser.add_argument("--pairs", type=int)
     given = parser.parse_args()

@@ -1,11 +1,11 @@
 """Minimal pairs from BLiMP against minicons, both in float32, and how far the scores differ."""
 
-import argparse
 import json
 import tempfile
 import zipfile
 from pathlib import Path
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.baselines import SHARED, baseline
 from benchmarks.measure import LINSPECTOR, print_timings, time_process
 
@@ -43,7 +43,7 @@ def compare(kind: str, archive: Path, pairs: int, folder: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("--blimp", type=Path, default=SHARED / "data/corpora/blimp/BLiMP.zip")
     parser.add_argument("--only", choices=MODELS)
     parser.add_argument("--pairs", type=int, help="of each set")

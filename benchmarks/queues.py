@@ -1,6 +1,5 @@
 """Kills, resuming, turns and choice of queues: embedded, and on PostgreSQL and RabbitMQ."""
 
-import argparse
 import random
 import statistics
 import tempfile
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.server import WORKER, seconds, submit
 from tests.compose import ComposeSite, compose_site
 from tests.samples import (
@@ -131,7 +131,7 @@ def idle(site, folder):
 
 def main():
     parts = {part.__name__: part for part in (kills, resume, turns, models, idle)}
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--setups", nargs="+", choices=SETUPS, default=list(SETUPS))
     given = parser.parse_args()

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import probing
+from benchmarks.arguments import benchmark_parser
 from benchmarks.interfaces import chromium
 from linspector_cli.terminal import print_table
 from linspector_web.pages.standalone import standalone_page
@@ -58,11 +59,13 @@ def large_report() -> probing.Report:
     return replace(report, best_layers=best_layers(report))
 
 
-def time_page(title: str, load: Callable[[], Exportable], drawn: dict[str, int]) -> None:
+def time_page(
+    title: str, load: Callable[[], Exportable], drawn: dict[str, int], once: bool
+) -> None:
     """`drawn` says how many of each selector the page must have when its time is taken."""
     rendering, drawing = [], []
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        for _ in range(REPEATS):
+        for _ in range(1 if once else REPEATS):
             started = time.perf_counter()
             html = standalone_page(load())
             rendering.append(time.perf_counter() - started)
@@ -79,8 +82,9 @@ def time_page(title: str, load: Callable[[], Exportable], drawn: dict[str, int])
 
 
 def main() -> None:
+    once = benchmark_parser(__doc__).parse_args().once
     load = partial(probing.Report.from_dict, large_report().to_dict())
-    time_page("25 layers × 16 tasks × 4 checkpoints", load, {"svg.highcharts-root": CHARTS})
+    time_page("25 layers × 16 tasks × 4 checkpoints", load, {"svg.highcharts-root": CHARTS}, once)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
 """Every layer of GPT-2 on SST-2, against lmprobe if it is installed, both in float32."""
 
-import argparse
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.baselines import SHARED, baseline
 from benchmarks.measure import LINSPECTOR, Command, print_timings, time_process
 
@@ -32,7 +32,7 @@ def ours(model: str, task: Path) -> Command:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("--corpus", type=Path, default=SHARED / "data/corpora/sst2")
     parser.add_argument("--model", default=GPT2)
     parser.add_argument("--step", type=int, default=1, help="take only every so many rows")

@@ -1,6 +1,5 @@
 """The site under load, on PostgreSQL and RabbitMQ as docker-compose.yml runs it."""
 
-import argparse
 import hashlib
 import http.client
 import os
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import requests
 
+from benchmarks.arguments import benchmark_parser
 from tests.compose import compose_site
 from tests.samples import probe_request, write_task, write_vectors
 
@@ -124,7 +124,7 @@ def many_stored(site, run):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("--gigabytes", type=int, default=8)
     parser.add_argument("--only", nargs="+", default=["stored", "upload", "fifty", "scaling"])
     given = parser.parse_args()

@@ -1,6 +1,5 @@
 """How quickly the site answers while 500 connections to it stand still."""
 
-import argparse
 import tempfile
 import time
 from contextlib import ExitStack
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import requests
 
+from benchmarks.arguments import benchmark_parser
 from tests.compose import compose_site
 from tests.samples import probe_request, write_task, write_vectors
 from tests.site import Site
@@ -34,7 +34,7 @@ def measure(site, kind, count, files):
 
 def main():
     sites = {"embedded": Site, "servers": compose_site}
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("--connections", type=int, default=500)
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     parser.add_argument("--sites", nargs="+", choices=sites, default=list(sites))

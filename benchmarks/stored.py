@@ -1,6 +1,5 @@
 """What stored work saves, and what it costs a first run: `python -m benchmarks.stored [MODEL]`."""
 
-import argparse
 import json
 import os
 import subprocess
@@ -9,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.features.transformer import download
 from benchmarks.features.vectors import SMALL, SUITE
 from benchmarks.measure import LINSPECTOR, apart, median, print_timings, time_process
@@ -58,14 +58,15 @@ def kill(command: list[str | Path], store: Path, seconds: float) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("model", nargs="?", default=MBERT, help="a Hub name, or none")
     parser.add_argument("--tasks", default="case,number")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        case = SMALL.case(Path(scratch), "converged")
+        case = SMALL.case(given.inputs, "converged")
         case.prepare()
-        compare("static vectors, de, all tasks", list(case.command[1:]), Path(scratch), 5)
+        repeats = 1 if given.once else 5
+        compare("static vectors, de, all tasks", list(case.command[1:]), Path(scratch), repeats)
     if given.model != "none":
         apart(download, given.model, "tr", SUITE, given.tasks)
         arguments = [given.model, "-l", "tr", "--suite", SUITE, "--tasks", given.tasks]

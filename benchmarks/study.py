@@ -1,11 +1,11 @@
 """Three models × four languages × three tasks, beside a shell loop, and the same study again."""
 
-import argparse
 import shlex
 import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.baselines import shared_baseline
 from benchmarks.inputs.vectors import write_vectors
 from benchmarks.measure import LINSPECTOR, Command, apart, median, print_timings, time_process
@@ -50,15 +50,13 @@ def shell_loop(models: dict[str, Path]) -> dict[str, Command]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("--blocks", type=int, default=2, help="of the transformer's 12")
-    parser.add_argument("--inputs", type=Path, help="a folder that keeps them for the next time")
     parser.add_argument("--no-baseline", action="store_true")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        (inputs := Path(given.inputs or scratch).absolute()).mkdir(exist_ok=True)
         print("Making the models", file=sys.stderr)
-        models = apart(make_models, inputs, given.blocks)
+        models = apart(make_models, given.inputs, given.blocks)
         for language in LANGUAGES:
             time_process((*LINSPECTOR, "tasks", "fetch", "--language", language))
         ours = (

@@ -3,6 +3,7 @@
 import json
 from functools import partial
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.results import time_page
 from probing import Study
 from tests.probing.studies.simulated import large_study
@@ -11,9 +12,10 @@ CELLS = 20 * 28 + 21 * 28  # the overview, and the first task with its baseline
 
 
 def main() -> None:
+    once = benchmark_parser(__doc__).parse_args().once
     stored = json.loads(large_study().to_json())
     drawn = {"table .cell": CELLS, "svg.highcharts-root": 1}
-    time_page("20 models × 28 languages × 16 tasks", partial(Study.from_dict, stored), drawn)
+    time_page("20 models × 28 languages × 16 tasks", partial(Study.from_dict, stored), drawn, once)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """A study on the site, with PostgreSQL and RabbitMQ: two workers against one, and a large page."""
 
-import argparse
 import json
 import os
 import statistics
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import requests
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.server import WORKER, seconds
 from tests.compose import compose_site
 from tests.probing.studies.simulated import large_study
@@ -71,7 +71,7 @@ def large_page(site, folder):
 
 def main():
     parts = {"page": large_page, "scaling": scaling}
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     given = parser.parse_args()
     settings = {"LINSPECTOR_VECTOR_RUNS": "1", "LINSPECTOR_CACHE_GB": "10"}

@@ -17,7 +17,7 @@ QUICK_SECONDS = 15  # a longer run takes part in the first round only
 
 
 def print_feature(
-    cases: Iterable[Case], interfaces: Sequence[str], without: Sequence[str], site: Site
+    cases: Iterable[Case], interfaces: Sequence[str], without: Sequence[str], site: Site, once: bool
 ) -> None:
     """Time each of `cases` through `interfaces` on `site`, and print the seconds.
 
@@ -25,11 +25,12 @@ def print_feature(
     """
     interfaces = [interface for interface in INTERFACES if interface in (*interfaces, "command")]
     header = ("size", "input", *interfaces, "peak MB", "lower bound", "baselines")
-    print_table(header, [_row(case, interfaces, without, site) for case in cases], text_columns=2)
+    rows = [_row(case, interfaces, without, site, 1 if once else ROUNDS) for case in cases]
+    print_table(header, rows, text_columns=2)
 
 
 def _row(
-    case: Case, interfaces: Sequence[str], without: Sequence[str], site: Site
+    case: Case, interfaces: Sequence[str], without: Sequence[str], site: Site, rounds: int
 ) -> tuple[str, ...]:
     print(f"Timing {case.name}", file=sys.stderr, flush=True)
     case.prepare()
@@ -39,13 +40,13 @@ def _row(
     if lower_bound := case.lower_bound:
         runs["lower_bound"] = lambda: Timing(lower_bound())
     timings: dict[str, list[Timing]] = {name: [] for name in runs}
-    for _ in range(ROUNDS):  # in turns, so that a busy minute slows all alike
+    for _ in range(rounds):  # in turns, so that a busy minute slows all alike
         for name, run in runs.items():
             if not timings[name] or timings[name][0].seconds < QUICK_SECONDS:
                 _into_page_cache(case)
                 timings[name].append(run())
     seconds = {name: median(each).seconds for name, each in timings.items()}
-    ratios = (f"{n} {seconds[n]:.1f} ({seconds[n] / seconds['command']:.1f}×)" for n in baselines)
+    ratios = (f"{n} {seconds[n]:.2f} ({seconds[n] / seconds['command']:.1f}×)" for n in baselines)
     return (
         case.size,
         case.name,
