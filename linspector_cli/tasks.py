@@ -76,9 +76,13 @@ def build(
         bool, typer.Option("--keep-marks", help="Keep a dictionary's stress and vowel marks.")
     ] = False,
     keep_splits: Annotated[
-        bool,
-        typer.Option("--keep-splits", help="Keep a treebank's train, dev and test files apart."),
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--keep-splits/--pool-splits",
+            help="Keep a treebank's train, dev and test files apart, or split them afresh. "
+            "Default: keep them for in-sentence tasks.",
+        ),
+    ] = None,
     seed: Annotated[int, typer.Option(help="Decides the splits and the samples.")] = 0,
 ) -> None:
     """Build every task that the sources support, for use with --task-dir."""

@@ -11,7 +11,7 @@ from probing_data.building.conllu import Sentence, count_words
 from probing_data.building.dictionary_marks import without_marks
 from probing_data.building.frequencies import rank, read_ranks
 from probing_data.building.notes import Census, marks_note
-from probing_data.building.own_splits import OwnSplits, own_splits, pooling_notes
+from probing_data.building.own_splits import OwnSplits, has_own_splits, own_splits, pooling_notes
 from probing_data.building.sampling import TooLittleDataError
 from probing_data.building.sentence_tasks import build_sentence_task, deal_tokens, keep_tokens
 from probing_data.building.syntax_tasks import SYNTAX_TASKS, build_syntax_task, syntax_notes
@@ -31,7 +31,7 @@ def build_tasks(
     contextual: bool = False,
     frequencies: Path | None = None,
     keep_marks: bool = False,
-    keep_splits: bool = False,
+    keep_splits: bool | None = None,
     progress: Progress = silent,
 ) -> BuiltTasks:
     """The type-level tasks, or with `contextual` the in-sentence ones. All may be skipped.
@@ -39,6 +39,7 @@ def build_tasks(
     `seed` decides the splits and samples. Words high in the list `frequencies` are preferred.
     `keep_marks` keeps a dictionary's marks of stress, tone and length on the words.
     `keep_splits` keeps a treebank's train, dev and test files apart, going by their names.
+    By default it does so for in-sentence tasks, if the names allow it.
     """
     progress("Reading the sources", 0)
     inputs = read_inputs(sources)
@@ -48,10 +49,7 @@ def build_tasks(
             "a CoNLL-U treebank. A table of words and labels is a task already: probe with it."
         )
     rest = portion(progress, 0.4, 1)
-    built = build_from(inputs, seed, contextual, frequencies, rest, keep_marks, keep_splits)
-    if keep_splits or inputs.unimorph:
-        return built
-    return replace(built, notes=built.notes + pooling_notes(inputs.sentences))
+    return build_from(inputs, seed, contextual, frequencies, rest, keep_marks, keep_splits)
 
 
 def build_from(
@@ -61,7 +59,7 @@ def build_from(
     frequencies: Path | None = None,
     progress: Progress = silent,
     keep_marks: bool = False,
-    keep_splits: bool = False,
+    keep_splits: bool | None = None,
 ) -> BuiltTasks:
     if not inputs.unimorph and not inputs.sentences:
         return BuiltTasks()
@@ -77,12 +75,16 @@ def build_from(
         )
     if frequencies and contextual:
         raise InputError("In-sentence tasks use no frequency list. Leave it out.")
+    if keep_splits is None:
+        # Not for single words: only the few that are new to the test file could be tested.
+        keep_splits = contextual and has_own_splits(inputs.sentences)
     kept = own_splits(inputs.sentences, seed) if keep_splits else None
     if contextual:
         built = _sentence_tasks(inputs.sentences, kept, seed, progress)
     else:
         built = _word_tasks(inputs, kept, frequencies, keep_marks, seed, progress)
-    return replace(built, notes=[kept.note, *built.notes]) if kept else built
+    splitting = [kept.note] if kept else pooling_notes(inputs.sentences)
+    return replace(built, notes=splitting + built.notes)
 
 
 def _sentence_tasks(

@@ -7,8 +7,6 @@ reword it after it was quoted in another message, or stored.
 from enum import StrEnum
 from typing import Self
 
-_KEEP_SPLITS = "“Keep a treebank’s own train, dev and test files”"
-
 
 class Remedy(StrEnum):
     in_page: str
@@ -24,8 +22,7 @@ class Remedy(StrEnum):
     OMIT_CHAT_TEMPLATE = "Leave out --chat-template", "Untick the chat template"
     CHOOSE_LANGUAGE = "Choose a language with --language", "Choose the language of the task"
     READ_AS_CLASSES = "add --label-type class", "say under Columns that the labels are classes"
-    KEEP_SPLITS = "with --keep-splits", f"and tick {_KEEP_SPLITS}"
-    POOL_SPLITS = "without --keep-splits", f"by unticking {_KEEP_SPLITS}"
+    POOL_SPLITS = "without --keep-splits", "by choosing to pool a treebank’s files"
     LIST_TASKS = "`linspector tasks list` shows them all", "the page Tasks shows them all"
     USE_TOKEN = "a gated model needs HF_TOKEN", "this site opens only public models"
     SET_TOKEN = (

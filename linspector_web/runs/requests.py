@@ -129,7 +129,9 @@ class OnModel(RunRequest):
 class OnOwnTasks(RunRequest, Columns):
     task_uploads: Annotated[Uploads, About("Tables, split files, UniMorph or CoNLL-U.")] = ()
     contextual: Annotated[bool, About("Build in-sentence tasks from a treebank.")] = False
-    keep_splits: Annotated[bool, About("Keep a treebank's own train, dev and test files.")] = False
+    keep_splits: Annotated[
+        bool | None, About("Keep a treebank's own splits. Default: for in-sentence tasks.")
+    ] = None
     task_names: Annotated[
         Names, About("The files and folders that you would give the command for these tasks.")
     ] = ()

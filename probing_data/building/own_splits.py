@@ -49,14 +49,17 @@ def own_splits(sentences: Sequence[Sentence], seed: int) -> OwnSplits:
     return OwnSplits([train, dev, test], note)
 
 
+def has_own_splits(sentences: Iterable[Sentence]) -> bool:
+    """Whether every file's name says its split, and there are both train and test files."""
+    splits = set(splits_of_files(sentences).values())
+    return None not in splits and splits >= {"train", "test"}
+
+
 def pooling_notes(sentences: Iterable[Sentence]) -> list[str]:
-    """The offer to keep the splits, where the files seem to have some."""
+    """For files that seem to be splits, and were not used as such."""
     if len(set(splits_of_files(sentences).values()) - {None}) < 2:
         return []
-    return [
-        "The files were pooled and split afresh. To keep the treebank's own splits, give its "
-        f"train and test files {Remedy.KEEP_SPLITS}."
-    ]
+    return ["The treebank's files were pooled and split afresh."]
 
 
 def splits_of_files(sentences: Iterable[Sentence]) -> dict[str, str | None]:

@@ -24,11 +24,11 @@ def read_own_tasks(
     columns: Columns | None = None,
     seed: int = 0,
     contextual: bool = False,
-    keep_splits: bool = False,
+    keep_splits: bool | None = None,
 ) -> BuiltTasks:
     """The tasks in these files and folders.
 
-    `contextual` builds a treebank's in-sentence tasks, and `keep_splits` keeps its own splits.
+    `contextual` and `keep_splits` are as for `build_tasks`.
     """
     inputs = read_inputs([path for path in paths if not isinstance(path, Table)], columns)
     built = build_from(inputs, seed, contextual, keep_splits=keep_splits)

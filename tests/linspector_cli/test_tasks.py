@@ -38,7 +38,7 @@ def test_build_keeps_a_treebanks_splits_and_shows_depths_by_their_range(linspect
     files = [
         write_treebank(tmp_path / f"xx-{name}.conllu", seed=name) for name in ("train", "test")
     ]
-    done = linspector("tasks", "build", *files, "--contextual", "--keep-splits", "--out", tmp_path)
+    done = linspector("tasks", "build", *files, "--contextual", "--out", tmp_path)
     assert "train from xx-train.conllu; test from xx-test.conllu" in done.stderr
     assert re.search(r"dependency-relation +4 classes .*\ntree-depth +0 to 3 ", done.stdout)
 

@@ -42,7 +42,6 @@ def test_a_treebank_keeps_its_splits(page, shared, tmp_path):
     page.select_option("#language", "other")
     page.fill("[name=other]", "Lithuanian")
     page.check("[name=contextual]")
-    page.check("[name=keep_splits]")
     page.set_input_files(OWN, files)
     expect(page.locator("#own-tasks")).to_contain_text("Tree depth")
     expect(page.locator("#chat-template")).to_be_hidden()
@@ -52,4 +51,4 @@ def test_a_treebank_keeps_its_splits(page, shared, tmp_path):
     report = report_of(page)
     built = probing_data.build_tasks(files, contextual=True, keep_splits=True).tasks
     assert [task["checksum"] for task in report["tasks"]] == [task.checksum for task in built]
-    assert "--contextual --keep-splits" in report["command"]
+    assert "--contextual --seed" in report["command"]

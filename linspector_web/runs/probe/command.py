@@ -37,7 +37,11 @@ def _tasks(request: ProbeRequest, job: Job) -> tuple[str, list[str]]:
     if not treebanks:
         return "", names
     sources = " ".join(argument(FileName(name), {}) for name in treebanks)
-    flags = {"--contextual": request.contextual, "--keep-splits": request.keep_splits}
+    flags = {
+        "--contextual": request.contextual,
+        "--keep-splits": request.keep_splits,
+        "--pool-splits": request.keep_splits is False,
+    }
     options = f"{' '.join(filter(flags.get, flags))} --seed {request.seed} --out {BUILT_TASKS}"
     tables = [name for name in names if name not in treebanks]
     return f"linspector tasks build {sources} {options} && ", [BUILT_TASKS, *tables]

@@ -61,7 +61,7 @@ export class TasksStep {
       tasks: own.length < this.#own.length ? [...this.chosen, ...own] : this.chosen,
       task_uploads: this.files.ids,
       contextual: this.fields.contextual.checked,
-      keep_splits: this.fields.keep_splits.checked,
+      keep_splits: { keep: true, pool: false }[this.fields.keep_splits.value],
       ...this.columns.request,
     };
   }

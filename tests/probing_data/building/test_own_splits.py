@@ -79,11 +79,20 @@ def test_a_unimorph_file_has_no_splits_to_keep(tmp_path):
         build_tasks([write(tmp_path / "xx-train", unimorph_rows())], keep_splits=True)
 
 
-def test_the_option_is_offered_where_names_suggest_it(tmp_path):
-    def is_offered(files, **options):
-        return "--keep-splits" in " ".join(build_tasks(files, **options).notes)
+@pytest.mark.parametrize(
+    ("names", "options", "is_kept"),
+    [
+        (SPLITS, {"contextual": True}, True),
+        (SPLITS, {"contextual": True, "keep_splits": False}, False),
+        (("dev", "test"), {"contextual": True}, False),
+        (("train", "test", "more"), {"contextual": True}, False),
+    ],
+)
+def test_in_sentence_tasks_keep_the_splits_that_the_names_give(tmp_path, names, options, is_kept):
+    built = build_tasks(in_files(tmp_path, names), **options)
+    assert (files_of(splits_of(built.tasks[-1])[-1]) == {len(names) - 1}) == is_kept
+    assert ("pooled and split afresh" in built.notes[0]) != is_kept
 
-    files = in_files(tmp_path)
-    assert is_offered(files)
-    assert not is_offered(files, keep_splits=True)
-    assert not is_offered(files[:1])
+
+def test_tasks_of_single_words_pool_the_files(tmp_path):
+    assert "pooled and split afresh" in build_tasks(in_files(tmp_path)).notes[0]
