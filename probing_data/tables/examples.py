@@ -19,7 +19,14 @@ from probing_data.tables.labels import (
     without_decimals,
 )
 from probing_data.tables.layout import Layout
-from probing_data.tables.roles import SENTENCES, SPLIT_NAMES, WORDS, find_roles, header_names
+from probing_data.tables.roles import (
+    SENTENCES,
+    SPLIT_NAMES,
+    WORDS,
+    find_groups,
+    find_roles,
+    header_names,
+)
 from probing_data.tables.table import Table, are_sentences, column, most, repeats
 from probing_data.task import InputType, LabelType
 
@@ -89,6 +96,7 @@ def read_examples(
         else:
             layout.choose(columns, is_shared=bool(known or training.roles))
             find_roles(layout, is_corpus=is_corpus, is_alone=not siblings)
+    find_groups(layouts)
     input_type = _input_type(layouts[0], is_corpus)
     cells = [_cells(layout, input_type, is_corpus, known) for layout in layouts]
     labels = {label for each in cells for label in each["label"]}

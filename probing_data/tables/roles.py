@@ -1,5 +1,7 @@
 """The roles that the user left open: by a known name, or by a layout that has just one reading."""
 
+from collections.abc import Sequence
+
 from probing_data.tables.columns import Columns
 from probing_data.tables.labels import TYPED_NAMES, as_number
 from probing_data.tables.layout import Layout
@@ -23,6 +25,7 @@ CORPUS_NAMES = {
         *("premise", "hypothesis"),
     ),
 }
+MIN_GROUPS = 20  # fewer are kinds of row, such as nouns and verbs, and too few to split by
 BOOKKEEPING = {"", "id", "no", "nr", "row", "unnamed0", "fold"}
 SPLIT_NAMES = {
     **dict.fromkeys(("train", "training", "tr"), "train"),
@@ -56,6 +59,26 @@ def find_roles(layout: Layout, *, is_corpus: bool, is_alone: bool) -> None:
         for at in (at for at in layout.free if _could_be_index(layout, at, text)):
             problem = f"{layout.title(at)} may be the index of a word in the sentence."
             raise layout.ask(problem, text=text, index=at)
+
+
+def find_groups(layouts: Sequence[Layout]) -> None:
+    """A column called `group` gets that role, if it is filled and no given split divides a group.
+
+    `layouts` are those of one task, training first, with their other roles found.
+    """
+    first = layouts[0]
+    named = first.named(["group"])
+    if not named or "group" in first.roles or any(x.roles is not first.roles for x in layouts):
+        return
+    placed = set[tuple[str, int, str | None]]()
+    for number, layout in enumerate(layouts):
+        groups, split = column(layout.body, named[0]), layout.roles.get("split")
+        marks = [""] * len(groups) if split is None else column(layout.body, split)
+        for group, mark in zip(groups, marks, strict=True):
+            placed.add((group, number, SPLIT_NAMES.get(mark.lower())))
+    names = {group for group, _, _ in placed}
+    if "" not in names and MIN_GROUPS <= len(names) == len(placed):
+        first.give("group", named[:1])
 
 
 def _by_name(layout: Layout, is_corpus: bool) -> None:

@@ -155,6 +155,24 @@ def test_a_group_stays_in_one_split(read):
         read("word label stem split", marked, group_column="stem")
 
 
+def test_a_column_called_group_needs_no_option(read):
+    rows = [(word, label, word[:3]) for word, label in ROWS]
+    task = read("word label group", rows)
+    assert_disjoint({word[:3] for word, _ in split} for split in splits_of(task))
+    assert "group from 'group'" in task.how_read[0]
+    marked = [(*row, mark) for row, mark in zip(rows, MARKS, strict=True)]
+    assert read("word label group split", marked).test.groups
+    assert not read("word label group", rows, ignore_columns=["group"]).test.groups
+
+
+def test_a_column_called_group_is_ignored_where_it_cannot_be_one(read):
+    kinds = [(*row, "ab"[n % 2]) for n, row in enumerate(ROWS)]
+    gaps = [(*row, str(n or "")) for n, row in enumerate(ROWS)]
+    divided = [(*row, str(n % 50), MARKS[n]) for n, row in enumerate(ROWS)]
+    for rows, last in ((kinds, ""), (gaps, ""), (divided, "split")):
+        assert "ignored 'group'" in read(f"word label group {last}", rows).how_read[0]
+
+
 def test_labels_are_numbers_if_some_are_not_whole(read):
     def labelled(label):
         return [(word, label(n)) for n, (word, _) in enumerate(ROWS)]
