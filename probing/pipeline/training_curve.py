@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from probing.report import Report
-from probing.schema import FINAL
+from probing.schema import FINAL, Notice
 from probing_data.errors import InputError
 
 
@@ -22,7 +22,7 @@ def across_training(reports: Mapping[int | str, Report]) -> Report:
         raise InputError(f"Give each step a name of its own, and another one than '{FINAL}'.")
     *_, last = named.values()
     for name, report in named.items():
-        for what in ("tasks", "protocol", "precision"):
+        for what in ("tasks", "protocol"):
             if getattr(report, what) != getattr(last, what):
                 raise InputError(f"The report of {name} and the last one differ in their {what}.")
         if (report.model.layers, report.model.pooling) != (last.model.layers, last.model.pooling):
@@ -34,10 +34,23 @@ def across_training(reports: Mapping[int | str, Report]) -> Report:
         for score in report.scores
         if score.checkpoint == FINAL
     ]
+    notices = dict.fromkeys(each for report in named.values() for each in report.notices)
     return replace(
         last,
         checkpoints=(*steps, last.checkpoints[-1]),
         scores=(*scores, *(score for score in last.scores if score.checkpoint == FINAL)),
-        notices=tuple(dict.fromkeys(each for report in named.values() for each in report.notices)),
+        notices=(*notices, *_other_precisions(named, last)),
         command="",  # no command can repeat a training run
     )
+
+
+def _other_precisions(named: Mapping[str, Report], last: Report) -> list[Notice]:
+    """`auto` decides anew at each step, and a model may start to fail its trial as it trains."""
+    others = [name for name, report in named.items() if report.precision != last.precision]
+    if not others:
+        return []
+    text = (
+        f"The model ran in {named[others[0]].precision} at {', '.join(others)}, and in "
+        f"{last.precision} at the other steps. A small difference between them may be rounding."
+    )
+    return [Notice("mixed-precision", text)]

@@ -1,5 +1,7 @@
 """Activations from anywhere, tasks in Python, and reports across training."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas
 import pytest
@@ -167,6 +169,14 @@ def test_an_option_of_the_wrong_type_is_refused(wrong):
 def test_unclear_labels_are_asked_about_in_the_terms_of_python():
     with pytest.raises(InputError, match=r'amounts\? Give label_type="class"'):
         probing.probe_arrays(blobs()[0], np.arange(500) % 100)
+
+
+def test_a_curve_takes_steps_in_two_precisions_and_says_so():
+    report = probing.probe_arrays(*blobs())
+    early, late = (replace(report, precision=each) for each in ("bfloat16", "float32"))
+    notice = probing.across_training({0: early, 5: late, 9: late}).notices[-1]
+    assert "in bfloat16 at step 0, and in float32 at the other steps" in notice.text
+    assert probing.across_training({5: late, 9: late}).notices == report.notices
 
 
 def test_steps_and_seeds_may_be_numpy_integers(tmp_path):
