@@ -33,7 +33,9 @@ def print_summary(report: dict[str, Any]) -> None:
     print_table(header, map(_pair_counts, groups), text_columns=1)
 
     if pruning := report["pruning"]:
-        on = "test rows" if pruning["on_test"] else "rows of the corpus (give --test for test rows)"
+        on = "test rows" if pruning["on_test"] else "rows that it may have been trained on"
+        if pruning["on_set_aside"]:
+            on = "rows that training set aside"
         print(f"\nAccuracy without kernels of the last layer, on {pruning['rows']:,} {on}\n")
         points = zip(pruning["removed"], pruning["redundant"], pruning["random"], strict=True)
         rows = [[str(count), f"{ours:.3f}", f"{random:.3f}"] for count, ours, random in points]

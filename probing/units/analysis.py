@@ -1,5 +1,6 @@
 """The analysis of any `ActivationSource`, in one pass over its text."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from probing_data.corpus import Corpus, how_read
 from probing_data.errors import InputError
 from probing_data.progress import Progress, portion
 
-SAMPLE_ROWS = 1000  # of the corpus, for pruning without a test file
+SAMPLE_ROWS = 1000  # of the corpus, for pruning where no rows are known to be unseen
 
 
 def analyse(
@@ -61,8 +62,10 @@ def analyse(
         if unseen := _unseen(source, corpus, test):
             sets = check_labels(sets, source, source.on(unseen), portion(progress, 0.85, 0.9))
         progress("Removing kernels", 0.9)
-        pruning = _pruning(source, sets, test or _sample(corpus, seed), seed, bool(test))
-        if not pruning:
+        pruning = _pruning(source, sets, test or unseen or _sample(corpus, seed), seed, bool(test))
+        if pruning:
+            pruning = replace(pruning, on_set_aside=bool(unseen and not test))
+        else:
             text = "The model cannot answer with this text's labels, so its accuracy has no curve."
             notices += (Notice("other-labels", text),)
     about = {

@@ -23,7 +23,9 @@ class Pruning:
     random: list[float]  # the mean of the random orders
     random_range: list[tuple[float, float]]  # their 10th and 90th percentiles
     rows: int
-    on_test: bool  # else on a sample of the corpus, which the model may have been trained on
+    # With neither, it is scored on a sample of the corpus, which it may have been trained on.
+    on_test: bool
+    on_set_aside: bool = False  # the rows of the corpus that training left out
 
 
 def prune(

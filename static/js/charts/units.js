@@ -66,15 +66,16 @@ export function drawActivations(node, series, cuts) {
 
 export function drawRemoval(
   node,
-  { removed, redundant, random, random_range: range, on_test: onTest },
+  { removed, redundant, random, random_range: range, on_test: onTest, on_set_aside: onSetAside },
 ) {
+  const rows = onSetAside ? "unseen rows" : "the corpus";
   const points = (values) => values.map((value, step) => [removed[step], value].flat());
   draw(node, (look) => ({
     chart: { type: "line", height: 360, marginTop: 36 },
     accessibility: { description: "Accuracy as kernels are removed, by redundancy and at random." },
     xAxis: { title: { text: "Kernels removed" }, allowDecimals: false },
     yAxis: {
-      title: { text: onTest ? "Test accuracy" : "Accuracy on the corpus" },
+      title: { text: onTest ? "Test accuracy" : `Accuracy on ${rows}` },
       tickPixelInterval: 45,
       ceiling: 1,
     },

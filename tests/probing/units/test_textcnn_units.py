@@ -170,6 +170,18 @@ def test_the_removal_curve_is_the_accuracy_of_a_model_without_those_kernels(mode
     assert pruning.random[-1] < pruning.random[0]
 
 
+def test_without_a_test_file_removal_is_scored_on_the_rows_that_training_set_aside():
+    training = train_textcnn(corpus := planted_corpus(200, 1), epochs=1, kernels=4, dimensions=8)
+    pruning = explain_units(training.model, corpus).pruning
+    trained = set(training.splits.train.sentences)
+    aside = [
+        row for row in zip(corpus.sentences, corpus.labels, strict=True) if row[0] not in trained
+    ]
+    sentences, labels = zip(*aside, strict=True)
+    assert (pruning.rows, pruning.on_set_aside) == (len(aside), True)
+    assert pruning.redundant[0] == np.mean(np.array(training.model.predict(sentences)) == labels)
+
+
 def test_foreign_text_is_refused_and_foreign_labels_get_no_curve(model):
     with pytest.raises(InputError, match="knows none of the words"):
         explain_units(model, Corpus("de", ["ein Satz"], ["x"]))
