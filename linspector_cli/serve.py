@@ -33,6 +33,7 @@ def serve(
             lock.acquire()
         startup.check_port(host, port)
         startup.allow_many_connections()
+        startup.allow_own_names(host)
     startup.set_up(migrate="web" in wanted)
 
     def announce() -> bool:

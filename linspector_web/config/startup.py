@@ -31,6 +31,21 @@ def allow_many_connections() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
+def allow_own_names(host: str) -> None:
+    """Whoever listens beyond loopback means this machine to be reached by its name or address."""
+    import psutil
+
+    if host in ("127.0.0.1", "::1", "localhost"):
+        return
+    names = [host]
+    if host in ("0.0.0.0", "::"):
+        found = (each for card in psutil.net_if_addrs().values() for each in card)
+        names = [each.address for each in found if each.family in (socket.AF_INET, socket.AF_INET6)]
+    hosts = [f"[{name}]" if ":" in name else name for name in names]
+    given = os.environ.get("LINSPECTOR_ALLOWED_HOSTS", "")
+    os.environ["LINSPECTOR_ALLOWED_HOSTS"] = ",".join([given, socket.gethostname(), *hosts])
+
+
 def set_up(*, migrate: bool) -> None:
     """Find faults in the settings now, once, rather than in each restart of each service."""
     import django

@@ -2,13 +2,16 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import psutil
 import pytest
 import requests
 
+from linspector_web.config import startup
 from tests.conftest import ROOT
 from tests.samples import probe_request
 from tests.servers import accepts
@@ -49,6 +52,24 @@ def test_each_installation_has_a_private_key_of_its_own(tmp_path, site):
 def test_a_malformed_setting_stops_start_up(linspector, name):
     result = linspector("serve", "--only", "worker", **{name: "perhaps"})
     assert (result.returncode, f"{name} is 'perhaps'" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("host", "names"),
+    [
+        ("127.0.0.1", set()),
+        ("192.0.2.7", {"lab", "192.0.2.7"}),
+        ("0.0.0.0", {"lab", "192.0.2.7", "[2001:db8::7]"}),
+    ],
+)
+def test_a_site_for_other_machines_answers_to_this_ones_names(monkeypatch, host, names):
+    card = [(socket.AF_INET, "192.0.2.7"), (socket.AF_INET6, "2001:db8::7"), (-1, "aa:bb")]
+    found = [SimpleNamespace(family=family, address=address) for family, address in card]
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: {"eth0": found})
+    monkeypatch.setattr(socket, "gethostname", lambda: "lab")
+    monkeypatch.setenv("LINSPECTOR_ALLOWED_HOSTS", "alias")
+    startup.allow_own_names(host)
+    assert set(os.environ["LINSPECTOR_ALLOWED_HOSTS"].split(",")) == {"alias", *names}
 
 
 def test_the_site_listens_on_loopback_and_a_taken_port_is_named(site, linspector):
