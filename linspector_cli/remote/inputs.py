@@ -2,15 +2,20 @@
 
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 from linspector_cli.remote.sending import Sender
 from probing.file_names import local_path
 from probing.hub_policy import hub_name
+from probing.sources import open_source
 from probing.sources.hub.names import NAME, looks_like_path
+from probing.sources.io.archive import is_archive
+from probing.sources.io.files import File
 from probing.sources.io.training_run import ALL, checkpoints_in
-from probing.spec import RunSpec
+from probing.sources.static.word_list import WordList
+from probing.spec import Options, RunSpec
 from probing_data import BuiltTasks, Columns, InputError, require_tasks, write_tasks
 from probing_data.errors import not_found
 from probing_data.example import EXAMPLE_VECTORS
@@ -76,6 +81,11 @@ def model_request(
     sent: dict[str, Any] = {"hub": model}
     if top == EXAMPLE_VECTORS:
         sent = {"example": True}
+    elif top and (words := word_list_beside(top)):
+        parts = {names[top]: top, str(Path(names[top]).with_name(words.name)): words}
+        sent = {
+            "uploads": [sender.send_model(path, name, "part", None) for name, path in parts.items()]
+        }
     elif top:
         left_out = [] if ALL in saved else checkpoints_beside(member, top)
         sent = {"uploads": [sender.send_model(top, names[top], "model", choice, left_out)]}
@@ -87,6 +97,17 @@ def model_request(
         "saved_checkpoints": saved or None,
         "revisions": revisions,
     }
+
+
+def word_list_beside(path: Path) -> Path | None:
+    """That of a matrix, which a local run would find there."""
+    if path.is_dir() or (path.suffix != ".npz" and is_archive(File(path))):
+        return None
+    with ExitStack() as cleanup, suppress(InputError):  # the server says what is wrong
+        words = getattr(open_source(path, Options(), cleanup), "words", None)
+        if isinstance(words, WordList) and (found := words.file.path):
+            return found if found.parent == path.parent else None
+    return None
 
 
 def checkpoints_beside(member: str | None, folder: Path) -> list[Path]:

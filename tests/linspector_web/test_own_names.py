@@ -4,6 +4,7 @@ import json
 import shutil
 import zipfile
 
+import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
 from playwright.sync_api import expect
@@ -281,6 +282,15 @@ def test_a_server_gives_the_names_and_command_of_this_machine(site, mine, argume
     assert checkpoint_names(report)[0].startswith("checkpoint-500")
     assert str(mine) not in json.dumps(report)
     assert_repeats(report, mine)
+
+
+def test_a_server_gets_the_word_list_beside_a_matrix(site, mine):
+    rows = [line.split() for line in write_vectors(mine / "t.vec").read_text().splitlines()[1:]]
+    (mine / "t.vec").unlink()
+    np.save(mine / "toy.npy", np.array([row[1:] for row in rows], dtype=float))
+    (mine / "words.txt").write_text("".join(f"{row[0]}\n" for row in rows))
+    command = f"linspector probe toy.npy --language Toy --task-dir colour.tsv --server {site.url}"
+    assert_repeats(run_in(mine, command), mine)
 
 
 def test_the_examples_command_on_the_site_is_that_of_this_machine(site, mine):
