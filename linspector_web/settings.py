@@ -4,6 +4,7 @@ from logging import LogRecord
 from typing import Any
 
 import dj_database_url
+import psutil
 
 from linspector_web.config import assets, environment, memory
 from probing_data.home import home, writing_in
@@ -32,6 +33,8 @@ STALL_SECONDS = environment.number("LINSPECTOR_STALL_SECONDS", 60)
 JOB_MEMORY_BYTES = int(
     environment.number("LINSPECTOR_JOB_MEMORY_GB", 0.75 * memory.total() / GB) * GB
 )
+# The same for all workers on this host, of which a container's limit may bound just one.
+HOST_MEMORY_BYTES = max(JOB_MEMORY_BYTES, int(0.75 * psutil.virtual_memory().total))
 # The same for the web server's looks inside uploads.
 LOOK_MEMORY_BYTES = min(JOB_MEMORY_BYTES, int(0.15 * memory.total()))
 JOB_SECONDS = environment.number("LINSPECTOR_JOB_MINUTES", 720) * 60

@@ -22,6 +22,7 @@ from linspector_web.models.outage import is_outage
 from linspector_web.runs.catalogue import job_of
 from linspector_web.worker import child, dispatch, outcomes
 from linspector_web.worker.budget import Budget
+from linspector_web.worker.ledger import Ledger
 from linspector_web.worker.progress import RunProgress, forget_progress, store_progress
 from linspector_web.worker.slots import Slot
 from linspector_web.worker.studies import recording
@@ -32,7 +33,9 @@ from probing_data.home import servers_fault
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 stopping = threading.Event()
-_budget = Budget(settings.JOB_MEMORY_BYTES)
+_budget = Budget(
+    settings.JOB_MEMORY_BYTES, Ledger(settings.HOME / "memory", settings.HOST_MEMORY_BYTES)
+)
 REPORT_SECONDS = 0.4
 UNSTORABLE = (
     "The run ended, but the database refused its result. That is our fault, not your file's. The "
@@ -52,7 +55,7 @@ def perform(run: Run, slot: Slot) -> outcomes.Outcome:
     logger.info("Run %s: %s after %.1f s.", run.id, type(outcome).__name__.lower(), seconds)
     if isinstance(outcome, outcomes.CrowdedOut) and run.queue == MODELS:
         # It would start again at once, and meet the same jobs.
-        while outcome.others.issubset(_budget.held) and not stopping.wait(REPORT_SECONDS):
+        while outcome.others <= _budget.running() and not stopping.wait(REPORT_SECONDS):
             pass
     return outcome
 

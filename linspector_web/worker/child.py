@@ -59,9 +59,9 @@ def supervise(
     )
     assert process.stdin
     try:
-        with budget.shared_with(process.pid):
+        with budget.shared_with(process.pid) as job:
             _tell(process, pickle.dumps(order))  # stdin stays open: the child ends when it closes
-            return _follow(process, watch, seconds, budget, slot)
+            return _follow(process, job, watch, seconds, budget, slot)
     finally:
         process.kill()
         process.wait()
@@ -97,6 +97,7 @@ def _forward(stream: Any, lines: "queue.Queue[bytes]") -> None:
 
 def _follow(
     process: "subprocess.Popen[bytes]",
+    job: str,
     watch: Callable[[RunProgress], bool],
     seconds: float,
     budget: Budget,
@@ -139,12 +140,12 @@ def _follow(
             progress.step = "Downloaded. Waiting for another run to end"
         if time.monotonic() > deadline:
             return Refused(_past_limit(f"took longer than {seconds / 60:g} minutes"))
-        budget.held[process.pid] = memory.held_by(process.pid)
-        if budget.held[process.pid] > budget.size:
+        budget.record(job, held := memory.held_by(process.pid))
+        if held > budget.size:
             limit = f"{budget.size / settings.GB:.3g} GB"
             return Refused(_past_limit(f"needed more than {limit} of memory"))
-        if budget.must_yield(process.pid):
-            return CrowdedOut(frozenset(budget.held) - {process.pid})
+        if others := budget.yields_to(job):
+            return CrowdedOut(others)
     return Stopped()
 
 

@@ -38,7 +38,7 @@ class TooSlow:
 class CrowdedOut:
     """It would fit into the memory alone, but not beside these other jobs."""
 
-    others: frozenset[int]
+    others: frozenset[str]
 
 
 Outcome: TypeAlias = Finished | Refused | Died | Stopped | TooSlow | CrowdedOut

@@ -1,5 +1,6 @@
 """Whose run is next, and many runs at once, inside this process."""
 
+import os
 from collections import Counter
 
 import pytest
@@ -8,6 +9,7 @@ from linspector_web.models import Run, Upload
 from linspector_web.worker import dispatch
 from linspector_web.worker.budget import Budget
 from linspector_web.worker.dispatch import NewRun, queue_runs
+from linspector_web.worker.ledger import Ledger
 
 pytestmark = pytest.mark.django_db(transaction=True)
 EXAMPLE = {"language": "de", "model": {"example": True}}
@@ -101,4 +103,18 @@ def test_a_run_that_moves_joins_the_other_queues_round():
 def test_the_youngest_job_that_is_not_small_yields_its_memory(held, yields):
     budget = Budget(100)
     budget.held = dict(enumerate(held))
-    assert list(filter(budget.must_yield, budget.held)) == yields
+    assert list(filter(budget.yields_to, budget.held)) == yields
+
+
+def test_the_workers_of_one_host_share_its_memory(tmp_path):
+    first, second = (Budget(100, Ledger(tmp_path, 100)) for _ in range(2))
+    with second.shared_with(7) as older, first.shared_with(7) as younger:
+        second.record(older, 60)
+        first.record(younger, 30)
+        assert not first.yields_to(younger)
+        first.record(younger, 60)
+        assert (first.yields_to(younger), second.yields_to(older)) == ({older}, set())
+        os.utime(second.host.folder / older, (0, 0))  # as if its worker had been killed long ago
+        assert not first.yields_to(younger)
+        assert first.running() == {younger}
+    assert not second.running()
