@@ -9,7 +9,7 @@ from typing import Literal
 from probing_data.errors import InputError
 
 FOLDERS = re.compile(r"(?<![\w:/])(?:[A-Z]:)?(?:[/\\][^\s/\\'\"]+)+[/\\]")
-OUT_OF_MEMORY = re.compile("out of memory|allocate memory|bad_alloc")
+OUT_OF_MEMORY = re.compile("out of memory|allocate memory|bad_alloc|_ALLOC_FAILED")
 MAX_CAUSE = 300
 MODULES = {
     "models": ("torch", "transformers", "safetensors"),
@@ -29,9 +29,15 @@ def translate_errors(what: str, remedy: str) -> Iterator[None]:
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
         cause = FOLDERS.sub("", " ".join(str(error).split()))[:MAX_CAUSE].rstrip(".")
-        if OUT_OF_MEMORY.search(cause):
+        if is_out_of_memory(error):
             remedy = "Free some memory, or choose another device or a smaller model."
         raise InputError(f"{what}: {cause or type(error).__name__}. {remedy}") from error
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """Also if `translate_errors` has translated it. Only the words tell, for most libraries."""
+    cause = error.__cause__ if isinstance(error, InputError) else error
+    return isinstance(cause, MemoryError) or bool(OUT_OF_MEMORY.search(str(cause)))
 
 
 def require_extra(extra: Literal["models", "model2vec", "onnx"], name: str) -> None:

@@ -14,11 +14,12 @@ from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.inputs import MAX_LENGTH
 from probing.sources.neural.languages import language_inputs, with_language_token
 from probing.sources.neural.pieces import Ids
-from probing.sources.transformer.encoding import REMEDY, max_length_of, start_token
+from probing.sources.transformer.encoding import max_length_of, start_token
 from probing.sources.transformer.families import encoder_of
 from probing.sources.transformer.network import completed
 from probing.sources.transformer.products import quick_products
 from probing.sources.transformer.quiet import quiet_transformers
+from probing.sources.transformer.running import REMEDY
 from probing.sources.transformer.tokenizer import language_tokens, study
 
 _pass = threading.local()  # the positions that this thread's forward pass still has to pick
@@ -38,6 +39,7 @@ class LanguageModel:
         weight = next(model.parameters())
         self.device: torch.device = weight.device
         self.dtype: torch.dtype = weight.dtype
+        self.state_bytes: int = self.encoder.config.hidden_size * self.dtype.itemsize
         self.mask: int = tokenizer.mask_token_id
         if objective == "masked" and self.mask is None:
             raise without_head(name, "its tokenizer has no mask token")

@@ -5,6 +5,7 @@ Sentences that need the same input share it, and a decoder's share their beginni
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import partial
 from math import log, nan
 from typing import TypeAlias
 
@@ -15,22 +16,18 @@ from probing.sources.base import SentenceScores
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.inputs import Batch, Inputs, TargetSpan, batches_of
 from probing.sources.neural.pieces import Ids
-from probing.sources.transformer.encoding import (
-    BATCH_TOKENS,
-    MAX_WORKERS,
-    REMEDY,
-    check_vocabulary,
-    workers,
-)
+from probing.sources.transformer.encoding import BATCH_TOKENS, check_vocabulary
 from probing.sources.transformer.language_model import LanguageModel
 from probing.sources.transformer.masking import masked, words_of
 from probing.sources.transformer.predictions import Answers, decoder_batches, run_batch
 from probing.sources.transformer.quiet import quiet_transformers
+from probing.sources.transformer.running import REMEDY, Work, run_batches
 from probing_data.errors import InputError
 from probing_data.progress import Progress, portion
 
 PIECES_AT_ONCE = 2_000_000  # in the inputs that are planned together; a masked model's are many
 LOGITS_AT_ONCE = 50_000_000  # in a decoder's batch
+LIVE_STATES = 4  # for a token, between two blocks: its embedding, its state, positions and masks
 
 Sentence: TypeAlias = tuple[Ids, tuple[int | None, ...]]  # its pieces, and the word of each
 
@@ -92,24 +89,17 @@ def _score(model: LanguageModel, sentences: list[Sentence], progress: Progress) 
     vocabulary = model.encoder.config.vocab_size
     check_vocabulary(model.name, {**inputs, (int(answers.max()),): []}, vocabulary)
     tokens = BATCH_TOKENS.get(model.device.type, BATCH_TOKENS["cpu"])
-    with quiet_transformers():
-        if model.objective == "masked":
-            batches = batches_of(inputs, tokens)
-        else:
-            tokens = min(tokens, LOGITS_AT_ONCE // vocabulary)
-            batches = decoder_batches(model, inputs, answers, tokens)
-        values = np.empty(len(answers))
-        done, total = 0, sum(batch.ids.size for batch in batches)
+    batches = partial(batches_of, inputs)
+    if model.objective == "decoder":
+        tokens = min(tokens, LOGITS_AT_ONCE // vocabulary)
+        batches = partial(decoder_batches, model, inputs, answers)
+    values = np.empty(len(answers))
 
-        def work(batch: Batch) -> int:
-            with translate_errors(f"Could not run {model.name}", REMEDY):
-                values[batch.rows] = run_batch(model, batch, answers)
-            return batch.ids.size
+    def run(batch: Batch) -> None:
+        values[batch.rows] = run_batch(model, batch, answers)
 
-        with workers(min(len(batches), MAX_WORKERS) if model.device.type == "cpu" else 1) as pool:
-            for size in pool.map(work, batches):
-                done += size
-                progress(f"Running {model.name}", done / total)
+    work = Work(batches, run, lambda batch: batch.ids.size, model.state_bytes * LIVE_STATES)
+    run_batches(model.name, model.model, work, tokens, partial(progress, f"Running {model.name}"))
     if not np.isfinite(values).all():
         raise InputError(
             f"{model.name} gives probabilities that are not numbers. Check its weights for NaN, "

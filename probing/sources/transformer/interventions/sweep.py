@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -11,19 +12,14 @@ from probing.arrays import Floats, Indices
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.inputs import Inputs
 from probing.sources.transformer.config import Config
-from probing.sources.transformer.encoding import (
-    MAX_WORKERS,
-    REMEDY,
-    WORKERS_BYTES,
-    check_vocabulary,
-    workers,
-)
+from probing.sources.transformer.encoding import check_vocabulary
 from probing.sources.transformer.interventions.batch import PromptBatch, batched
 from probing.sources.transformer.interventions.hooks import hooked
 from probing.sources.transformer.interventions.questions import Prompt, Question
 from probing.sources.transformer.interventions.trials import check_stream, takes_shortcuts
 from probing.sources.transformer.language_model import LanguageModel
 from probing.sources.transformer.quiet import quiet_transformers
+from probing.sources.transformer.running import REMEDY, Work, run_batches
 from probing_data.progress import Progress, silent
 
 BATCH_TOKENS = {"cpu": 512, "cuda": 1024}
@@ -96,26 +92,21 @@ class Intervener:
     def _run(
         self,
         prompts: Sequence[Prompt],
-        work: Callable[[list[int]], None],
+        run: Callable[[list[int]], None],
         step: str,
         progress: Progress,
     ) -> None:
-        device = self._model.device.type
-        tokens = BATCH_TOKENS.get(device, BATCH_TOKENS["cpu"])
-        batches = list(batched(prompts, tokens, padded=self.takes_shortcuts))
-
-        def translated(rows: list[int]) -> None:
-            with translate_errors(f"Could not run {self._model.name}", REMEDY):
-                work(rows)
-
+        model = self._model
+        work = Work(
+            lambda tokens: list(batched(prompts, tokens, padded=self.takes_shortcuts)),
+            run,
+            lambda rows: len(rows) * len(prompts[rows[0]].ids),  # the first is the longest
+            model.encoder.config.num_hidden_layers * KEPT_STATES * model.state_bytes,
+        )
+        tokens = BATCH_TOKENS.get(model.device.type, BATCH_TOKENS["cpu"])
         progress(step, 0)
-        settings = self._model.encoder.config
-        numbers = tokens * settings.num_hidden_layers * settings.hidden_size * KEPT_STATES
-        fitting = int(WORKERS_BYTES // (numbers * self._model.dtype.itemsize))
-        at_once = min(len(batches), fitting, MAX_WORKERS) if device == "cpu" else 1
-        with quiet_transformers(), hooked(self._model), workers(at_once) as pool:
-            for done, _ in enumerate(pool.map(translated, batches), 1):
-                progress(step, done / len(batches))
+        with hooked(model):
+            run_batches(model.name, model.model, work, tokens, partial(progress, step))
 
     def _check_pieces(self, prompts: Sequence[Prompt]) -> None:
         model = self._model

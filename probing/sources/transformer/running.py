@@ -1,0 +1,75 @@
+"""Running a model's batches: several at once on a CPU, and smaller ones if memory runs out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import ceil
+from typing import Any, Generic, TypeVar
+
+import torch
+
+from probing.sources.neural.failures import is_out_of_memory, translate_errors
+from probing.sources.transformer.quiet import quiet_transformers
+
+MAX_WORKERS = 8  # beyond this they wait for the interpreter
+WORKERS_BYTES = 600e6  # for the states of the batches that are run at once
+FEWEST_TOKENS = 16
+REMEDY = "Linspector reads encoders and decoders of text that give one state for each piece."
+B = TypeVar("B")
+
+
+@dataclass(frozen=True)
+class Work(Generic[B]):
+    """What is to be run. Running a batch a second time must do no harm."""
+
+    batches: Callable[[int], Sequence[B]]  # all of it, in batches of about so many tokens
+    run: Callable[[B], object]
+    size: Callable[[B], int]  # in tokens
+    bytes_per_token: int  # of the states that a batch keeps from one block to the next
+
+
+def run_batches(
+    name: str, model: Any, work: Work[B], tokens: int, on_done: Callable[[float], None]
+) -> None:
+    """`model` is the torch module that `work` runs. `on_done` is told the share that is done."""
+    with quiet_transformers():
+        while True:
+            try:
+                return _run(name, model, work, tokens, on_done)
+            except Exception as error:
+                if tokens <= FEWEST_TOKENS or not is_out_of_memory(error):
+                    raise
+            tokens //= 2  # outside `except`, whose traceback holds the states
+
+
+def _run(
+    name: str, model: Any, work: Work[B], tokens: int, on_done: Callable[[float], None]
+) -> None:
+    with translate_errors(f"Could not run {name}", REMEDY):
+        batches = work.batches(tokens)
+
+    def run(batch: B) -> int:
+        with translate_errors(f"Could not run {name}", REMEDY):
+            work.run(batch)
+        return work.size(batch)
+
+    done, total = 0, sum(map(work.size, batches))
+    at_once = min(len(batches), int(WORKERS_BYTES // (tokens * work.bytes_per_token)), MAX_WORKERS)
+    with workers(at_once if next(model.parameters()).is_cpu else 1) as pool:
+        for size in pool.map(run, batches):
+            done += size
+            on_done(done / total)
+
+
+@contextmanager
+def workers(most: int) -> Iterator[ThreadPoolExecutor]:
+    """A batch for each core is quicker than all cores on each operation, waiting for the last."""
+    cores = torch.get_num_threads()
+    each = ceil(cores / max(most, 1))
+    pool = ThreadPoolExecutor(cores // each, initializer=torch.set_num_threads, initargs=(each,))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(cores)
