@@ -1,7 +1,9 @@
 """Random choices that are the same on every machine and in every version of Python."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from hashlib import blake2b
+from itertools import islice
 from random import Random
 from typing import TypeVar
 
@@ -19,10 +21,14 @@ class Chance:
 
     def __init__(self, purpose: str, seed: int) -> None:
         self.random = Random(int(lot(purpose, seed) * 2**48)).random
+        self._stream = iter(self.random, None)
+
+    def draws(self, count: int) -> list[float]:
+        return list(islice(self._stream, count))
 
     def pick(self, items: Sequence[T]) -> T:
         return items[int(self.random() * len(items))]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        random = self.random
-        return sorted(items, key=lambda _: random())
+        # `next` takes the item for its default, which an endless stream never needs.
+        return sorted(items, key=partial(next, self._stream))

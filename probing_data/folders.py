@@ -49,6 +49,6 @@ def _heading(task: Task) -> list[Cells]:
     columns = _COLUMNS[task.input_type]
     if task.label_type == LabelType.NUMBER:
         return [(*columns, "numeric_label")]
-    if label_type_of({each for split in task.splits for each in split.labels}) != LabelType.CLASS:
+    if label_type_of(set().union(*(split.labels for split in task.splits))) != LabelType.CLASS:
         return [(*columns, "class_label")]
     return [] if task.input_type in _PUBLISHED else [(*columns, "label")]

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from probing_data.task import InputType, InSentence, Split, Task, WholeSentence
@@ -11,10 +12,12 @@ Cells: TypeAlias = tuple[str, ...]
 
 
 def make_task(
-    task: str, suite: str, splits: Iterable[Iterable[Cells]], input_type: InputType
+    task: str, suite: str, splits: Iterable[Sequence[Cells]], input_type: InputType
 ) -> Task:
     """A task from the rows of its train, dev and test splits."""
-    return parse_task(task, suite, [format_rows(rows) for rows in splits], input_type)
+    splits, width = list(splits), len(input_type.roles) + 1
+    columns = ([list(map(itemgetter(at), rows)) for at in range(width)] for rows in splits)
+    return _task(task, suite, map(format_rows, splits), columns, input_type)
 
 
 def format_rows(rows: Iterable[Cells]) -> str:
@@ -37,16 +40,27 @@ def rows_of(task: Task) -> list[list[Cells]]:
 
 def parse_task(task: str, suite: str, texts: Sequence[str], input_type: InputType) -> Task:
     """A task from the text of its train, dev and test splits, which must be well-formed."""
-    train, dev, test = (_parse_split(text, input_type) for text in texts)
+    width = len(input_type.roles) + 1
+    # No CSV reader: quotes, `None` and `nan` are ordinary text here.
+    cells = (text.strip("\n").replace("\n", "\t").split("\t") for text in texts)
+    columns = ([each[at::width] for at in range(width)] for each in cells)
+    return _task(task, suite, texts, columns, input_type)
+
+
+def _task(
+    task: str,
+    suite: str,
+    texts: Iterable[str],
+    columns: Iterable[list[list[str]]],
+    input_type: InputType,
+) -> Task:
+    train, dev, test = (_split(each, input_type) for each in columns)
     checksum = hashlib.sha256("\0".join(texts).encode()).hexdigest()
     return Task(task, suite, train, dev, test, checksum, input_type)
 
 
-def _parse_split(text: str, input_type: InputType) -> Split:
-    # No CSV reader: quotes, `None` and `nan` are ordinary text here.
-    cells = text.strip("\n").replace("\n", "\t").split("\t")
-    width = len(input_type.roles) + 1
-    *columns, labels = (cells[column::width] for column in range(width))
+def _split(cells: list[list[str]], input_type: InputType) -> Split:
+    *columns, labels = cells
     if input_type.in_context:
         sentences, *positions = columns
         targets = (list(map(InSentence, sentences, map(int, each))) for each in positions)

@@ -74,7 +74,7 @@ def fold(lowered: str) -> str:
 
 def caseless(text: str) -> str:
     """Lower case in any language's rules. Splits are drawn from it, so it must not change."""
-    return lower(text, "tr").replace("ı", "i")
+    return text.replace("İ", "i").lower().replace("ı", "i")
 
 
 def without_vowel_marks(text: str, language: str) -> str:

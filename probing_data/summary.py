@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from probing_data.catalogue import task_kind
 from probing_data.tables.labels import as_number
@@ -43,7 +44,7 @@ class TaskSummary:
 def summarise(task: Task) -> TaskSummary:
     kind = task_kind(task.id)
     rows = {name: len(split.labels) for name, split in zip(SPLITS, task.splits, strict=True)}
-    labels = [label for split in task.splits for label in split.labels]
+    labels = list(chain.from_iterable(split.labels for split in task.splits))
     if task.label_type == LabelType.NUMBER:
         classes, numbers, shown = {}, _numbers(labels), _over_the_range(task.train.labels)
     else:
@@ -97,10 +98,8 @@ def _over_the_range(labels: Sequence[str]) -> list[int]:
 
 def _of_each_class(labels: Sequence[str]) -> list[int]:
     """Rows of as many different classes as there are."""
-    seen = Counter[str]()
     turns = []
-    for row, label in enumerate(labels):
-        seen[label] += 1
-        if seen[label] <= EXAMPLES:
-            turns.append((seen[label], row))
+    for label in islice(dict.fromkeys(labels), EXAMPLES):
+        rows = (row for row, each in enumerate(labels) if each == label)
+        turns += list(enumerate(islice(rows, EXAMPLES)))
     return [row for _, row in sorted(turns)[:EXAMPLES]]

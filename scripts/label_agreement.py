@@ -17,7 +17,7 @@ import numpy as np
 from probing_data import SUITES, Task, find_language, load_tasks
 from probing_data.building.analysis import LENGTHS, WORD_TASKS, agreed_label, length_label
 from probing_data.building.lexicon import Part
-from probing_data.building.pairs import odd_feature_rows, shared_feature
+from probing_data.building.pairs import LABELS, odd_feature_pairs, shared_feature
 from probing_data.building.sampling import TooLittleDataError
 from probing_data.building.word_tasks import build_word_task
 from probing_data.catalogue import FOLDER
@@ -86,14 +86,29 @@ def _label(task: str, words: list[Word], needed: int) -> str | None:
     if len(words) < needed:
         return None
     if needed == 2:
-        pair = [each for part, at in words for each in part.readings(np.array([at]))]
-        if task == "odd-feature":
-            return next((row[-1] for row in odd_feature_rows(pair, Chance(task, SEED))), None)
-        return shared_feature(*pair) if len(pair) == 2 else None
+        return _pair_label(task, words)
     ((part, at),) = words
     if task == "word-length":
         return length_label(part.lengths[at])
     return agreed_label(part.analyses[part.kinds[at]], task)
+
+
+def _pair_label(task: str, words: list[Word]) -> str | None:
+    # The words may be of different splits, so they get a part of their own.
+    columns = (
+        np.array([getattr(part, column)[at] for part, at in words])
+        for column in ("forms", "lengths", "lemmas", "kinds")
+    )
+    forms, lengths, lemmas, kinds = columns
+    pair = Part(forms, lengths, lemmas, kinds, words[0][0].analyses, size=2)
+    if len(both := pair.with_one_reading(np.arange(2))) < 2:
+        return None
+    if task == "odd-feature":
+        codes = odd_feature_pairs(pair, both, Chance(task, SEED)).codes
+        return LABELS[codes[0]] if len(codes) else None
+    (one,), (other,) = (pair.analyses[kind] for kind in pair.kinds)
+    code = shared_feature(one.features, other.features, pair.lemmas[0] == pair.lemmas[1])
+    return None if code is None else LABELS[code]
 
 
 def measure(language: str) -> Iterator[tuple[str, int, int]]:

@@ -17,9 +17,13 @@ MAX_ALTERNATIVES = 64  # analyses for one bundle of tags
 LENGTHS = ("up to 4", "5 to 8", "9 to 12", "13 to 16", "17 to 20", "over 20")
 
 
+Features: TypeAlias = frozenset[tuple[str, str]]
+"""Each feature with its value: those in FEATURES, and any others."""
+
+
 class Analysis(NamedTuple):
     pos: str | None
-    features: frozenset[tuple[str, str]]  # (feature, value); those in FEATURES and any others
+    features: Features
     size: int  # how many tags the source gives, with the part of speech
 
     def label(self, task: str) -> str | None:

@@ -4,36 +4,24 @@ Sources have millions of forms, so words are held as columns of numbers.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, filterfalse, repeat
-from typing import NamedTuple, TypeAlias, TypeVar
+from itertools import filterfalse, repeat
 from unicodedata import is_normalized, normalize
 
 import numpy as np
-from numpy.typing import NDArray
 
 from probing_data.building.analysis import Analysis, Entries, Entry
+from probing_data.building.grouping import SEVERAL, Groups, Numbers, Texts, array, numbered
 from probing_data.building.sampling import split_of
 from probing_data.chance import Chance
 from probing_data.spelling import caseless
 from probing_data.task import SIZES
 
-Numbers: TypeAlias = NDArray[np.intp]
-Texts: TypeAlias = NDArray[np.object_]
-T = TypeVar("T", bound=Hashable)
-
-SEVERAL = -1  # in place of a number on which a word's entries differ
 # One word: it has a letter, and no space, digit, or mark that sources use for notes.
 _WORD = re.compile(r"(?=.*[^\W\d_])[^\s\d\"*,/;()\[\]?|_]{1,100}")
-
-
-class Reading(NamedTuple):
-    form: str
-    lemma: int
-    analysis: Analysis
 
 
 @dataclass(frozen=True)
@@ -47,24 +35,20 @@ class Part:
     analyses: Sequence[frozenset[Analysis]]  # a language has few different sets
     size: int  # the rows to aim at
 
-    def readings(self, positions: Numbers) -> list[Reading]:
-        """Of those words that have one lemma and one analysis, with some feature."""
-        columns = (each[positions].tolist() for each in (self.forms, self.lemmas, self.kinds))
-        return [
-            Reading(form, lemma, analysis)
-            for form, lemma, kind in zip(*columns, strict=True)
-            if lemma != SEVERAL and len(analyses := self.analyses[kind]) == 1
-            for analysis in analyses
-            if analysis.features
-        ]
+    def with_one_reading(self, words: Numbers) -> Numbers:
+        """Those of the positions whose word has one lemma and one analysis, with some feature."""
+        kinds, kind_of = np.unique(self.kinds[words], return_inverse=True)
+        sets = [self.analyses[kind] for kind in kinds.tolist()]
+        is_clear = np.array([len(x) == 1 and bool(next(iter(x)).features) for x in sets], np.bool_)
+        return words[is_clear[kind_of] & (self.lemmas[words] != SEVERAL)]
 
     @cached_property
-    def pairable(self) -> list[Reading]:
+    def pairable(self) -> Numbers:
         """Enough words to pair: the preferred ones, and as many other forms of their lemmas."""
         is_clear = np.array([len(each) == 1 for each in self.analyses], dtype=np.bool_)
         preferred, rest = np.split(np.flatnonzero(is_clear[self.kinds]), [2 * self.size])
         related = rest[np.isin(self.lemmas[rest], self.lemmas[preferred])]
-        return self.readings(np.concatenate([preferred, related[: 2 * self.size]]))
+        return self.with_one_reading(np.concatenate([preferred, related[: 2 * self.size]]))
 
 
 @dataclass(frozen=True)
@@ -98,31 +82,34 @@ def make_lexicon(
     unless it is among the `single_words`. With `own_splits`, a lemma goes to the first of them
     that has it, and keeps only the forms that occur there.
     """
-    lemmas, lemma_of = _numbered(entries.lemmas)
+    lemmas, lemma_of = numbered(entries.lemmas)
     keys = (caseless(normalize("NFC", lemma)) for lemma in lemmas)
     if own_splits:
         first = _first_splits((caseless(lemma) for lemma, _, _ in each) for each in own_splits)
-        splits = _array(first[key] for key in keys)
+        splits = array(first[key] for key in keys)
     else:
-        splits = _array(split_of(key, seed) for key in keys)
+        splits = array(split_of(key, seed) for key in keys)
     # Words are in sorted order, so that the order of a file's lines decides nothing.
     words, unusable = _words(entries.forms, single_words)
-    spellings = _spellings(words.texts)
+    forms = words.texts.tolist()
+    spellings = _spellings(forms)
     homes = spellings.spread(spellings.agreed(words.agreed(splits[lemma_of])))
     divided, elsewhere = homes == SEVERAL, np.zeros(len(homes), np.bool_)
     if own_splits:
         first = _first_splits((form for _, form, _ in each) for each in own_splits)
-        elsewhere = ~divided & (homes != _array(first[form] for form in words.texts))
+        elsewhere = ~divided & (homes != array(first[form] for form in forms))
     # Readers parse each bundle once, and its identity is far quicker to hash than its analyses.
-    identities, bundle_of = _numbered(map(id, entries.analyses))
+    identities, bundle_of = numbered(map(id, entries.analyses))
     rows = np.empty(len(identities), np.intp)
     rows[bundle_of] = np.arange(len(bundle_of))
     bundles = [entries.analyses[row] for row in rows.tolist()]
     analyses, kinds = _kinds(words, bundles, bundle_of)
-    columns = _array(map(len, words.texts)), words.agreed(lemma_of), kinds
+    columns = array(map(len, forms)), words.agreed(lemma_of), kinds
 
     known = spellings.texts.tolist()
-    places = spellings.spread(_array(map(ranks.get, known, repeat(len(ranks)))))
+    places = np.zeros_like(homes)
+    if ranks:
+        places = spellings.spread(array(map(ranks.get, known, repeat(len(ranks)))))
     parts, chance = [], Chance("words", seed)
     for split, size in enumerate(SIZES):
         members = np.flatnonzero((homes == split) & ~elsewhere)
@@ -145,38 +132,7 @@ def _first_splits(splits: Iterable[Iterable[str]]) -> dict[str, int]:
     return {text: split for split, texts in reversed([*enumerate(splits)]) for text in texts}
 
 
-class _Groups:
-    """The distinct `texts` among some rows, in sorted order, and the rows of each."""
-
-    def __init__(self, column: list[str], rows: Iterable[int]) -> None:
-        self._rows = _array(sorted(rows, key=column.__getitem__))
-        ordered = np.array(column, dtype=np.object_)[self._rows]
-        is_first = np.ones(len(ordered), dtype=np.bool_)
-        is_first[1:] = ordered[1:] != ordered[:-1]
-        self._starts = np.flatnonzero(is_first)
-        self._sizes = np.diff(self._starts, append=len(ordered))
-        self.texts: Texts = ordered[is_first]
-
-    def values(self, column: Numbers, texts: Numbers) -> Iterable[tuple[int, ...]]:
-        """For each of these texts, what its rows have."""
-        ordered = tuple(column[self._rows].tolist())
-        starts, sizes = self._starts[texts].tolist(), self._sizes[texts].tolist()
-        return (ordered[start : start + size] for start, size in zip(starts, sizes, strict=True))
-
-    def agreed(self, column: Numbers) -> Numbers:
-        """For each text, the number that all its rows have, or `SEVERAL`."""
-        ordered = column[self._rows]
-        least = np.minimum.reduceat(ordered, self._starts)
-        return np.where(least == np.maximum.reduceat(ordered, self._starts), least, SEVERAL)
-
-    def spread(self, of_texts: Numbers) -> Numbers:
-        """For each row, the number of its text."""
-        column = np.empty_like(self._rows)
-        column[self._rows] = of_texts.repeat(self._sizes)
-        return column
-
-
-def _words(written: list[str], single_words: Collection[str]) -> tuple[_Groups, set[str]]:
+def _words(written: list[str], single_words: Collection[str]) -> tuple[Groups, set[str]]:
     """The forms that are words, and the others."""
     is_composed = is_normalized("NFC", " ".join(written))
     forms = written if is_composed else [normalize("NFC", form) for form in written]
@@ -187,33 +143,22 @@ def _words(written: list[str], single_words: Collection[str]) -> tuple[_Groups, 
     }
     rows = range(len(forms))
     usable = (at for at in rows if forms[at] not in unusable) if unusable else rows
-    return _Groups(forms, usable), unusable
+    return Groups(forms, usable), unusable
 
 
-def _spellings(forms: Texts) -> _Groups:
+def _spellings(forms: list[str]) -> Groups:
     # Most forms are their own spelling, and need no copy.
     spellings = [form if (spelling := caseless(form)) == form else spelling for form in forms]
-    return _Groups(spellings, range(len(spellings)))
+    return Groups(spellings, range(len(spellings)))
 
 
 def _kinds(
-    words: _Groups, bundles: list[tuple[Analysis, ...]], bundle_of: Numbers
+    words: Groups, bundles: list[tuple[Analysis, ...]], bundle_of: Numbers
 ) -> tuple[list[frozenset[Analysis]], Numbers]:
     """The sets of analyses that occur, and which one each word has over all its entries."""
     kinds = words.agreed(bundle_of)
     mixed = np.flatnonzero(kinds == SEVERAL)
-    mixes, mix_of = _numbered(words.values(bundle_of, mixed))
+    mixes, mix_of = numbered(words.values(bundle_of, mixed))
     kinds[mixed] = len(bundles) + mix_of
     merged = [tuple(each for bundle in mix for each in bundles[bundle]) for mix in mixes]
     return list(map(frozenset, bundles + merged)), kinds
-
-
-def _numbered(column: Iterable[T]) -> tuple[list[T], Numbers]:
-    """The distinct values, and each row's position among them."""
-    numbers: defaultdict[T, int] = defaultdict(count().__next__)
-    positions = _array(map(numbers.__getitem__, column))
-    return list(numbers), positions
-
-
-def _array(numbers: Iterable[int]) -> Numbers:
-    return np.fromiter(numbers, np.intp)

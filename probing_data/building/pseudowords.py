@@ -1,6 +1,8 @@
 """Invented words that follow a language's spelling."""
 
+import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
@@ -25,16 +27,14 @@ class _Inventor:
     """Replaces two letters inside a word, such that any three in a row occur in a real word."""
 
     def __init__(self, lexicon: Lexicon, chance: Chance) -> None:
-        self.random = chance.random
+        self.chance = chance
         self.real = lexicon.spellings
         self.invented: set[str] = set()
-        self.trigrams: set[str] = set()
-        self.bridges: dict[str, list[str]] = {}  # by the letters on either side
-        for form in lexicon.parts[0].forms[:MODEL_WORDS]:
-            padded = f" {form} "
-            self.trigrams.update([padded[at : at + 3] for at in range(len(form))])
-            for at in range(len(form) - 3):
-                self.bridges.setdefault(form[at] + form[at + 3], []).append(form[at + 1 : at + 3])
+        forms = lexicon.parts[0].forms[:MODEL_WORDS].tolist()
+        self.trigrams = set(re.findall("(?=(...))", "".join(f" {form} \n" for form in forms)))
+        self.bridges = defaultdict(list)  # runs of four letters, by their first and last
+        for run in re.findall("(?=(....))", "\n".join(forms)):
+            self.bridges[run[::3]].append(run)
 
     def rows(self, part: Part) -> Iterator[Cells]:
         for form in part.forms[: 4 * part.size]:
@@ -44,12 +44,12 @@ class _Inventor:
 
     def _twin(self, form: str) -> str | None:
         # Drawn ahead, so that turning one twin down changes no other word's twin.
-        draws = [(self.random(), self.random()) for _ in range(ATTEMPTS)]
-        for place, bridge in draws:
+        draws = iter(self.chance.draws(2 * ATTEMPTS))
+        for place, bridge in zip(draws, draws, strict=True):
             at = 1 + int(place * max(1, len(form) - 3 - ENDING))
             if not (bridges := self.bridges.get(form[at - 1] + form[at + 2])):
                 continue
-            twin = form[:at] + bridges[int(bridge * len(bridges))] + form[at + 2 :]
+            twin = form[: at - 1] + bridges[int(bridge * len(bridges))] + form[at + 3 :]
             padded = f" {twin} "
             if (
                 padded[at - 1 : at + 2] in self.trigrams

@@ -2,11 +2,15 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from typing import TypeVar
 
 from probing_data.chance import Chance, lot
 from probing_data.rows import Cells
 from probing_data.task import SIZES
+
+T = TypeVar("T")
 
 MIN_ROWS = 100  # in each split
 MIN_CLASS_ROWS = (20, 2, 2)
@@ -24,12 +28,19 @@ def split_of(key: str, seed: int) -> int:
 
 def sample(candidates: Iterable[Iterable[Cells]], chance: Chance) -> list[list[Cells]]:
     """The rows of each split, from its candidates in order of preference."""
-    pools = [_by_label(rows) for rows in candidates]
+    return sample_classes([_by_label(rows) for rows in candidates], chance)
+
+
+def sample_classes(pools: Sequence[Mapping[str, list[T]]], chance: Chance) -> list[list[T]]:
+    """The same, where each split's candidates are given by their label."""
     found = sorted({label for pool in pools for label in pool})
     labels = [
         label
         for label in found
-        if all(len(pool[label]) >= least for pool, least in zip(pools, MIN_CLASS_ROWS, strict=True))
+        if all(
+            len(pool.get(label, ())) >= least
+            for pool, least in zip(pools, MIN_CLASS_ROWS, strict=True)
+        )
     ]
     if not found:
         raise TooLittleDataError("no usable word has an unambiguous label for it")
@@ -45,7 +56,7 @@ def sample(candidates: Iterable[Iterable[Cells]], chance: Chance) -> list[list[C
     return [chance.shuffled(rows) for rows in splits]
 
 
-def require_rows(splits: Sequence[Sequence[Cells]]) -> None:
+def require_rows(splits: Sequence[Sequence[object]]) -> None:
     if min(map(len, splits)) < MIN_ROWS:
         train, dev, test = map(len, splits)
         raise TooLittleDataError(
@@ -61,12 +72,12 @@ def _by_label(rows: Iterable[Cells]) -> defaultdict[str, list[Cells]]:
     return pool
 
 
-def _balanced(classes: Sequence[list[Cells]], size: int) -> list[Cells]:
+def _balanced(classes: Sequence[list[T]], size: int) -> list[T]:
     """Up to `size` rows: small classes whole, and large ones cut to one level."""
     counts = sorted(map(len, classes))
     levels = range(min(counts[-1], MAX_IMBALANCE * counts[-2]) + 1)
     level = bisect_right(levels, size, key=lambda top: sum(min(top, each) for each in counts)) - 1
-    rows = [row for each in classes for row in each[:level]]
+    rows = list(chain.from_iterable(each[:level] for each in classes))
     if level < levels[-1]:
         rows += [each[level] for each in classes if len(each) > level][: size - len(rows)]
     return rows

@@ -1,20 +1,22 @@
 """The in-sentence tasks."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
-from itertools import accumulate
-from typing import NamedTuple, TypeAlias
+from functools import cache, cached_property
+from itertools import accumulate, repeat
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from probing_data.building.analysis import Analysis, Entry, agreed_label, length_label
 from probing_data.building.conllu import MultiwordToken, Sentence
-from probing_data.building.sampling import sample, split_of
+from probing_data.building.sampling import sample_classes, split_of
 from probing_data.building.trees import Node, NoTreeError, tree_of
 from probing_data.chance import Chance
 from probing_data.rows import make_task
 from probing_data.spacing import JOINER, SPACE, mark_spacing
-from probing_data.task import InputType, Task
+from probing_data.task import SIZES, InputType, Task
+
+T = TypeVar("T")
 
 MAX_TOKENS = 200
 
@@ -36,6 +38,15 @@ class DealtTokens:
     splits: list[list[Token]]  # each in random order
     left_out: Counter[str]  # of every task, by reason
     treeless: dict[str, list[Sentence]]  # by what they have in place of a tree
+
+    @cached_property
+    def by_analyses(self) -> list[dict[tuple[Analysis, ...], list[int]]]:
+        """The positions of each split's tokens. A treebank has few different analyses."""
+        return [_positions(token.analyses for token in tokens) for tokens in self.splits]
+
+    @cached_property
+    def by_length(self) -> list[dict[int, list[int]]]:
+        return [_positions(len(token.form) for token in tokens) for tokens in self.splits]
 
 
 def deal_tokens(sentences: Iterable[Sentence], seed: int) -> DealtTokens:
@@ -138,15 +149,35 @@ def _pieces(
 
 
 def build_sentence_task(dealt: DealtTokens, task: str, suite: str, seed: int) -> Task:
-    agreed = cache(lambda analyses: agreed_label(analyses, task))
-    candidates = (
-        [
-            (sentence, position, label)
-            for sentence, position, form, analyses, _, _ in tokens
-            if (label := length_label(len(form)) if task == "word-length" else agreed(analyses))
-        ]
-        for tokens in dealt.splits
+    if task == "word-length":
+        classes = [_classes(each, length_label) for each in dealt.by_length]
+    else:
+        label_of = cache(lambda analyses: agreed_label(analyses, task))
+        classes = [_classes(each, label_of) for each in dealt.by_analyses]
+    chosen = sample_classes(classes, Chance(task, seed))
+    rows = (
+        [(tokens[at].sentence, tokens[at].position, label) for at, label in split]
+        for tokens, split in zip(dealt.splits, chosen, strict=True)
     )
-    return make_task(
-        task, suite, sample(candidates, Chance(task, seed)), InputType.WORD_IN_SENTENCE
-    )
+    return make_task(task, suite, rows, InputType.WORD_IN_SENTENCE)
+
+
+def _positions(keys: Iterable[T]) -> dict[T, list[int]]:
+    positions = defaultdict(list)
+    for position, key in enumerate(keys):
+        positions[key].append(position)
+    return positions
+
+
+def _classes(
+    groups: Mapping[T, list[int]], label_of: Callable[[T], str | None]
+) -> dict[str, list[tuple[int, str]]]:
+    """For each label, the positions of as many of its first tokens as a split can use."""
+    classes: defaultdict[str, list[int]] = defaultdict(list)
+    for key, positions in groups.items():
+        if label := label_of(key):
+            classes[label] += positions[: SIZES[0]]
+    return {
+        label: list(zip(sorted(positions)[: SIZES[0]], repeat(label)))
+        for label, positions in classes.items()
+    }

@@ -1,19 +1,20 @@
 """The type-level tasks: words with no sentence around them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
-from itertools import repeat
 
 import numpy as np
 
 from probing_data.building.analysis import Analysis, agreed_label, length_label
+from probing_data.building.candidates import Candidates, sample_candidates
+from probing_data.building.grouping import numbered
 from probing_data.building.lexicon import Lexicon, Part
-from probing_data.building.pairs import odd_feature_rows, shared_feature_rows
+from probing_data.building.pairs import odd_feature_pairs, shared_feature_pairs
 from probing_data.building.pseudowords import pseudoword_rows
 from probing_data.building.sampling import sample
 from probing_data.chance import Chance
-from probing_data.rows import Cells, make_task
-from probing_data.task import InputType, Task, word_input_type
+from probing_data.rows import make_task
+from probing_data.task import Task, word_input_type
 
 
 def build_word_task(lexicon: Lexicon, task: str, suite: str, seed: int) -> Task:
@@ -21,26 +22,24 @@ def build_word_task(lexicon: Lexicon, task: str, suite: str, seed: int) -> Task:
     chance = Chance(task, seed)
     if task == "pseudoword":
         rows = sample(pseudoword_rows(lexicon, chance), chance)
-        return make_task(task, suite, rows, InputType.WORD)
-    label_of = cache(lambda analyses: agreed_label(analyses, task))
-    candidates = (_rows(part, task, label_of, chance) for part in lexicon.parts)
-    return make_task(task, suite, sample(candidates, chance), word_input_type(task))
+    else:
+        label_of = cache(lambda analyses: agreed_label(analyses, task))
+        splits = [_candidates(part, task, label_of, chance) for part in lexicon.parts]
+        rows = sample_candidates(splits, chance)
+    return make_task(task, suite, rows, word_input_type(task))
 
 
-def _rows(
+def _candidates(
     part: Part, task: str, label_of: Callable[[frozenset[Analysis]], str | None], chance: Chance
-) -> Iterable[Cells]:
+) -> Candidates:
     if task == "odd-feature":
-        return odd_feature_rows(part.pairable, chance)
+        return odd_feature_pairs(part, part.pairable, chance)
     if task == "shared-feature":
-        return shared_feature_rows(part, chance)
+        return shared_feature_pairs(part, chance)
     if task == "word-length":
         kinds = part.lengths
-        labels: list[str | None] = list(map(length_label, range(kinds.max(initial=0) + 1)))
+        of_kinds: list[str | None] = list(map(length_label, range(kinds.max(initial=0) + 1)))
     else:
-        kinds, labels = part.kinds, list(map(label_of, part.analyses))
-    rows: list[Cells] = []
-    for label in filter(None, dict.fromkeys(labels)):
-        has_it = np.array([each == label for each in labels])[kinds]
-        rows += zip(part.forms[np.flatnonzero(has_it)[: part.size]], repeat(label))
-    return rows
+        kinds, of_kinds = part.kinds, list(map(label_of, part.analyses))
+    labels, codes = numbered(of_kinds)
+    return Candidates(part.forms, np.arange(len(kinds))[None], codes[kinds], labels)
