@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.arguments import benchmark_parser
 from benchmarks.case import SIZES
-from benchmarks.features import building, textcnn, transformer, vectors
+from benchmarks.features import building, tables, textcnn, transformer, vectors
 from benchmarks.interfaces import INTERFACES, visit
 from benchmarks.lower_bounds import time_reading
 from benchmarks.table import print_feature
@@ -24,6 +24,10 @@ FEATURES = {
     "transformer": transformer.cases,
     "contextual": transformer.contextual_cases,
     "building": building.cases,
+    "tables": tables.cases,
+    "arrays": tables.array_cases,
+    "predict": tables.predict_cases,
+    "reading": tables.reading_cases,
     "textcnn": textcnn.cases,
     "units": textcnn.units_cases,
 }

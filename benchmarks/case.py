@@ -16,10 +16,17 @@ class Case:
     name: str
     size: str
     prepare: Callable[[], object]  # makes or downloads the inputs
-    command: Command  # what follows `linspector`; OUT stands for a new path
-    library: str  # a Python program, which gets such a path as its argument
-    request: Callable[[Client], dict]  # uploads the inputs, and gives the API's request
-    steps: Callable[[Page], object]  # all that the user does in the page
-    result: str  # a selector for what the user then waits for
+    library: str  # a Python program, which gets a new path as its argument
+    # What follows is left out for an interface that lacks the feature.
+    command: Command = ()  # what follows `linspector`; OUT stands for a new path
+    request: Callable[[Client], dict] | None = None  # uploads the inputs, and gives the request
+    steps: Callable[[Page], object] | None = None  # all that the user does in the page
+    result: str = ""  # a selector for what the user then waits for
     baselines: Mapping[str, Command] = field(default_factory=dict)
     lower_bound: Callable[[], float] | None = None  # in seconds
+
+    @property
+    def interfaces(self) -> list[str]:
+        ways = {"library": self.library, "command": self.command}
+        ways |= {"api": self.request, "page": self.steps}
+        return [interface for interface, way in ways.items() if way]

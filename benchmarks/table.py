@@ -21,7 +21,8 @@ def print_feature(
 ) -> None:
     """Time each of `cases` through `interfaces` on `site`, and print the seconds.
 
-    A baseline whose name holds a word in `without` is left out. Its ratio is to the command.
+    A baseline whose name holds a word in `without` is left out. Its ratio is to the command, or
+    to the library where there is no command.
     """
     interfaces = [interface for interface in INTERFACES if interface in (*interfaces, "command")]
     header = ("size", "input", *interfaces, "peak MB", "lower bound", "baselines")
@@ -35,7 +36,9 @@ def _row(
     print(f"Timing {case.name}", file=sys.stderr, flush=True)
     case.prepare()
     baselines = [name for name in case.baselines if not any(word in name for word in without)]
-    runs = {interface: partial(INTERFACES[interface], case, site) for interface in interfaces}
+    ours = "command" if case.command else "library"
+    timed = [each for each in case.interfaces if each in (*interfaces, ours)]
+    runs = {interface: partial(INTERFACES[interface], case, site) for interface in timed}
     runs |= {name: partial(time_process, case.baselines[name]) for name in baselines}
     if lower_bound := case.lower_bound:
         runs["lower_bound"] = lambda: Timing(lower_bound())
@@ -46,12 +49,12 @@ def _row(
                 _into_page_cache(case)
                 timings[name].append(run())
     seconds = {name: median(each).seconds for name, each in timings.items()}
-    ratios = (f"{n} {seconds[n]:.2f} ({seconds[n] / seconds['command']:.1f}×)" for n in baselines)
+    ratios = (f"{n} {seconds[n]:.2f} ({seconds[n] / seconds[ours]:.2f}×)" for n in baselines)
     return (
         case.size,
         case.name,
-        *(f"{seconds[interface]:.2f}" for interface in interfaces),
-        f"{median(timings['command']).peak_mb:.0f}",
+        *(f"{seconds[interface]:.2f}" if interface in timed else "–" for interface in interfaces),
+        f"{median(timings[ours]).peak_mb:.0f}",
         f"{seconds['lower_bound']:.2f}" if lower_bound else "",
         ", ".join(ratios),
     )
