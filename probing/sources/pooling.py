@@ -39,8 +39,9 @@ class Pool:
         # `columns` has the place in `positions` of each member of each span.
         self.positions, self.columns = np.unique(members, return_inverse=True)
         factors = np.ones(len(members), np.float32) if weights is None else weights
-        starts = np.concatenate([[0], np.cumsum(sizes)])
-        self._sums = csr_array((factors, self.columns, starts), (len(kept), len(self.positions)))
+        self.starts = np.concatenate([[0], np.cumsum(sizes)])  # of each span in `columns`
+        shape = len(kept), len(self.positions)
+        self._sums = csr_array((factors, self.columns, self.starts), shape)
         self._sizes = sizes.clip(1).astype(np.float32)[:, None]
 
     def __call__(self, vectors: Floats) -> Floats:

@@ -1,13 +1,11 @@
 """From targets to vectors, for an encoder that is loaded."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from math import ceil, nan
+from functools import partial
+from math import nan
 from typing import Any
-
-import torch
 
 from probing.sources.base import Layer
 from probing.sources.neural.failures import translate_errors
@@ -17,8 +15,9 @@ from probing.sources.neural.pieces import Ids
 from probing.sources.neural.store import LayerStore
 from probing.sources.transformer.chat import ChatPrompter
 from probing.sources.transformer.network import Network
-from probing.sources.transformer.prefixes import decoder_batches
+from probing.sources.transformer.prefixes import for_trees, tree_batches
 from probing.sources.transformer.quiet import quiet_transformers
+from probing.sources.transformer.running import REMEDY, Work, run_batches
 from probing.sources.transformer.tokenizer import language_tokens, study
 from probing.sources.transformer.trials import (
     ExactStates,
@@ -32,10 +31,8 @@ from probing_data.errors import InputError
 from probing_data.progress import Progress
 from probing_data.task import Target, WholeSentence
 
-BATCH_TOKENS = {"cpu": 2048, "cuda": 8192}
-MAX_WORKERS = 8  # beyond this they wait for the interpreter
-WORKERS_BYTES = 600e6  # for the states of the batches that are run at once
-REMEDY = "Linspector reads encoders and decoders of text that give one state for each piece."
+# Larger batches on a CPU leave its cache, and malloc gives their memory back after each one.
+BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
 
 
 class Encoding:
@@ -52,6 +49,7 @@ class Encoding:
         chat_template: str | None = None,
     ) -> None:
         self._name, self._layers, self._rows = name, layers, len(targets)
+        self._encoder = encoder
         with self._running(), ExitStack() as on_error:
             tokenization, of_token = with_language_token(
                 name, study(tokenizer), language_tokens(tokenizer), options.language
@@ -103,34 +101,25 @@ class Encoding:
         return nan
 
     def run(self, progress: Progress) -> LayerStore:
-        network, inputs, tokens = self._network, self._inputs, self._tokens
+        network, inputs = self._network, self._inputs
         with self._running():
-            batches = (
-                decoder_batches(network, inputs, tokens, self._exact)
-                if self._causal
-                else batches_of(inputs, tokens)
-            )
+            in_trees = for_trees(network, inputs, self._tokens, self._exact) if self._causal else {}
+        alone = {ids: spans for ids, spans in inputs.items() if ids not in in_trees}
         widths = {layer.name: layer.width for layer in self._layers.values()}
         store = LayerStore(self._name, widths, self._rows, self._parts)
 
-        def work(batch: Batch) -> int:
-            with translate_errors(f"Could not run {self._name}", REMEDY):
-                vectors = network.vectors(batch)
-            for layer, matrix in vectors.items():
+        def run(batch: Batch) -> None:
+            for layer, matrix in network.vectors(batch).items():
                 store.write(layer, batch.rows, matrix)
-            return batch.ids.size
 
-        done, total = 0, sum(batch.ids.size for batch in batches)
-        at_once = min(
-            len(batches), WORKERS_BYTES // (tokens * network.bytes_per_piece), MAX_WORKERS
+        work = Work(
+            batches=lambda tokens: tree_batches(in_trees, tokens) + batches_of(alone, tokens),
+            run=run,
+            size=lambda batch: batch.ids.size,
+            bytes_per_token=network.bytes_per_piece,
         )
-        with (
-            quiet_transformers(),
-            workers(int(at_once) if network.device.type == "cpu" else 1) as pool,
-        ):
-            for size in pool.map(work, batches):
-                done += size
-                progress(f"Running {self._name}", done / total)
+        on_done = partial(progress, f"Running {self._name}")
+        run_batches(self._name, self._encoder, work, self._tokens, on_done)
         store.join_parts()
         return store
 
@@ -138,19 +127,6 @@ class Encoding:
     def _running(self) -> Iterator[None]:
         with quiet_transformers(), translate_errors(f"Could not run {self._name}", REMEDY):
             yield
-
-
-@contextmanager
-def workers(most: int) -> Iterator[ThreadPoolExecutor]:
-    """A batch for each core is quicker than all cores on each operation, waiting for the last."""
-    cores = torch.get_num_threads()
-    each = ceil(cores / max(most, 1))
-    pool = ThreadPoolExecutor(cores // each, initializer=torch.set_num_threads, initargs=(each,))
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(cores)
 
 
 def start_token(tokenizer: Any, settings: Any) -> Ids:

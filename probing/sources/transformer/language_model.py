@@ -20,6 +20,7 @@ from probing.sources.transformer.network import completed
 from probing.sources.transformer.products import quick_products
 from probing.sources.transformer.quiet import quiet_transformers
 from probing.sources.transformer.running import REMEDY
+from probing.sources.transformer.shortcuts import Shortcuts
 from probing.sources.transformer.tokenizer import language_tokens, study
 
 _pass = threading.local()  # the positions that this thread's forward pass still has to pick
@@ -64,18 +65,32 @@ class LanguageModel:
 
         They are counted through one row of the `input_ids` after another.
         """
+        with quick_products(self.device):
+            return self.plain_logits(inputs, positions)
+
+    def plain_logits(self, inputs: dict[str, Tensor], positions: Tensor) -> Tensor:
+        """As `logits`, for a caller that chooses the kernels."""
         inputs = completed(inputs, self.tokenization, self._language)
         placed = {name: tensor.to(self.device) for name, tensor in inputs.items()}
         flags = {"use_cache": False} if self.takes("use_cache") else {}
         _pass.positions, _pass.shape = positions.to(self.device), inputs["input_ids"].shape
         try:
-            with torch.inference_mode(), quick_products(self.device, self.dtype):
+            with torch.inference_mode():
                 logits: Tensor = self.model(**placed, **flags, return_dict=True).logits
             # Some heads use their output layer's weights without calling it.
             picked = logits[0] if _pass.positions is None else logits.flatten(0, 1)[_pass.positions]
             return picked.float()
         finally:
             _pass.positions = None
+
+    def shortcuts(self) -> Shortcuts:
+        """They keep copies of the weights, so the caller drops them when its batches are done."""
+        shortcuts = Shortcuts(self.model)
+        ids = torch.tensor(self.tokenization.samples())
+        if shortcuts.apply:
+            with shortcuts.learning():
+                self.plain_logits({"input_ids": ids}, torch.tensor([0]))
+        return shortcuts
 
     def _frame_for_decoder(self) -> None:
         """Its first piece is predicted from a start token, and nothing follows its last."""

@@ -15,8 +15,9 @@ from probing.arrays import Floats
 from probing.sources.base import Layer
 from probing.sources.neural.inputs import Batch
 from probing.sources.neural.pieces import Tokenization
-from probing.sources.neural.states import pool_states
+from probing.sources.neural.states import pool_layers
 from probing.sources.transformer.blocks import blocks_of, entering, is_state, watching
+from probing.sources.transformer.shortcuts import Shortcuts
 
 _pass = threading.local()  # what has entered the blocks in this thread's forward pass
 
@@ -44,7 +45,8 @@ class Network:
 
         samples = {"input_ids": torch.tensor(tokenization.samples())}
         blocks = blocks_of(encoder)
-        with watching(blocks[:1]) as passages:
+        self._shortcuts = Shortcuts(encoder)
+        with watching(blocks[:1]) as passages, self._shortcuts.learning():
             states = self._states_of(self._forward(samples, [], None))
         # Mamba and RWKV start their `hidden_states` above the first block.
         self._starts_high = any(
@@ -86,11 +88,13 @@ class Network:
     def vectors(self, batch: Batch) -> dict[str, Floats]:
         """The vectors of the batch's targets, for each layer."""
         inputs = inputs_of(batch, self._dtype)
-        states = self._low_states(inputs) if self._stops_early else self._all_states(inputs)
-        return {
-            layer.name: pool_states(batch.pool, states[number])
-            for number, layer in self._layers.items()
-        }
+
+        def forward() -> list[Floats]:
+            states = self._low_states(inputs) if self._stops_early else self._all_states(inputs)
+            return pool_layers(batch.pool, [states[number] for number in self._layers])
+
+        names = (layer.name for layer in self._layers.values())
+        return dict(zip(names, self._shortcuts.run(batch, forward), strict=True))
 
     def _all_states(self, inputs: dict[str, Tensor]) -> list[Tensor]:
         entered: list[Tensor] = []
@@ -124,7 +128,8 @@ class Network:
 
     def _blocks_take(self, samples: dict[str, Tensor], states: list[Tensor]) -> bool:
         """Whether what enters each block is the hidden state below it, as in most models."""
-        entered = self._low_states(samples)
+        with self._shortcuts.learning():
+            entered = self._low_states(samples)
         return len(entered) == max(self._layers) + 1 and all(map(is_state, entered, states))
 
 

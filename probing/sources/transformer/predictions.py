@@ -11,6 +11,8 @@ from probing.sources.neural.inputs import Batch, Inputs, TargetSpan, batches_of
 from probing.sources.transformer.language_model import LanguageModel
 from probing.sources.transformer.network import inputs_of
 from probing.sources.transformer.prefixes import NODES, tree_batches
+from probing.sources.transformer.products import quick_products
+from probing.sources.transformer.shortcuts import Shortcuts
 
 ROWS_IN_CACHE = 8
 ROUNDING = {torch.float32: 1e-3, torch.bfloat16: 0.1}  # between two ways to a log-probability
@@ -18,10 +20,16 @@ ROUNDING = {torch.float32: 1e-3, torch.bfloat16: 0.1}  # between two ways to a l
 Answers: TypeAlias = NDArray[np.int64]  # for each row, the piece whose probability is wanted
 
 
-def run_batch(model: LanguageModel, batch: Batch, answers: Answers) -> NDArray[np.float32]:
+def run_batch(
+    model: LanguageModel, batch: Batch, answers: Answers, shortcuts: Shortcuts
+) -> NDArray[np.float32]:
     """The log-probability of each of the batch's rows."""
+    return shortcuts.run(batch, lambda: [_log_probabilities(model, batch, answers)])[0]
+
+
+def _log_probabilities(model: LanguageModel, batch: Batch, answers: Answers) -> NDArray[np.float32]:
     positions, of_row = map(torch.from_numpy, (batch.pool.positions, batch.pool.columns))
-    logits = model.logits(inputs_of(batch, model.dtype), positions)
+    logits = model.plain_logits(inputs_of(batch, model.dtype), positions)
     chosen = logits[of_row, torch.from_numpy(answers[batch.rows])]
     # A few rows at a time stay in a CPU's cache.
     rows = torch.split(logits, ROWS_IN_CACHE if logits.is_cpu else len(logits))
@@ -57,7 +65,9 @@ def _takes_trees(model: LanguageModel, inputs: Inputs, answers: Answers) -> bool
 
     def values(batches: list[Batch]) -> NDArray[np.float32]:
         order = np.concatenate([batch.rows for batch in batches]).argsort()
-        return np.concatenate([run_batch(model, batch, asked) for batch in batches])[order]
+        with quick_products(model.device):
+            parts = [_log_probabilities(model, batch, asked) for batch in batches]
+        return np.concatenate(parts)[order]
 
     with suppress(RuntimeError, ValueError, IndexError, TypeError, AssertionError):
         shared, plain = values(tree_batches(trial, NODES)), values(batches_of(trial, NODES))

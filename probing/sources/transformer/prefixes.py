@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.linalg import norm
 
-from probing.sources.neural.inputs import Batch, Inputs, TargetSpan, batches_of
+from probing.sources.neural.inputs import Batch, Inputs, TargetSpan
 from probing.sources.neural.pieces import Ids
 from probing.sources.transformer.network import Network
 from probing.sources.transformer.trials import ExactStates, at_every_position, sample_of, states_of
@@ -35,15 +35,11 @@ class _Tree:
         return True
 
 
-def decoder_batches(
-    network: Network, inputs: Inputs, tokens: int, exact: ExactStates
-) -> list[Batch]:
+def for_trees(network: Network, inputs: Inputs, tokens: int, exact: ExactStates) -> Inputs:
+    """Those of a decoder's inputs that are to be run in trees."""
     longest = min(MAX_LENGTH + _prompt_length(inputs), NODES)
     short = {ids: spans for ids, spans in inputs.items() if len(ids) <= longest}
-    if not short or not _takes_trees(network.in_float32, short, tokens, exact):
-        return batches_of(inputs, tokens)
-    long = {ids: spans for ids, spans in inputs.items() if ids not in short}
-    return tree_batches(short, tokens) + batches_of(long, tokens)
+    return short if short and _takes_trees(network.in_float32, short, tokens, exact) else {}
 
 
 def _prompt_length(inputs: Inputs) -> int:

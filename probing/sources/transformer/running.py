@@ -1,4 +1,4 @@
-"""Running a model's batches: several at once on a CPU, and smaller ones if memory runs out."""
+"""Running a model's batches: several at once, and smaller ones if memory runs out."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,9 +11,12 @@ import torch
 
 from probing.sources.neural.failures import is_out_of_memory, translate_errors
 from probing.sources.transformer.quiet import quiet_transformers
+from probing_data import memory
 
-MAX_WORKERS = 8  # beyond this they wait for the interpreter
-WORKERS_BYTES = 600e6  # for the states of the batches that are run at once
+# Beyond these they wait for the interpreter, so further cores share a worker's operations. A GPU's
+# workers take turns: it computes one batch while the vectors of the others are being written.
+MAX_WORKERS = {"cpu": 32, "cuda": 4}
+WORKERS_SHARE = 0.1  # of the memory, for the states of the batches that are run at once
 FEWEST_TOKENS = 16
 REMEDY = "Linspector reads encoders and decoders of text that give one state for each piece."
 B = TypeVar("B")
@@ -55,8 +58,9 @@ def _run(
         return work.size(batch)
 
     done, total = 0, sum(map(work.size, batches))
-    at_once = min(len(batches), int(WORKERS_BYTES // (tokens * work.bytes_per_token)), MAX_WORKERS)
-    with workers(at_once if next(model.parameters()).is_cpu else 1) as pool:
+    fitting = int(WORKERS_SHARE * memory.limit() // (tokens * work.bytes_per_token))
+    most = MAX_WORKERS.get(next(model.parameters()).device.type, 1)
+    with workers(min(len(batches), fitting, most)) as pool:
         for size in pool.map(run, batches):
             done += size
             on_done(done / total)

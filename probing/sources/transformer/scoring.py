@@ -94,9 +94,11 @@ def _score(model: LanguageModel, sentences: list[Sentence], progress: Progress) 
         tokens = min(tokens, LOGITS_AT_ONCE // vocabulary)
         batches = partial(decoder_batches, model, inputs, answers)
     values = np.empty(len(answers))
+    with quiet_transformers(), translate_errors(f"Could not run {model.name}", REMEDY):
+        shortcuts = model.shortcuts()
 
     def run(batch: Batch) -> None:
-        values[batch.rows] = run_batch(model, batch, answers)
+        values[batch.rows] = run_batch(model, batch, answers, shortcuts)
 
     work = Work(batches, run, lambda batch: batch.ids.size, model.state_bytes * LIVE_STATES)
     run_batches(model.name, model.model, work, tokens, partial(progress, f"Running {model.name}"))
