@@ -24,7 +24,9 @@ def print_feature(
     A baseline whose name holds a word in `without` is left out. Its ratio is to the command, or
     to the library where there is no command.
     """
-    interfaces = [interface for interface in INTERFACES if interface in (*interfaces, "command")]
+    cases = list(cases)
+    asked = {*interfaces, *map(_reference, cases)}
+    interfaces = [interface for interface in INTERFACES if interface in asked]
     header = ("size", "input", *interfaces, "peak MB", "lower bound", "baselines")
     rows = [_row(case, interfaces, without, site, 1 if once else ROUNDS) for case in cases]
     print_table(header, rows, text_columns=2)
@@ -36,8 +38,7 @@ def _row(
     print(f"Timing {case.name}", file=sys.stderr, flush=True)
     case.prepare()
     baselines = [name for name in case.baselines if not any(word in name for word in without)]
-    ours = "command" if case.command else "library"
-    timed = [each for each in case.interfaces if each in (*interfaces, ours)]
+    ours, timed = _reference(case), [each for each in case.interfaces if each in interfaces]
     runs = {interface: partial(INTERFACES[interface], case, site) for interface in timed}
     runs |= {name: partial(time_process, case.baselines[name]) for name in baselines}
     if lower_bound := case.lower_bound:
@@ -58,6 +59,10 @@ def _row(
         f"{seconds['lower_bound']:.2f}" if lower_bound else "",
         ", ".join(ratios),
     )
+
+
+def _reference(case: Case) -> str:
+    return "command" if case.command else "library"
 
 
 def _into_page_cache(case: Case) -> None:
