@@ -2,7 +2,6 @@
 
 import json as json_format
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -42,7 +41,7 @@ def predict(
         predictions = probing.predict(
             fitted, model, rows, progress=progress, on_notice=notices.append, **options
         )
-    content = {"predictions": list(map(asdict, predictions))}
+    content = {"predictions": list(map(vars, predictions))}
     with saving(Output.of(json, lambda: json_format.dumps(content, ensure_ascii=False) + "\n")):
         if how_read:
             print(printable(how_read), file=sys.stderr)

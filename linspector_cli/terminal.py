@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from probing_data.progress import Progress
 
+MAX_FOLDED_ROWS = 500  # rich, which folds cells to the terminal's width, lays out 6,000 a second
+MAX_PADDED_WIDTH = 100  # one long text must not make every line long
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -51,6 +53,10 @@ def _log_steps() -> Progress:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, text_columns: int) -> None:
     """Print `rows` under `header`. The first `text_columns` align left, and the rest right."""
+    rows = list(rows)
+    if len(rows) > MAX_FOLDED_ROWS:
+        _print_long_table([header, *rows], text_columns)
+        return
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -65,3 +71,18 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, text_co
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 10_000).print(table)
+
+
+def _print_long_table(rows: Sequence[Sequence[str]], text_columns: int) -> None:
+    from rich.cells import cell_len
+
+    columns, width = [], 0
+    for at, raw in enumerate(zip(*rows, strict=True)):
+        cells = list(map(printable, raw))
+        widest = min(max(sizes := list(map(cell_len, cells))), MAX_PADDED_WIDTH)
+        pad = str.ljust if at < text_columns else str.rjust
+        # A wide letter is one character, and takes two places.
+        columns.append([pad(x, widest + len(x) - n) for x, n in zip(cells, sizes, strict=True)])
+        width += widest + 2
+    header, *lines = map("  ".join, zip(*columns, strict=True))
+    print("\n".join([header, "─" * (width - 2), *lines]))

@@ -53,7 +53,8 @@ def predict(
     probe = probe if isinstance(probe, FittedProbe) else FittedProbe.load(probe)
     origin = probe.origin
     given = enumerate(values_of("The texts", texts), 1)
-    rows = [_targets(origin, number, text) for number, text in given]
+    input_type = InputType(origin.input_type)
+    rows = [_targets(origin.task, input_type, number, text) for number, text in given]
     if not rows:
         raise InputError("There is no text to predict a label for. Give one a line.")
     place = {target: at for at, target in enumerate(dict.fromkeys(t for row in rows for t in row))}
@@ -86,8 +87,7 @@ def predict(
     ]
 
 
-def _targets(origin: ProbeOrigin, number: int, text: Any) -> list[Target]:
-    input_type = InputType(origin.input_type)
+def _targets(task: str, input_type: InputType, number: int, text: Any) -> list[Target]:
     if input_type == InputType.VECTOR:
         raise InputError("This probe was fitted on arrays. Give vectors to its `predict` method.")
     cells = list(text) if isinstance(text, tuple | list) else [text]
@@ -102,7 +102,7 @@ def _targets(origin: ProbeOrigin, number: int, text: Any) -> list[Target]:
         )
     except (TypeError, ValueError) as error:
         raise InputError(
-            f"Text {number:,} is not {input_type.phrase}, which the probe for {origin.task} takes. "
+            f"Text {number:,} is not {input_type.phrase}, which the probe for {task} takes. "
             f"Give its {', '.join(input_type.roles).replace('_', ' ')}, in that order."
         ) from error
     words = [tidy_cell(each.strip()) for each in words]  # as the task's rows were read
