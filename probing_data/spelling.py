@@ -1,7 +1,7 @@
 """Which spellings count as one word: by case, by vowel marks, and by variant letters."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 from unicodedata import combining, normalize
@@ -12,6 +12,7 @@ VOWEL_MARKS = {
     "he": "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]",
 }
 _ANY_VOWEL_MARK = re.compile("|".join(dict.fromkeys(VOWEL_MARKS.values())))
+BATCH = 1000  # texts
 LAST_CASED_LETTER = 0x2FA1D  # above it, no letter has a case or a decomposition
 
 
@@ -59,6 +60,9 @@ VARIANTS = (
     *_variants("ൺൻർൽൾൿ", _CHILLUS),
     *_variants("ৎ", "ত\u09cd\u200d"),
 )
+# Looking beside every Latin i and l for a Cyrillic letter is slow.
+_CYRILLIC = re.compile("[\u0400-\u04ff\u1c80-\u1c88]")
+_NOT_BY_CYRILLIC = [each for each in VARIANTS if each.place != _BY_CYRILLIC]
 
 
 def lower(text: str, language: str | None) -> str:
@@ -89,8 +93,14 @@ def respell(text: str, language: str | None) -> str:
 
 def shared_spelling(text: str) -> str:
     """Equal for texts that differ only in case, or any language's vowel marks and variants."""
-    text = _ANY_VOWEL_MARK.sub("", text)
-    return _replaced(fold(caseless(text)), VARIANTS)
+    text = fold(caseless(_ANY_VOWEL_MARK.sub("", text)))
+    return _replaced(text, VARIANTS if _CYRILLIC.search(text) else _NOT_BY_CYRILLIC)
+
+
+def shared_spellings(texts: Sequence[str]) -> Iterator[str]:
+    """Of texts that have no line feed. Many at once take far less time than each alone."""
+    for start in range(0, len(texts), BATCH):
+        yield from shared_spelling("\n".join(texts[start : start + BATCH])).split("\n")
 
 
 def _replaced(text: str, variants: Iterable[Variant]) -> str:

@@ -28,11 +28,7 @@ class InputType(StrEnum):
     @property
     def roles(self) -> tuple[str, ...]:
         """The columns of a row before its label, in the published order."""
-        return {
-            InputType.TWO_WORDS: ("text", "second_word"),
-            InputType.WORD_IN_SENTENCE: ("text", "index"),
-            InputType.TWO_WORDS_IN_SENTENCE: ("text", "index", "head"),
-        }.get(self, ("text",))
+        return _ROLES.get(self, ("text",))
 
     @property
     def in_context(self) -> bool:
@@ -47,6 +43,13 @@ class InputType(StrEnum):
     def phrase(self) -> str:
         words = self.replace("-in-", " in a ").replace("-", " ")
         return words if words.startswith("two") else f"a {words}"
+
+
+_ROLES = {
+    InputType.TWO_WORDS: ("text", "second_word"),
+    InputType.WORD_IN_SENTENCE: ("text", "index"),
+    InputType.TWO_WORDS_IN_SENTENCE: ("text", "index", "head"),
+}
 
 
 class LabelType(StrEnum):

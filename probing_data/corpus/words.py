@@ -9,6 +9,7 @@ from probing_data.spacing import THAI_LAO_TIBETAN_MYANMAR_KHMER
 _MARKS = re.escape('.,;:!?¡¿…()[]{}"“”„«»*،؛؟।')
 # Chinese and Japanese put no spaces between words, so each character stands alone.
 _CHINESE_AND_JAPANESE = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff1f"
+_UNSPACED = re.compile(f"[{_CHINESE_AND_JAPANESE}{THAI_LAO_TIBETAN_MYANMAR_KHMER}]")
 MAX_MEAN_WORD_LENGTH = 8  # in Thai, words average 4 code points, and phrases over 15
 MAX_MEAN_CUT_LENGTH = 4  # Chinese and Japanese words average under 2 characters
 
@@ -36,6 +37,8 @@ def is_unspaced(sentences: Sequence[str]) -> bool:
 
 def words_in(sentence: str) -> list[str]:
     """For looking them up, so Chinese or Japanese that was cut into words stays as it was cut."""
+    if sentence.isascii() or not _UNSPACED.search(sentence):
+        return WORD.findall(sentence)
     runs = re.findall(f"[{_CHINESE_AND_JAPANESE}]+", sentence)
     if len(runs) > 2 and sum(map(len, runs)) <= MAX_MEAN_CUT_LENGTH * sentence.count(" "):
         return _words("").findall(sentence)

@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import compress
+from itertools import chain, compress
 
 from probing_data.chance import lot
 from probing_data.errors import InputError
 from probing_data.rows import Cells
-from probing_data.spelling import caseless, shared_spelling
+from probing_data.spelling import caseless, shared_spellings
 from probing_data.tables import Examples
 from probing_data.task import SIZES, SPLITS, InputType, LabelType
 
@@ -100,14 +100,16 @@ def split_rows(
         links.append((row[0], first_texts.setdefault(group, row[0])))
     # Variant spellings of a word get one vector.
     first_spellings: dict[str, str] = {}
-    for text in {row[0] for row in rows}.union(*links):
-        if (first := first_spellings.setdefault(shared_spelling(text), text)) != text:
+    texts = [*(row[0] for row in rows), *chain.from_iterable(links)]
+    for text, spelling in zip(texts, shared_spellings(texts), strict=True):
+        if (first := first_spellings.setdefault(spelling, text)) != text:
             links.append((text, first))
     clusters = _clusters(rows, links)
-    for key in sorted(clusters, key=lambda key: lot(key, seed)):
-        cluster = sorted(clusters[key])
-        counts = filled[cluster[0][-1] if by_class else ""]
-        split = min(range(len(sizes)), key=lambda at: (counts[at] + len(cluster) / 2) / sizes[at])
+    for _, cluster in sorted(clusters.items(), key=lambda item: lot(item[0], seed)):
+        cluster.sort()
+        counts, half = filled[cluster[0][-1] if by_class else ""], len(cluster) / 2
+        shares = [(count + half) / size for count, size in zip(counts, sizes, strict=False)]
+        split = shares.index(min(shares))
         counts[split] += len(cluster)
         splits[split] += cluster
     if min(map(len, splits)) < MIN_SHARE * len(rows) or len({row[-1] for row in splits[0]}) < 2:

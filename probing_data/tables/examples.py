@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from unicodedata import normalize
 
 from probing_data.errors import InputError
@@ -34,6 +35,7 @@ MAX_CLASSES = 1000
 MAX_ROWS, MAX_CORPUS_ROWS = 1_000_000, 2_000_000
 MAX_CHARACTERS, MAX_CORPUS_CHARACTERS, MAX_CORPUS_LABEL = 10_000, 50_000, 100
 _GAP = re.compile(r"[\t\n\r][ \t\n\r]*| [ \t\n\r]+")
+_as_number = lru_cache(maxsize=1024)(as_number)  # indices are few
 
 
 @dataclass(frozen=True)
@@ -181,7 +183,8 @@ def _spelled(label: str, known: Collection[str], by_plain: dict[str, str]) -> st
 
 def tidy_cell(cell: str) -> str:
     """A no-break space may be part of a word."""
-    return normalize("NFC", _GAP.sub(" ", cell))
+    has_gap = "  " in cell or "\t" in cell or "\n" in cell or "\r" in cell  # far quicker than _GAP
+    return normalize("NFC", _GAP.sub(" ", cell) if has_gap else cell)
 
 
 def _tidy_prose(cell: str) -> str:
@@ -190,7 +193,7 @@ def _tidy_prose(cell: str) -> str:
 
 
 def _index(layout: Layout, line: int, role: str, sentence: str, cell: str) -> str:
-    last, number = sentence.count(" "), as_number(cell)
+    last, number = sentence.count(" "), _as_number(cell)
     if number is None or not (number.is_integer() and 0 <= number <= last):
         raise layout.error(
             line,

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from probing.sources.static.lookup import Lookup
-from probing_data.spelling import VARIANTS, shared_spelling, skeletons
+from probing_data.spelling import VARIANTS, shared_spelling, shared_spellings, skeletons
 
 
 def match(words, keys, language):
@@ -88,6 +88,7 @@ def test_variant_spellings_match_both_ways_but_an_exact_match_comes_first(langua
         assert match([word], [key, word], language) == [word]
         assert Lookup([word], language).resolve([key])[1].matched["in a variant spelling"] == 1
     assert shared_spelling(one) == shared_spelling(other)
+    assert [*shared_spellings([one, "lil", other])] == [*map(shared_spelling, (one, "lil", other))]
 
 
 @pytest.mark.parametrize(
