@@ -7,6 +7,7 @@ static/js/checksum.js is the page's twin.
 
 import hashlib
 from collections.abc import Iterable
+from typing import Self
 
 from isal.isal_zlib import crc32
 
@@ -20,6 +21,13 @@ class Checksum:
         self.size = 0
         self.is_complete = False
         self._crcs: list[int] = []
+
+    @classmethod
+    def whole(cls, crcs: bytes, size: int) -> Self:
+        checksum = cls()
+        checksum.size, checksum.is_complete = size, True
+        checksum._crcs = [int.from_bytes(crcs[at : at + 4]) for at in range(0, len(crcs), 4)]
+        return checksum
 
     def add(self, data: bytes | memoryview) -> None:
         rest = memoryview(data).cast("B")

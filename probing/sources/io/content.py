@@ -40,7 +40,7 @@ class Content:
         self._on_read = on_read
         self._end = end
         self._position = self._stored_position = 0
-        self._is_plain_file = stream is stored and isinstance(getattr(stored, "raw", None), FileIO)
+        self.is_plain_file = stream is stored and isinstance(getattr(stored, "raw", None), FileIO)
 
     def seekable(self) -> bool:
         return False
@@ -61,19 +61,19 @@ class Content:
         """Skip to `position`. If the content ends before it, the next read is empty."""
         if position < self._position or position >= 1 << 62:
             raise OSError("an offset in it is out of range")
-        if self._is_plain_file:
+        if self.is_plain_file:
             self._position = self._stream.seek(position)
         while self._position < position and self.read(min(position - self._position, BLOCK_BYTES)):
             pass
 
     def finish(self) -> None:
         """Read to the end, where a compressed stream keeps its checksum."""
-        while not self._is_plain_file and self.read(BLOCK_BYTES):
+        while not self.is_plain_file and self.read(BLOCK_BYTES):
             pass
 
     def blocks(self) -> Iterator[bytes]:
         """Yield the rest of the content, in blocks of any size."""
-        if self._is_plain_file:  # the system reads ahead, and a thread costs more than it saves
+        if self.is_plain_file:  # the system reads ahead, and a thread costs more than it saves
             return iter(partial(self.read, BLOCK_BYTES), b"")
         return self._unpacked_ahead()
 

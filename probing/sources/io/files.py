@@ -63,13 +63,18 @@ class File:
 
     @contextmanager
     def open(self, progress: Progress = silent) -> Iterator[Content]:
-        def on_read(position: int) -> None:
-            progress(f"Reading {self.name}", min(position / max(self.size, 1), 1.0))
-
+        on_read = partial(self.show_progress, progress)
         with reading(self.name), ExitStack() as end:
             stored = end.enter_context(self.open_stored())
             stream = decoded(stored, end)
             yield _CheckedContent(self._checksum, self.name, stream, stored, on_read, end)
+
+    def show_progress(self, progress: Progress, position: int) -> None:
+        progress(f"Reading {self.name}", min(position / max(self.size, 1), 1.0))
+
+    def remember_crcs(self, crcs: bytes) -> None:
+        """Those of the whole of a plain file, from a reader that did not `open` it."""
+        self._checksum = Checksum.whole(crcs, self.size)
 
     def crcs(self, size: int | None = None) -> bytes:
         """The checksums of the unpacked content, or of the blocks that hold its first `size` bytes.

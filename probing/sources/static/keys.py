@@ -1,6 +1,7 @@
 """A table's keys as the lookup needs them: without the wrapping that all of them share."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -41,7 +42,8 @@ class Keys:
         self._name = name
         self._lookup = lookup
         self._wrapping: Wrapping | None = None
-        self._seen = self._accented = self._undecoded = 0
+        self._is_sampled = False
+        self.counts: Counter[str] = Counter()  # of the keys that are `accented`, and `undecoded`
 
     def select(self, keys: Sequence[str]) -> list[int]:
         """The positions of the keys that may matter. One with spaces may end at the first."""
@@ -56,6 +58,11 @@ class Keys:
     def matters(self, key: str) -> bool:
         """For a key that `select` saw only the start of."""
         return bool(self._lookup.select(self._words([key])))
+
+    def take_counts(self) -> Counter[str]:
+        """Those since the last call, for a reader that adds up what several processes saw."""
+        counts, self.counts = self.counts, Counter()
+        return counts
 
     def resolve(
         self, keys: Sequence[str], known: Flags | None = None
@@ -72,10 +79,11 @@ class Keys:
         if self._wrapping and self._wrapping.notice:
             text = f"The keys of {self._name} {self._wrapping.notice}"
             notices.append(Notice("wrapped-keys", text))
+        accented, undecoded = self.counts["accented"], self.counts["undecoded"]
         # word2vec cuts long words inside a letter, so a few such keys are normal.
-        if 20 * self._undecoded > self._accented:
-            text = f"{self._undecoded:,} of the keys of {self._name} cannot be read as UTF-8"
-            legacy = self._undecoded > max(self._accented - self._undecoded, 2)
+        if 20 * undecoded > accented:
+            text = f"{undecoded:,} of the keys of {self._name} cannot be read as UTF-8"
+            legacy = undecoded > max(accented - undecoded, 2)
             if legacy and not all(map(str.isascii, self._lookup.words)):
                 raise InputError(
                     f"{text}. They are in an older encoding, which the file does not name. Convert "
@@ -85,13 +93,13 @@ class Keys:
         return notices
 
     def _note(self, keys: Sequence[str]) -> None:
-        if not self._seen:
+        if not self._is_sampled:
             self._wrapping = self._find_wrapping(keys[:SAMPLE])
-        self._seen += len(keys)
+            self._is_sampled = bool(keys)
         if not (joined := "".join(keys)).isascii():
-            self._accented += len(keys) - sum(map(str.isascii, keys))
+            self.counts["accented"] += len(keys) - sum(map(str.isascii, keys))
         if UNDECODED in joined:
-            self._undecoded += sum(UNDECODED in key for key in keys)
+            self.counts["undecoded"] += sum(UNDECODED in key for key in keys)
 
     def _find_wrapping(self, sample: Sequence[str]) -> Wrapping | None:
         for wrapping in WRAPPINGS:

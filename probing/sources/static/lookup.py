@@ -1,9 +1,10 @@
 """Which key of a table of static vectors stands for a word."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from itertools import compress, count
+from itertools import compress, count, repeat
 from unicodedata import normalize
 
 import numpy as np
@@ -16,6 +17,7 @@ STEPS = ("as written", "lower case", "any case", "without vowel marks")
 RESPELLED = "in a variant spelling"  # the same steps once more, for the words that they leave
 UNKNOWN_EXAMPLES = 12
 NO_WORD = "\uffff"  # no character, so it matches no word
+_FEW_LINES = re.compile(r".{1,256}[^\n]*", re.DOTALL)
 _nfc = partial(normalize, "NFC")
 
 
@@ -31,8 +33,10 @@ class Lookup:
         if language and language in VOWEL_MARKS:
             bare = self._folded(without_vowel_marks(self._text, language).split("\n"))
             folds += [one for one, other in zip(bare, folds, strict=False) if one != other]
-        # How many words each folded key may serve.
-        self._needed = Counter(folds + [each.split(" ")[0] for each in folds if " " in each])
+        # The folded keys that may serve a word, and those of them that may serve several.
+        served = Counter(folds + [each.split(" ")[0] for each in folds if " " in each])
+        self._needed = set(served)
+        self._shared = {key for key, words in served.items() if words > 1}
 
     def select(self, keys: Sequence[str]) -> list[int]:
         """The positions of the keys that may matter.
@@ -49,10 +53,10 @@ class Lookup:
         folded = self._folded(keys)
         variants = []
         for at in self._among_needed(folded):
-            if self._needed[folded[at]] != 1 or _nfc(keys[at]) not in self._written:
+            if folded[at] in self._shared or _nfc(keys[at]) not in self._written:
                 variants.append(at)
-            elif take(at):
-                del self._needed[folded[at]]
+            elif folded[at] in self._needed and take(at):
+                self._needed.remove(folded[at])
         for at in variants:
             if folded[at] in self._needed:
                 take(at)
@@ -66,12 +70,13 @@ class Lookup:
         """
         positions = np.full(len(self.words), -1, dtype=np.intp)
         is_known = np.append(np.ones(len(keys), np.bool_) if known is None else known, False)
-        texts = self._text, _nfc_text(keys)
-        found = self._fill(positions, *texts, len(keys))
+        written, key_text = self._text.split("\n"), _nfc_text(keys)
+        found = self._fill(positions, written, key_text, len(keys))
         if positions.min(initial=0) < 0:
-            usual = respell(texts[0], self.language), respell(texts[1], self.language)
-            if usual != texts:
-                found[RESPELLED] = np.hstack([*self._fill(positions, *usual, len(keys)).values()])
+            usual = respell(self._text, self.language), respell(key_text, self.language)
+            if usual != (self._text, key_text):
+                again = self._fill(positions, usual[0].split("\n"), usual[1], len(keys))
+                found[RESPELLED] = np.hstack([*again.values()])
         matched = {step: int(is_known[at].sum()) for step, at in found.items()}
         if not matched.get(RESPELLED):
             matched.pop(RESPELLED, None)
@@ -80,18 +85,25 @@ class Lookup:
         examples = tuple(self.words[word] for word in sample)
         return positions, LookupSummary(matched, len(unknown), examples)
 
-    def _fill(self, positions: Indices, words: str, keys: str, size: int) -> dict[str, Indices]:
+    def _fill(
+        self, positions: Indices, words: list[str], keys: str, size: int
+    ) -> dict[str, Indices]:
         """Looks up the words that have no position yet. Returns what each step gave them."""
-        exact = _first_positions(keys, size)
-        any_case = _first_positions(fold(lower(keys, self.language)), size)
-        lowered = lower(words, self.language)
-        steps = [(words, exact), (lowered, exact), (fold(lowered), any_case)]
-        if self.language and self.language in VOWEL_MARKS:
-            steps.append((without_vowel_marks(words, self.language), exact))
+        language, exact = self.language, _first_positions(keys, size)
+        folded = fold(lower(keys, language))
+        any_case = exact if folded == keys else _first_positions(folded, size)
+        steps: list[tuple[Callable[[str], str], dict[str, int]]] = [
+            (str, exact),
+            (lambda text: lower(text, language), exact),
+            (lambda text: fold(lower(text, language)), any_case),
+        ]
+        if language and language in VOWEL_MARKS:
+            steps.append((partial(without_vowel_marks, language=language), exact))
         found = {}
-        for step, (text, table) in zip(STEPS, steps, strict=False):
-            missing, spellings = np.flatnonzero(positions < 0), text.split("\n")
-            positions[missing] = [table.get(spellings[word], -1) for word in missing.tolist()]
+        for step, (spelled, table) in zip(STEPS, steps, strict=False):
+            if len(missing := np.flatnonzero(positions < 0)):
+                text = spelled("\n".join(map(words.__getitem__, missing.tolist())))
+                positions[missing] = list(map(table.get, text.split("\n"), repeat(-1)))
             found[step] = positions[missing]
         return found
 
@@ -109,11 +121,11 @@ class Lookup:
 
 def _nfc_text(words: Sequence[str]) -> str:
     """The words in NFC, one a line."""
-    text = "\n".join(map(_nfc, words))
-    if text.count("\n") < len(words):
-        return text
-    # Keys held in memory may contain a line feed.
-    return "\n".join([_nfc(word).replace("\n", NO_WORD) for word in words])
+    text = "\n".join(words)
+    if text.count("\n") >= len(words):  # keys held in memory may contain a line feed
+        text = "\n".join([word.replace("\n", NO_WORD) for word in words])
+    # A few lines at a time, since one letter that may need work slows down its whole text.
+    return text if text.isascii() else "".join(map(_nfc, _FEW_LINES.findall(text)))
 
 
 def _first_positions(text: str, keys: int) -> dict[str, int]:

@@ -15,7 +15,7 @@ class Rows:
 
     keys: Sequence[str]
     vectors: Floats
-    places: Sequence[int] | None = None  # counted from 1, to name damaged rows by
+    places: Sequence[int] = ()  # counted from 1, to name damaged rows by
     notices: Sequence[Notice] = ()
     from_subwords: Mapping[str, Floats] = field(default_factory=dict)  # by word that has no key
     known: Flags | None = None  # where a table also has rows for words that its model lacked
@@ -44,9 +44,21 @@ class KeptRows:
         self._places.append(place)
         self._values += values
 
-    def rows(self, notices: Sequence[Notice]) -> Rows:
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def rows(self, notices: Sequence[Notice] = (), among: slice = slice(None)) -> Rows:
+        """No row can be added after this."""
         vectors = np.frombuffer(self._values, dtype="<f4").reshape(-1, self._dimensions)
-        return Rows(self._keys, vectors, self._places, notices)
+        return Rows(self._keys[among], vectors[among], self._places[among], notices)
+
+
+def joined_rows(parts: Sequence[Rows], above: Sequence[int], notices: Sequence[Notice]) -> Rows:
+    """`above` has the number of places before each of the `parts`."""
+    keys = [key for part in parts for key in part.keys]
+    places = [at + place for part, at in zip(parts, above, strict=False) for place in part.places]
+    vectors = np.concatenate([part.vectors for part in parts]) if parts[1:] else parts[0].vectors
+    return Rows(keys, vectors, places, notices)
 
 
 def _is_finite(values: bytes | bytearray) -> bool:
