@@ -23,6 +23,10 @@ class Remedy(StrEnum):
     CHOOSE_LANGUAGE = "Choose a language with --language", "Choose the language of the task"
     READ_AS_CLASSES = "add --label-type class", "say under Columns that the labels are classes"
     POOL_SPLITS = "without --keep-splits", "by choosing to pool a treebank’s files"
+    BUILD_IN_SENTENCES = (
+        "Build it first, with `linspector tasks build --contextual`",
+        "Tick the box for tasks on words inside their sentences",
+    )
     LIST_TASKS = "`linspector tasks list` shows them all", "the page Tasks shows them all"
     USE_TOKEN = "a gated model needs HF_TOKEN", "this site opens only public models"
     SET_TOKEN = (

@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from probing_data.build import require_tasks
+from probing_data.building.syntax_tasks import SYNTAX_TASKS
 from probing_data.catalogue import Language, any_language, find_language, in_task_order, task_kind
 from probing_data.errors import InputError, suggestion
 from probing_data.options import names_in
 from probing_data.own import read_own_tasks
 from probing_data.progress import Progress, silent
+from probing_data.remedies import Remedy
 from probing_data.suites import DEFAULT_SUITE, SUITES, find_suite
 from probing_data.suites.base import Suite
 from probing_data.tables import Columns, Table
@@ -47,6 +49,10 @@ def load_tasks(
             continue
         if why := built.skipped.get(name.lower()):
             raise InputError(f"The task '{name}' could not be built: {why}.")
+        if name.lower() in SYNTAX_TASKS:
+            raise InputError(
+                f"The task '{name}' is on a treebank's sentences. {Remedy.BUILD_IN_SENTENCES}."
+            )
         raise InputError(
             f"There is no task '{name}' among yours or in the {source.id} suite for {found.name}."
             f"{suggestion(name, [*own, *suite_ids.values()])} Yours are: {', '.join(own)}."

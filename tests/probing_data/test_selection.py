@@ -61,6 +61,11 @@ def test_naming_a_skipped_task_says_why(tmp_path):
         load_tasks("xx", "voice", task_dirs=[source])
 
 
+def test_naming_a_task_on_syntax_says_how_to_build_it(mine):
+    with pytest.raises(InputError, match="tasks build --contextual"):
+        load_tasks("xx", "tree-depth", task_dirs=mine)
+
+
 def test_a_source_too_small_for_any_task_is_refused(tmp_path):
     source = write(tmp_path / "xx", list(unimorph_rows())[:40])
     with pytest.raises(InputError, match="too few usable words for any task"):
