@@ -9,7 +9,12 @@ from probing_data.catalogue import any_language
 from probing_data.errors import InputError
 from probing_data.remedies import in_page
 
-KIND_NAMES = {"pairs": "minimal pairs", "intervene": "intervention", "compare": "comparison"}
+KIND_NAMES = {
+    "pairs": "minimal pairs",
+    "intervene": "intervention",
+    "compare": "comparison",
+    "textcnn": "TextCNN",
+}
 
 register = template.Library()
 register.filter("score", number)

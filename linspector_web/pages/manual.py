@@ -14,7 +14,12 @@ from linspector_web.config import assets
 
 FOLDER = assets.ROOT / "docs"
 ADDRESS = "/manual/"
-FIRST = ("first-probe.md", "results.md", "terms.md", "recipes.md")  # the others follow by name
+# As in the README's table. Any other page follows by its name.
+ORDER = (
+    *("first-probe", "results", "terms", "recipes", "minimal-pairs", "interventions", "studies"),
+    *("formats", "models", "allennlp", "hardware", "tasks", "textcnn", "textcnn-findings"),
+    *("method", "command", "library", "api", "self-hosting", "extending"),
+)
 MARKDOWN = MarkdownIt("js-default")  # with tables, and without raw HTML
 
 
@@ -49,7 +54,8 @@ def files() -> dict[str, Path]:
 
 
 def pages() -> list[ManualPage]:
-    return [page(name) for name in dict.fromkeys([*FIRST, *files()]) if name.endswith(".md")]
+    names = dict.fromkeys([*(f"{name}.md" for name in ORDER), *files()])
+    return [page(name) for name in names if name in files() and name.endswith(".md")]
 
 
 @cache
@@ -72,5 +78,7 @@ def to_html(tokens: list[Token]) -> SafeString:
         if style := token.attrs.pop("style", None):
             token.attrSet("class", str(style).replace("text-align:", "align-"))
     html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
+    # A browser would end a line between an option's hyphens and its name.
+    html = re.sub(r"(?:(?<=<code>)|(?<= ))--[a-z-]+", r'<span class="option">\g<0></span>', html)
     # What may scroll sideways must be within reach of the keyboard.
     return mark_safe(re.sub(r"<(pre|table)>", r'<\1 tabindex="0">', html))
