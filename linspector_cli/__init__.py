@@ -67,7 +67,7 @@ def linspector(
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Find out what word vectors and language models know about morphology."""
+    """Find out what word vectors and language models know about language."""
 
 
 def main() -> None:

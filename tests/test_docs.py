@@ -76,6 +76,20 @@ def test_links_lead_to_files_and_options_exist(page):
         assert set(re.findall(r"(?<![\w-])--[a-z-]+", " ".join(words))) <= known, line
 
 
+def options_of(command):
+    own = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
+    return own.union(*map(options_of, getattr(command, "commands", {}).values()))
+
+
+def test_the_manual_names_the_commands_options_and_no_others():
+    of_others = {"--detach", "--build", "--scale", "--deploy", "--settings", "--no-deps"}
+    pages = [page for page in PAGES if page.name != "benchmarks.md"]
+    text = re.sub(r".*(?:pg_restore|python -m).*", "", "".join(page.read_text() for page in pages))
+    named = set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", text)) - of_others
+    options = options_of(typer.main.get_command(make_app()))
+    assert named - {"--help"} == {name for name in options if name.startswith("--")} - {"--cache"}
+
+
 def test_every_setting_is_documented():
     sources = [*ROOT.glob("linspector_*/**/*.py"), *ROOT.glob("probing*/**/*.py")]
     used = {
