@@ -5,10 +5,10 @@ import re
 import string
 import struct
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from math import isfinite
 
 import orjson
@@ -32,17 +32,14 @@ class Layout:
     skipped: int  # lines above the first row
     sample: Sequence[bytes]  # the first rows
 
-    @cached_property
-    def _floats(self) -> struct.Struct:
-        return struct.Struct(f"<{self.dimensions}f")
-
     def parse(self, line: bytes) -> tuple[bytes, bytes | None]:
         """A line's key, and its values as packed float32; None if malformed or not finite."""
         line = _tabbed(line, self.separator).rstrip()
         key, _, values = line.partition(b" " if self.separator == b" " else b"\t")
         try:
             # A JSON parser reads plain rows several times as fast as NumPy or float() do.
-            return key, self._floats.pack(*orjson.loads(b"[%b]" % values.translate(_AS_JSON)))
+            numbers = orjson.loads(b"[%b]" % values.translate(_AS_JSON))
+            return key, _packer(self.dimensions)(*numbers)
         except (ValueError, OverflowError, struct.error):
             return self._parse_any(line)
 
@@ -58,7 +55,7 @@ class Layout:
         key = line[: fields[-self.dimensions].start()].rstrip(b" \t")
         values = [float(field[0].replace(b",", b".")) for field in fields[-self.dimensions :]]
         try:
-            return key, self._floats.pack(*values) if all(map(isfinite, values)) else None
+            return key, _packer(self.dimensions)(*values) if all(map(isfinite, values)) else None
         except OverflowError:
             return key, None
 
@@ -88,6 +85,12 @@ class Layout:
         if len(shapes) != 1 or not by_design:
             return False
         return (shape := shapes.pop()) != _shape(last) and shape.startswith(_shape(last))
+
+
+@cache
+def _packer(dimensions: int) -> Callable[..., bytes]:
+    """Not part of a layout, which must be pickled."""
+    return struct.Struct(f"<{dimensions}f").pack
 
 
 def find_layout(lines: Sequence[bytes]) -> Layout | None:

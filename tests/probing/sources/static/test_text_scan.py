@@ -45,7 +45,7 @@ ROWS = [
     b"gehen 5 5 5 5 5\n",
 ]
 FILES = {
-    "every notice": lambda: b"\xef\xbb\xbfA title\n7 5\n" + spread(ROWS),
+    "every notice": lambda: b"\xef\xbb\xbfA title\n7 5\n" + "über".encode() + ROW + spread(ROWS),
     "wrapped keys": lambda: spread(ROWS, b"de/"),
     "cut short": lambda: spread(ROWS) + b"Maus 0.5" + b"\n" * (2 << 20),
     "a long line": lambda: spread([*ROWS[:2], b"x" * (3 << 20) + ROW, *ROWS[2:]]),
@@ -68,9 +68,9 @@ def test_notices_count_from_the_start_of_the_file_whoever_read_a_part(tmp_path, 
     monkeypatch.setattr(text_scan, "share_out", in_turns)
     path = save(tmp_path, {"de.vec": FILES["every notice"]()})
     _, _, (rows, encoding, damage), _ = in_parts = outcome(path, cores=2)
-    assert "the file has 8,006" in rows.text
+    assert "the file has 8,007" in rows.text
     assert encoding.text.startswith("500 of the keys")
-    assert damage.examples == ("ging (line 3,004)",)
+    assert damage.examples == ("ging (line 3,005)",)
     assert in_parts == outcome(path, cores=1)
 
 
