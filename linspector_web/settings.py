@@ -1,12 +1,13 @@
 """Django's and Celery's settings, from the environment. docs/self-hosting.md lists each one."""
 
 from logging import LogRecord
-from typing import Any
+from typing import Any, get_args
 
 import dj_database_url
 import psutil
 
 from linspector_web.config import assets, environment, memory
+from probing.spec import Device
 from probing_data.home import home, writing_in
 
 GB = 10**9
@@ -45,6 +46,8 @@ SLOTS = {
     "models": int(environment.number("LINSPECTOR_MODEL_RUNS", 1)),
 }
 WORKER_QUEUES = environment.choices("LINSPECTOR_QUEUES", SLOTS)
+# Jobs read it from the environment, as the command does. A wrong one stops start-up.
+environment.choice("LINSPECTOR_DEVICE", get_args(Device))
 # A run whose worker is silent for this long counts as lost.
 LEASE_SECONDS = environment.number("LINSPECTOR_LEASE_SECONDS", 30)
 

@@ -4,9 +4,10 @@ An option is one field here. The library, the command, `--server`, the API and t
 all find it through `RunSpec.options()`.
 """
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, cast, get_args
 
 from probing_data.options import (
     REQUIRED,
@@ -23,11 +24,20 @@ from probing_data.tables import Columns
 Protocol: TypeAlias = Literal["converged", "paper"]
 Pooling: TypeAlias = Literal["mean", "first", "last"]
 Precision: TypeAlias = Literal["auto", "float32", "bfloat16"]
-Device: TypeAlias = Literal["auto", "cpu", "cuda"]
+Device: TypeAlias = Literal["auto", "cpu", "cuda", "mps"]
 Analysis: TypeAlias = Literal["random-weights", "mdl", "control", "pair-features", "erasure"]
 
 PRECISION_HELP = "auto is bfloat16 where the hardware has it and a trial shows no harm."
 LANGUAGE_HELP = "A code or English name, such as de."
+
+
+def asked_device(device: Device) -> Device:
+    """LINSPECTOR_DEVICE stands in for `auto`. So a site's jobs get it from their worker."""
+    if device != "auto":
+        return device
+    setting = os.environ.get("LINSPECTOR_DEVICE", "").strip() or "auto"
+    check_choice("LINSPECTOR_DEVICE", setting, Device)
+    return cast(Device, setting)
 
 
 def _analyses(typed: str | Iterable[str] | None) -> tuple[str, ...]:
@@ -64,7 +74,7 @@ class Options(OptionSet):
     pooling: Pooling = option("mean", "How the pieces of a word or sentence become one vector.")
     chat_template: bool = option(False, "Give each sentence as a user's turn in the model's chat.")
     precision: Precision = option("float32", PRECISION_HELP)
-    device: Device = option("auto", "auto is CUDA where it is there.", local=True)
+    device: Device = option("auto", "auto is a GPU where there is one.", local=True)
     cache: bool = option(
         True, "Reuse finished work, and store this.", flag="--cache/--no-cache", local=True
     )

@@ -4,7 +4,7 @@ import math
 import os
 import secrets
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import SplitResult, quote, urlsplit
@@ -30,6 +30,15 @@ def number(name: str, default: float) -> float:
         if 0 <= (value := float(text(name) or default)) < math.inf:
             return value
     raise ImproperlyConfigured(f"{name} is '{text(name)}', but it must be a number, 0 or more.")
+
+
+def choice(name: str, allowed: Sequence[str]) -> str:
+    """One of `allowed`. The default is the first."""
+    if (chosen := text(name) or allowed[0]) not in allowed:
+        raise ImproperlyConfigured(
+            f"{name} is '{chosen}', but it must be one of {', '.join(allowed)}."
+        )
+    return chosen
 
 
 def choices(name: str, allowed: Collection[str]) -> list[str]:

@@ -16,7 +16,7 @@ from probing.causal.spec import InterventionSpec
 from probing.schema import ModelRecord
 from probing.sources.base import Layer, Source
 from probing.sources.transformer.interventions.sweep import Intervener
-from probing.sources.transformer.source import SessionWithHead
+from probing.sources.transformer.session import SessionWithHead
 from probing.version import __version__
 from probing_data.errors import InputError
 from probing_data.progress import Progress, portion

@@ -19,6 +19,7 @@ from probing.schema import FINAL
 from probing.sources import open_source
 from probing.store import open_store
 from probing_data.catalogue import any_language
+from probing_data.errors import InputError
 from probing_data.minimal_pairs.blimp import BLIMP
 from probing_data.minimal_pairs.loading import load_pairs
 from probing_data.minimal_pairs.pair import PairSet
@@ -95,8 +96,14 @@ def log_probabilities(
     """
     spec = PairsSpec(model=model, **options)
     language = any_language(spec.language).code if spec.language else None
+    texts = [sentences] if isinstance(sentences, str) else list(sentences)
     with ExitStack() as cleanup:
         source = open_source(model, spec.for_opening(language), cleanup)
         with source.session_with_head(progress) as session:
-            texts = [sentences] if isinstance(sentences, str) else list(sentences)
-            return list(session.log_probabilities(texts, progress).values)
+            scores = session.log_probabilities(texts, progress)
+    if () in scores.pieces:
+        raise InputError(
+            f"Sentence {scores.pieces.index(()) + 1} of {len(texts)} is empty, or {source.name} "
+            "has no piece for any of its characters, so it has no score. Leave it out."
+        )
+    return list(scores.values)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,6 +16,7 @@ from probing.arrays import Floats, Indices
 from probing.pipeline.vector_records import Extracted, VectorRecord, narrowed, plain
 from probing.sources.base import Source
 from probing.sources.neural.store import LayerStore, MappedLayers
+from probing.spec import Device, asked_device
 from probing.store import Store, key_of, mark_used
 from probing.store.entries import read_entry, write_entry
 from probing.store.folder import VECTORS, StoreFolder
@@ -33,9 +35,11 @@ def source_key(source: Source) -> str | None:
     return key_of(files, source.name, device_kind(provenance.options.device))
 
 
-def device_kind(device: str) -> str:
+def device_kind(device: Device) -> str:
     """Without torch, which is slow to import. Its version tells whether it is built for CUDA."""
-    has_gpu = Path("/dev/nvidiactl").exists() or shutil.which("nvidia-smi")
+    device = asked_device(device)
+    has_cuda = Path("/dev/nvidiactl").exists() or shutil.which("nvidia-smi")
+    has_gpu = has_cuda or sys.platform == "darwin"
     if device == "cpu" or (device == "auto" and not has_gpu):
         return "cpu"
     return f"{device} {os.environ.get('CUDA_VISIBLE_DEVICES')} {bool(has_gpu)}"

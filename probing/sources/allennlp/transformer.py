@@ -18,6 +18,7 @@ from probing.sources.neural.pieces import Tokenization
 from probing.sources.neural.states import pool_states
 from probing.sources.pooling import Pool
 from probing.sources.transformer.encoding import max_length_of
+from probing.sources.transformer.placement import place
 from probing.sources.transformer.quiet import quiet_transformers
 from probing.sources.transformer.weights import build_encoder
 from probing.spec import Pooling
@@ -151,7 +152,7 @@ class _Transformer:
             if self._part:
                 weights["shared.weight"] = weights[key]
         encoder = build_encoder(site.archive.name, settings, weights, site.hardware.dtype)
-        return encoder.to(site.hardware.device).eval()
+        return place(site.archive.name, encoder, site.hardware.device)
 
 
 def segments(

@@ -12,7 +12,7 @@ from onnx.helper import tensor_dtype_to_np_dtype
 from probing.arrays import Floats
 from probing.sources.neural.pieces import Tokenization
 from probing.sources.onnx.graph import Graph
-from probing.spec import Device
+from probing.spec import Device, asked_device
 from probing_data.errors import InputError
 
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
@@ -44,7 +44,7 @@ class Runtime:
                 list(self._data), buffers, list(map(len, buffers))
             )
         self._session = onnxruntime.InferenceSession(
-            graph.up_to(tensors), settings, _providers(device), enable_fallback=False
+            graph.up_to(tensors), settings, _providers(asked_device(device)), enable_fallback=False
         )
 
     def states(self, ids: NDArray[np.int64]) -> list[Floats]:
@@ -65,11 +65,13 @@ class Runtime:
 
 
 def _providers(device: Device) -> list[str]:
-    if device != "cpu" and CUDA in onnxruntime.get_available_providers():
+    if device in ("auto", "cuda") and CUDA in onnxruntime.get_available_providers():
         return [CUDA, CPU]
     if device == "cuda":
         raise InputError(
             "The device cuda was asked for, but this onnxruntime has no CUDA. "
             "Choose the device cpu, or install onnxruntime-gpu."
         )
+    if device == "mps":
+        raise InputError("An ONNX model cannot run on the device mps. Choose the device cpu.")
     return [CPU]

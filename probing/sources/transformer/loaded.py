@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from probing.schema import Objective
+from probing.schema import Notice, Objective
 from probing.sources.base import Identity
 from probing.sources.neural.failures import translate_errors
 from probing.sources.neural.hardware import Hardware
@@ -17,7 +17,8 @@ from probing.sources.transformer.chat import default_template
 from probing.sources.transformer.config import Config
 from probing.sources.transformer.families import encoder_of
 from probing.sources.transformer.head import check_trained
-from probing.sources.transformer.source import LoadedModel, Transformer
+from probing.sources.transformer.placement import to_be_placed
+from probing.sources.transformer.source import Transformer
 from probing.spec import Options
 from probing_data.errors import InputError
 from probing_data.progress import Progress
@@ -37,25 +38,17 @@ class Loaded(Transformer):
             super().__init__(name, Config(self.encoder.config, saved_as=classes), options)
         self.model, self.tokenizer = model, tokenizer
 
-    def load(
+    def build(
         self, hardware: Hardware, progress: Progress, head: Objective | None = None
-    ) -> LoadedModel:
+    ) -> tuple[Any, tuple[Notice, ...]]:
         original = self.model if head else self.encoder
         # A copy of the modules, which shares every weight that needs no conversion.
         rescales = hasattr(self.encoder, "layers_are_rescaled")  # RWKV does, in place
         weights = {
-            id(weight): torch.nn.Parameter(
-                weight.detach().to(
-                    hardware.device,
-                    hardware.dtype if weight.is_floating_point() else None,
-                    copy=rescales,
-                ),
-                requires_grad=False,
-            )
+            id(weight): to_be_placed(weight, hardware, copy=rescales)
             for weight in original.parameters()
         }
-        encoder = copy.deepcopy(original, weights).to(hardware.device).eval()
-        return LoadedModel(encoder, self.tokenizer)
+        return copy.deepcopy(original, weights), ()
 
     def check_head(self) -> Objective:
         objective = super().check_head()

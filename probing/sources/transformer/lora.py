@@ -13,6 +13,7 @@ from transformers.pytorch_utils import Conv1D
 from probing.schema import Notice
 from probing.sources.neural.failures import translate_errors
 from probing.sources.transformer.adapter import BY_YOURSELF, Adapter
+from probing.sources.transformer.deferred import deferred
 from probing.sources.transformer.families import OTHER_PART, encoder_of
 from probing.sources.transformer.wrapping import WRAPPERS, Weights, split_at_known
 from probing_data.errors import InputError
@@ -93,7 +94,7 @@ class Lora:
                     "probe with save_pretrained(PATH, selected_adapters=[NAME])."
                 )
             taken.add((known, role))
-            changes[known, path][role] = tensor
+            changes[known, path][role] = deferred(tensor)
         return changes
 
     def _change(

@@ -10,13 +10,20 @@ from typing import Any, Generic, TypeVar
 import torch
 
 from probing.sources.neural.failures import is_out_of_memory, translate_errors
+from probing.sources.neural.hardware import free_bytes
 from probing.sources.transformer.quiet import quiet_transformers
+from probing.sources.transformer.streaming import is_streamed
+from probing.sources.transformer.turns import in_turns
 from probing_data import memory
 
 # Beyond these they wait for the interpreter, so further cores share a worker's operations. A GPU's
 # workers take turns: it computes one batch while the vectors of the others are being written.
 MAX_WORKERS = {"cpu": 32, "cuda": 4}
 WORKERS_SHARE = 0.1  # of the memory, for the states of the batches that are run at once
+# The batches of a model that runs a block at a time wait for each other, with all their states.
+MOST_WAITING = 64
+WAITING_SHARE = 0.5  # of the free memory
+THREAD_BYTES = 32e6  # what malloc or cuBLAS keeps for a thread
 FEWEST_TOKENS = 16
 REMEDY = "Linspector reads encoders and decoders of text that give one state for each piece."
 B = TypeVar("B")
@@ -36,6 +43,11 @@ def run_batches(
     name: str, model: Any, work: Work[B], tokens: int, on_done: Callable[[float], None]
 ) -> None:
     """`model` is the torch module that `work` runs. `on_done` is told the share that is done."""
+    device = next(model.parameters()).device
+    room = WAITING_SHARE * free_bytes(device)
+    # Only a GPU says that its memory has run out. The system just kills the process.
+    while device.type != "cuda" and tokens > FEWEST_TOKENS and tokens * work.bytes_per_token > room:
+        tokens //= 2
     with quiet_transformers():
         while True:
             try:
@@ -58,12 +70,31 @@ def _run(
         return work.size(batch)
 
     done, total = 0, sum(map(work.size, batches))
+    device = next(model.parameters()).device
+    if is_streamed(model):
+        for group in _groups(batches, work, WAITING_SHARE * free_bytes(device)):
+            done += sum(in_turns(run, group))
+            on_done(done / total)
+        return
     fitting = int(WORKERS_SHARE * memory.limit() // (tokens * work.bytes_per_token))
-    most = MAX_WORKERS.get(next(model.parameters()).device.type, 1)
-    with workers(min(len(batches), fitting, most)) as pool:
+    with workers(min(len(batches), fitting, MAX_WORKERS.get(device.type, 1))) as pool:
         for size in pool.map(run, batches):
             done += size
             on_done(done / total)
+
+
+def _groups(batches: Sequence[B], work: Work[B], room: float) -> list[list[B]]:
+    """As many batches in each as have room for their states. The weights are read once a group."""
+    groups: list[list[B]] = []
+    left = 0.0
+    for batch in batches:
+        needed = work.size(batch) * work.bytes_per_token + THREAD_BYTES
+        if needed > left or len(groups[-1]) == MOST_WAITING:
+            groups.append([])
+            left = room
+        groups[-1].append(batch)
+        left -= needed
+    return groups
 
 
 @contextmanager

@@ -29,15 +29,17 @@ from probing.sources.transformer.chat import saved_template
 from probing.sources.transformer.config import Config, read_config
 from probing.sources.transformer.head import check_files
 from probing.sources.transformer.layout import WEIGHTS, Layout, find_layout
+from probing.sources.transformer.loadable import LoadedModel
 from probing.sources.transformer.lora import Lora, is_adapter_alone, separate
-from probing.sources.transformer.source import LoadedModel, Transformer
+from probing.sources.transformer.placement import check_memory
+from probing.sources.transformer.source import Transformer
 from probing.sources.transformer.tokenizer import (
     has_tokenizer,
     load_tokenizer,
     require_tokenizer,
     same_vocabulary,
 )
-from probing.sources.transformer.weights import build_encoder, check_memory
+from probing.sources.transformer.weights import build_encoder, empty_encoder
 from probing.sources.transformer.wrapping import sharded_by_deepspeed
 from probing.spec import Options
 from probing_data.errors import InputError
@@ -70,16 +72,24 @@ class Saved(Transformer):
     def load(
         self, hardware: Hardware, progress: Progress, head: Objective | None = None
     ) -> LoadedModel:
-        check_memory(self.name, self.config.settings, hardware.dtype)
-        tokenizer = self.load_tokenizer()
-        files = self.layout.weight_files(progress)
-        adapter_files = self._adapter_files(progress)
+        require_tokenizer(self.tokenizer)
+        if not self.layout.folder.is_local:  # so that nothing is downloaded in vain
+            empty = empty_encoder(self.name, self.config.settings, hardware.dtype)
+            check_memory(self.name, empty, hardware.device)
+        self.layout.weight_files(progress)
+        self._adapter_files(progress)
         spare_core = ThreadPoolExecutor(1)
         hashing = spare_core.submit(self.identify)
         spare_core.shutdown(wait=False)  # so that Ctrl-C does not wait for it
-        encoder, notices = self._build(files, adapter_files, hardware.dtype, head)
+        loaded = super().load(hardware, progress, head)
         hashing.result()
-        return LoadedModel(encoder.to(hardware.device), tokenizer, notices)
+        return loaded
+
+    def build(
+        self, hardware: Hardware, progress: Progress, head: Objective | None = None
+    ) -> tuple[Any, tuple[Notice, ...]]:
+        files = self.layout.weight_files(progress)
+        return self._build(files, self._adapter_files(progress), hardware.dtype, head)
 
     def check_head(self) -> Objective:
         objective = super().check_head()

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-import psutil
 import torch
 
 from probing.schema import Notice, Objective
 from probing.sources.neural.failures import translate_errors
 from probing.sources.transformer.adapter import BY_YOURSELF
+from probing.sources.transformer.deferred import deferred
 from probing.sources.transformer.families import encoder_of, model_class
 from probing.sources.transformer.head import check_loaded, check_trained, class_with_head, head_of
 from probing.sources.transformer.lora import Lora
@@ -27,15 +27,10 @@ CONSTANT = re.compile(r"(attn|attention)\.(masked_)?bias$|inv_freq|mask|position
 MAX_SHORTFALL = 4
 
 
-def check_memory(name: str, settings: Any, dtype: torch.dtype) -> None:
-    """By the config alone, so that nothing is downloaded in vain."""
+def empty_encoder(name: str, settings: Any, dtype: torch.dtype) -> Any:
+    """By the config alone. Its weights have only shapes and a type."""
     with _building(name):
-        needed = _empty_model(settings, model_class(settings)).num_parameters() * dtype.itemsize
-    if needed > (memory := psutil.virtual_memory().total):
-        raise InputError(
-            f"The weights of {name} take {needed / 1e9:,.0f} GB, and this machine has "
-            f"{memory / 1e9:,.0f} GB of memory. Choose a smaller model, or a larger machine."
-        )
+        return encoder_of(_empty_model(settings, model_class(settings)).to(dtype))
 
 
 def build_encoder(
@@ -49,9 +44,9 @@ def build_encoder(
 ) -> Any:
     """The model without any head or decoder, or else the whole language model with this `head`.
 
-    Weights of type `dtype` stay mapped from disk.
+    Its matrices are `Deferred`, so it has to be placed before it runs.
     """
-    with _building(name):
+    with _building(name), torch.inference_mode(False), torch.no_grad():
         kind = class_with_head(settings, head) if head else model_class(settings)
         empty = _empty_model(settings, model_class(settings))
         parts = head_of(_empty_model(settings, kind)) if head else {}
@@ -63,7 +58,7 @@ def build_encoder(
         model, outcome = kind.from_pretrained(
             None,
             config=settings,
-            state_dict=weights,
+            state_dict={key: deferred(weight) for key, weight in weights.items()},
             dtype=dtype,
             ignore_mismatched_sizes=True,  # so that they are listed, and refused below
             output_loading_info=True,
@@ -118,7 +113,9 @@ def _restore_tied_table(
     stored = [tensor for tensor in weights.values() if tensor.shape == table.shape]
     if not names <= missing or len(stored) != 1:
         return set()
-    table.data = stored[0].to(table.dtype)
+    restored = torch.nn.Parameter(deferred(stored[0]).to(table.dtype), requires_grad=False)
+    for owner, _, attribute in (key.rpartition(".") for key in names):
+        setattr(model.get_submodule(owner), attribute, restored)
     return names
 
 

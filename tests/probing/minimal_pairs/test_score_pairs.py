@@ -16,7 +16,7 @@ from probing.exports import FORMS
 from probing.minimal_pairs.run import score_sets
 from probing.pipeline.kept import KeptModel
 from probing.sources.transformer.saved import Saved
-from probing.sources.transformer.source import SessionWithHead
+from probing.sources.transformer.session import SessionWithHead
 from probing_data.errors import InputError
 from probing_data.minimal_pairs.loading import load_pairs
 from probing_data.progress import silent

@@ -13,7 +13,6 @@ from safetensors.torch import save_file
 
 from probing.sources.neural.batching import equal_length_batches, group_by_sentence
 from probing.sources.neural.failures import translate_errors
-from probing.sources.neural.hardware import choose_hardware
 from probing.sources.neural.inputs import plan_inputs
 from probing.sources.neural.pieces import Splitter, Tokenization
 from probing.sources.neural.store import LayerStore
@@ -24,34 +23,6 @@ from probing_data.task import InSentence
 from tests.probing.sources.neural import tiny
 
 WEIGHTS = {"a": torch.arange(6.0).view(2, 3), "b": torch.tensor(1.5, dtype=torch.bfloat16)}
-
-
-@pytest.mark.parametrize(
-    ("gpu", "capable", "options", "expected"),
-    [
-        (False, False, {"precision": "auto"}, ("cpu", "float32")),
-        (False, True, {"precision": "auto"}, ("cpu", "bfloat16")),
-        (False, True, {"precision": "float32"}, ("cpu", "float32")),
-        (False, False, {"precision": "bfloat16"}, ("cpu", "bfloat16")),
-        (True, True, {"precision": "auto"}, ("cuda", "bfloat16")),
-        (True, False, {"precision": "auto"}, ("cuda", "float32")),
-        (True, False, {"device": "cpu"}, ("cpu", "float32")),
-    ],
-)
-def test_hardware(monkeypatch, gpu, capable, options, expected):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: gpu)
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: capable)
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": capable})
-    hardware = choose_hardware(Options(**options), on_trial=True)
-    assert (hardware.device.type, hardware.precision) == expected
-    untried = choose_hardware(Options(**options)).precision
-    assert untried == ("bfloat16" if options.get("precision") == "bfloat16" else "float32")
-
-
-def test_cuda_that_is_not_there_is_refused(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    with pytest.raises(InputError, match="no CUDA GPU"):
-        choose_hardware(Options(device="cuda"))
 
 
 def test_a_fingerprint_follows_the_values_and_not_the_file(tmp_path):

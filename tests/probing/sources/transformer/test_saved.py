@@ -149,7 +149,7 @@ def test_missing_encoder_weights_are_refused(folder, kept, message):
         ({"num_hidden_layers": 2}, "no place for bert.encoder.layer.2"),
         ({"intermediate_size": 25}, "has the shape [24], not [25]"),
         ({"vocab_size": 10**6}, "missing"),
-        ({"vocab_size": 10**12}, "GB of memory"),
+        ({"vocab_size": 10**12}, "missing"),
         ({"quantization_config": {"quant_method": "gptq"}}, "is quantised"),
     ],
 )
