@@ -5,6 +5,7 @@ holds a shared lock on the ledger while it has the model open.
 """
 
 import json
+import shutil
 import weakref
 from contextlib import suppress
 from pathlib import Path
@@ -36,9 +37,23 @@ class Downloads:
             lock(file, shared=True)
             mark_used(self.ledger)
 
+    def check_disk(self, size: int) -> None:
+        """For all the shards of a model, so that none is downloaded in vain."""
+        with suppress(OSError):
+            free = shutil.disk_usage(constants.HF_HUB_CACHE).free
+            # Beyond the cap, our earlier downloads give way.
+            others = sum(_size(ledger) for ledger in _ledgers() if ledger != self.ledger)
+            excess = others + _size(self.ledger) + size - _cap()
+            if size > (free := free + max(0, min(others, excess))):
+                remedy = "" if is_visitor() else ", or set HF_HOME to a folder on a larger disk"
+                raise InputError(
+                    f"The weights of {self.model} need {size / 1e9:,.1f} GB of disk space, and "
+                    f"{free / 1e9:,.1f} GB are free. Choose a smaller model{remedy}."
+                )
+
     def make_room(self, name: str, size: int) -> None:
         """For a file that is about to come. Only a visitor is refused if there is none."""
-        cap = gigabytes("LINSPECTOR_HUB_GB", DEFAULT_GB)
+        cap = _cap()
         with suppress(OSError):
             _note(self.ledger, name, size)  # first, so that downloads at the same time count it
             if _trim(cap, self.ledger) or not is_visitor():
@@ -51,11 +66,19 @@ class Downloads:
             )
 
 
+def _cap() -> int:
+    return gigabytes("LINSPECTOR_HUB_GB", DEFAULT_GB)
+
+
+def _ledgers() -> list[Path]:
+    return list(Path(constants.HF_HUB_CACHE).glob(f"models--*/{LEDGERS}/*"))
+
+
 def _trim(cap: int, own: Path) -> bool:
     """Delete the commits that were used longest ago. Returns whether the cap holds."""
     if _size(own) > cap:  # it would be in vain
         return False
-    ledgers = list(Path(constants.HF_HUB_CACHE).glob(f"models--*/{LEDGERS}/*"))
+    ledgers = _ledgers()
     total = sum(map(_size, ledgers))
     for ledger in sorted(ledgers, key=lambda ledger: ledger.stat().st_mtime):
         if total > cap and ledger != own and _size(ledger):

@@ -1,6 +1,7 @@
 """The files of a model on the Hub at one commit, each downloaded when it is first needed."""
 
 import weakref
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -53,6 +54,12 @@ class Repository(Folder):
         if "/" in checkpoint.removeprefix("refs/pr/") or looks_like_path(checkpoint):
             return None
         return open_repository(self.model, checkpoint)
+
+    def check_room(self, names: Iterable[str], size: int) -> None:
+        paths = [self.root / name for name in names]
+        present = [path.stat().st_size for path in paths if path.exists()]
+        if len(present) < len(paths):
+            self._downloads.check_disk(size - sum(present))
 
     def _fetch(self, name: str, progress: Progress) -> Path:
         if (self.root / name).exists():

@@ -40,6 +40,9 @@ class Folder:
             )
         return self._fetch(name, progress)
 
+    def check_room(self, names: Iterable[str], size: int) -> None:
+        """Refuse files of this `size` in all, if they would have to be fetched onto a full disk."""
+
     def json(self, name: str) -> dict[str, Any]:
         with File(self.path(name)).open() as stream:
             content = stream.read(MAX_JSON_MB * 10**6)

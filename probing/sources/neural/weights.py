@@ -9,7 +9,9 @@ import torch
 from safetensors.torch import load_file
 
 from probing.sources.io.files import File
+from probing.sources.neural.failures import is_out_of_memory
 from probing.sources.neural.folder import existing_path
+from probing.sources.neural.oversized import map_read_only
 from probing.sources.neural.pickles import unpickle
 from probing.sources.unreadable import is_weights
 from probing_data.errors import InputError
@@ -36,11 +38,16 @@ def load_weights(path: Path) -> dict[str, torch.Tensor]:
             "Download it again; in a Git clone, run `git lfs pull`."
         )
     try:
-        content = load_file(path) if file.head[8:9] == b"{" else unpickle(path, file.head)
+        content = _map_safetensors(path) if file.head[8:9] == b"{" else unpickle(path, file.head)
         weights = dict(named_tensors(content))
     except MemoryError:
         raise
     except Exception as error:  # damaged bytes fail in these libraries with every kind of error
+        if is_out_of_memory(error):
+            raise InputError(
+                f"{file.name} has {file.size / 1e9:,.1f} GB, which is too much to open at once. "
+                "Save the model as safetensors, or in several smaller files."
+            ) from error
         raise InputError(
             f"{file.name} is damaged, or holds more than plain tensors, which could run code and "
             "is never loaded. Copy it again, or save the model's state_dict() with safetensors."
@@ -56,6 +63,15 @@ def load_weights(path: Path) -> dict[str, torch.Tensor]:
             f"{file.name} claims more numbers than it holds. Save the weights with safetensors."
         )
     return weights
+
+
+def _map_safetensors(path: Path) -> dict[str, torch.Tensor]:
+    try:
+        return load_file(path)
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+    return map_read_only(path)
 
 
 def fingerprint(weights: Mapping[str, torch.Tensor]) -> str:

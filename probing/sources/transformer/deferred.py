@@ -4,7 +4,8 @@ Building a model converts its weights, stacks those of experts, and adds adapter
 a `Deferred`, each such step is only noted, so a model of any size is built in no memory.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import EllipsisType
 from typing import Any, Self, TypeAlias
 
@@ -101,6 +102,13 @@ def _changed(before: Recipe, step: Any, given: Any, named: dict[str, Any]) -> Re
 
 def _empty_like(weight: Tensor) -> Tensor:
     return torch.empty_strided(weight.shape, weight.stride(), dtype=weight.dtype, device="meta")
+
+
+@contextmanager
+def deferring() -> Iterator[None]:
+    """For building a model, also in a caller's inference mode, where steps are done at once."""
+    with torch.inference_mode(False), torch.no_grad():
+        yield
 
 
 def deferred(weight: Tensor) -> Tensor:

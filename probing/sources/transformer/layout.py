@@ -36,12 +36,17 @@ class Layout:
         ]
 
     def _shards(self, index: str) -> list[str]:
-        places = self.folder.json(index).get("weight_map")
+        listing = self.folder.json(index)
+        places = listing.get("weight_map")
         if not isinstance(places, dict) or not places:
             raise InputError(
                 f"{index} of {self.folder.name} lists no weights. Save or download the model again."
             )
-        return sorted({f"{self.prefix}{shard}" for shard in places.values()})
+        names = sorted({f"{self.prefix}{shard}" for shard in places.values()})
+        match listing:
+            case {"metadata": {"total_size": int(size)}}:
+                self.folder.check_room(self.folder.names.intersection(names), size)
+        return names
 
 
 def find_layout(folder: Folder, member: str | None) -> Layout | None:

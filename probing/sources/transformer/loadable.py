@@ -7,6 +7,7 @@ from probing.schema import Notice, Objective
 from probing.sources.base import Identity, Source
 from probing.sources.neural.hardware import Hardware, choose_hardware
 from probing.sources.transformer.config import Config
+from probing.sources.transformer.deferred import deferring
 from probing.sources.transformer.head import objective_of
 from probing.sources.transformer.placement import place
 from probing.spec import Options
@@ -47,7 +48,8 @@ class Loadable(Source):
     ) -> LoadedModel:
         """Ready to run on the `hardware`."""
         tokenizer = self.load_tokenizer()
-        encoder, notices = self.build(hardware, progress, head)
+        with deferring():
+            encoder, notices = self.build(hardware, progress, head)
         placed = place(self.name, encoder, hardware.device)
         return LoadedModel(placed, tokenizer, notices + hardware.notices)
 

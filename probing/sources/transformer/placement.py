@@ -9,7 +9,7 @@ from torch.nn import Embedding, Module, Parameter
 
 from probing.sources.neural.failures import is_out_of_memory, translate_errors
 from probing.sources.neural.hardware import Hardware, free_bytes, total_bytes
-from probing.sources.transformer.deferred import Deferred, deferred
+from probing.sources.transformer.deferred import Deferred, deferred, deferring
 from probing.sources.transformer.streaming import stream, streamed_parts
 from probing_data.errors import InputError
 
@@ -30,7 +30,7 @@ def to_be_placed(weight: Tensor, hardware: Hardware, *, copy: bool = False) -> P
 
 def place(name: str, model: Any, device: torch.device) -> Any:
     """The `model`, whose large weights are `Deferred`, ready to run on the `device`."""
-    with translate_errors(f"Could not load {name}", "Save the model again."):
+    with translate_errors(f"Could not load {name}", "Save the model again."), deferring():
         _replace(model, {id(each): _moved(each, device) for each in _tensors_of(model)})
         if not _placed_whole(model, device):
             check_memory(name, model, device)

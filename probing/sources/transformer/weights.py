@@ -11,7 +11,7 @@ import torch
 from probing.schema import Notice, Objective
 from probing.sources.neural.failures import translate_errors
 from probing.sources.transformer.adapter import BY_YOURSELF
-from probing.sources.transformer.deferred import deferred
+from probing.sources.transformer.deferred import deferred, deferring
 from probing.sources.transformer.families import encoder_of, model_class
 from probing.sources.transformer.head import check_loaded, check_trained, class_with_head, head_of
 from probing.sources.transformer.lora import Lora
@@ -46,7 +46,7 @@ def build_encoder(
 
     Its matrices are `Deferred`, so it has to be placed before it runs.
     """
-    with _building(name), torch.inference_mode(False), torch.no_grad():
+    with _building(name), deferring():
         kind = class_with_head(settings, head) if head else model_class(settings)
         empty = _empty_model(settings, model_class(settings))
         parts = head_of(_empty_model(settings, kind)) if head else {}
