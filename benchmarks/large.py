@@ -78,7 +78,7 @@ def run_capped(command: Command, cap: int | None) -> Timing:
 
 def german_words() -> list[str]:
     tasks = SUITES["bundled"].load(find_language("de"), ["case"], silent)
-    return sorted({str(word) for split in tasks[0].splits for word in split.inputs})
+    return sorted({str(word) for split in tasks[0].splits for word in split.columns[0]})
 
 
 def compare(model: Path, words: list[str], precision: str, scratch: Path) -> None:
