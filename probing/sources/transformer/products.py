@@ -14,10 +14,10 @@ from torch.nn import Embedding, Parameter
 from torch.nn.functional import gelu, linear, scaled_dot_product_attention
 from torch.overrides import TorchFunctionMode
 
+from probing.sources.transformer.attention import short_attention
 from probing_data import memory
 
 FEWEST_PRODUCTS = 10**7  # below that, oneDNN takes longer to set up than it saves
-SHORT_INPUT = 32  # up to this length, torch's attention is slower in bfloat16 than in float32
 MANY_ROWS = 256  # of a product; fewer are a trial or a few words, which need no packed weights
 MOST_PACKED = 400e6  # bytes of weights: a base model's blocks in float32
 PACKED_SHARE = 0.05  # of the memory
@@ -90,9 +90,9 @@ class QuickProducts(TorchFunctionMode):
 
     def call(self, function: Callable[..., Any], given: Any, named: dict[str, Any]) -> Any:
         """Any function but a product."""
-        if function is scaled_dot_product_attention and given and _is_short(given[0]):
-            wide = {name: _widened(value) for name, value in named.items()}
-            return function(*map(_widened, given), **wide).bfloat16()
+        is_attention = function is scaled_dot_product_attention
+        if is_attention and (result := short_attention(*given, **named)) is not None:
+            return result
         return function(*given, **named)
 
     def multiply(self, product: Product, approximate: str | None = None) -> Tensor:
@@ -131,11 +131,3 @@ def _is_plain(product: Product) -> bool:
 def _multiplies(dtype: torch.dtype) -> bool:
     is_native = dtype == torch.bfloat16 and mkldnn._is_mkldnn_bf16_supported()
     return dtype == torch.float32 or bool(is_native)
-
-
-def _is_short(queries: Tensor) -> bool:
-    return queries.dtype == torch.bfloat16 and queries.shape[-2] <= SHORT_INPUT
-
-
-def _widened(value: Any) -> Any:
-    return value.float() if isinstance(value, Tensor) and value.dtype == torch.bfloat16 else value

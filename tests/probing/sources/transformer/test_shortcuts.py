@@ -1,9 +1,12 @@
+from functools import partial
+
 import numpy as np
 import pytest
 import torch
 
 import probing
 from probing.sources.transformer import products
+from probing.sources.transformer.attention import short_attention
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import IN_SENTENCES, WORDS, assert_layers_equal
 
@@ -82,3 +85,14 @@ def test_only_a_small_model_has_a_packed_copy(most, copies, monkeypatch):
     weight = model.bert.encoder.layer[0].intermediate.dense.weight
     product = products.Product(torch.ones(2, 16), weight)
     assert (products.PackedWeights(model).of(product) is not weight) == copies
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("scale", [None, 0.9])
+def test_short_attention_is_as_exact_as_torchs(dtype, scale):
+    torch.manual_seed(0)
+    heads = [torch.randn(40, 5, 3, 8).to(dtype).transpose(1, 2) for _ in range(3)]
+    attention = partial(torch.nn.functional.scaled_dot_product_attention, scale=scale)
+    exact = attention(*(each.double() for each in heads))
+    error = (short_attention(*heads, scale=scale) - exact).norm() / exact.norm()
+    assert error <= max(1e-6, (attention(*heads) - exact).norm() / exact.norm())
