@@ -17,18 +17,20 @@ from probing.sources.transformer.trials import ExactStates, at_every_position, s
 
 NODES = 128  # in a tree: more would share more, but attention's cost is quadratic
 MAX_LENGTH = 32  # of an input in a tree, less any prompt; longer ones have little in common
+WORD_LENGTH = 8  # the mean length up to which inputs count as single words
 ROUNDING = 1e-4  # how far two ways to compute a vector may be apart, as a share of its length
 
 
 @dataclass
 class _Tree:
+    room: int
     paths: dict[Ids, int] = field(default_factory=dict)  # each prefix, and its place
     spans: list[TargetSpan] = field(default_factory=list)
 
     def add(self, ids: Ids, spans: list[TargetSpan]) -> bool:
         """False if it does not fit."""
         prefixes = [ids[:end] for end in range(1, len(ids) + 1)]
-        if len(self.paths) + sum(prefix not in self.paths for prefix in prefixes) > NODES:
+        if len(self.paths) + sum(prefix not in self.paths for prefix in prefixes) > self.room:
             return False
         places = [self.paths.setdefault(prefix, len(self.paths)) for prefix in prefixes]
         self.spans += [TargetSpan(row, [places[i] for i in own]) for row, own in spans]
@@ -66,12 +68,16 @@ def _takes_trees(network: Network, inputs: Inputs, tokens: int, exact: ExactStat
 
 
 def tree_batches(inputs: Inputs, tokens: int) -> list[Batch]:
+    # Single words have only a few pieces in common, so smaller trees share nearly as much.
+    are_short = all(len(ids) <= MAX_LENGTH for ids in inputs)
+    are_words = are_short and sum(map(len, inputs)) <= WORD_LENGTH * len(inputs)
+    nodes = NODES // 2 if are_words else NODES
     trees: list[_Tree] = []
     for ids, spans in sorted(inputs.items()):
         while not (trees and trees[-1].add(ids, spans)):
-            trees.append(_Tree())
+            trees.append(_Tree(nodes))
     trees.sort(key=lambda tree: len(tree.paths))  # a batch is as long as its largest tree
-    size = max(1, tokens // NODES)
+    size = max(1, tokens // nodes)
     return [_batch(trees[start : start + size]) for start in range(0, len(trees), size)]
 
 
