@@ -118,7 +118,8 @@ def _is_text(cell: object) -> bool:
 def _another_model(origin: ProbeOrigin, name: str) -> InputError:
     return InputError(
         f"The probe for {origin.task} was fitted on {origin.model}, and {name} is another model, "
-        "or another version of it. Give that model, or fit a probe on this one."
+        "or another version of it. A transformer in memory also counts as another model than its "
+        "saved files. Give that model in the same form, or fit a probe on this one."
     )
 
 
