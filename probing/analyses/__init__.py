@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from probing.analyses import control, mdl, pairs
 from probing.schema import Notice, Score
 
-# Each takes the `score` of a layer and task, that layer's `vectors`, the `task`, and the `trainer`
-# that fits its probes. It returns the score with its figures added, if it applies to the task.
+# Each takes the `scores` of some layers on a task, those `layers`, the `task`, and the `trainer`
+# that fits its probes. It returns the scores with its figures added, if it applies to the task.
 MEASURES = {"mdl": mdl.measure, "control": control.measure, "pair-features": pairs.measure}
 
 # The figure that an analysis fills, and why it may stay empty.

@@ -1,9 +1,10 @@
 """Control tasks and selectivity (Hewitt and Liang, 2019)."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from probing.analyses.values import probe_values
 from probing.arrays import Floats
-from probing.metrics import value_on_test
 from probing.probes.examples import EncodedTask, encode_tasks, words_of
 from probing.probes.trainer import Trainer
 from probing.schema import Score
@@ -11,12 +12,16 @@ from probing_data.chance import lot
 from probing_data.task import InputType, Split, word_of
 
 
-def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) -> Score:
+def measure(
+    scores: list[Score], layers: Sequence[Floats], task: EncodedTask, trainer: Trainer
+) -> list[Score]:
     if not (task.task.in_context or task.task.input_type.spans == 2):
-        return score
-    control = control_task(task, trainer.seed)
-    value = value_on_test(trainer.fit(vectors, control), vectors, control)
-    return score.with_figures(control_value=value, selectivity=score.value - value)
+        return scores
+    values = probe_values(layers, control_task(task, trainer.seed), trainer)
+    return [
+        score.with_figures(control_value=value, selectivity=score.value - value)
+        for score, value in zip(scores, values, strict=True)
+    ]
 
 
 def control_task(task: EncodedTask, seed: int) -> EncodedTask:

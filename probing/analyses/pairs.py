@@ -1,20 +1,32 @@
 """|a − b| and a ⊙ b beside a and b, because a linear probe cannot compare two halves."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from probing.analyses.values import probe_values
 from probing.arrays import Floats
-from probing.metrics import value_on_test
 from probing.probes.examples import EncodedTask
 from probing.probes.trainer import Trainer
 from probing.schema import Score
 
 
-def measure(score: Score, vectors: Floats, task: EncodedTask, trainer: Trainer) -> Score:
+def measure(
+    scores: list[Score], layers: Sequence[Floats], task: EncodedTask, trainer: Trainer
+) -> list[Score]:
     if task.task.input_type.spans != 2:
-        return score
-    a, b = vectors[np.hstack([split.targets for split in task.splits])]
-    features = np.vstack([a, b, np.abs(a - b), a * b])
-    widened = task.over_rows(columns=4)
-    return score.with_figures(
-        pair_value=value_on_test(trainer.fit(features, widened), features, widened)
+        return scores
+    targets, widened = (
+        np.hstack([split.targets for split in task.splits]),
+        task.over_rows(columns=4),
     )
+
+    def value(vectors: Floats) -> float:
+        """One layer at a time, since its features are a copy."""
+        a, b = vectors[targets]
+        return probe_values([np.vstack([a, b, np.abs(a - b), a * b])], widened, trainer)[0]
+
+    return [
+        score.with_figures(pair_value=value(vectors))
+        for score, vectors in zip(scores, layers, strict=True)
+    ]

@@ -1,15 +1,18 @@
 """A linear model of sparse counts, tuned on the development split. SciPy is slow to import."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from probing.arrays import Floats
-from probing.probes.blocks import FeatureBlock
-from probing.probes.converged import tune
+from probing.probes.blocks import Curvature, FeatureBlock
 from probing.probes.examples import EncodedTask, Examples
 from probing.probes.linear import cross_entropy
-from probing.probes.logistic import LogisticRegression
+from probing.probes.losses import CrossEntropy
 from probing.probes.memory import room_for, solver_bytes
+from probing.probes.search import tune
+from probing.probes.solver import Numbers, Solver
 
 L2_PATH = (1e-2, 1e-3, 1e-4)
 RIDGE_L2_PATH = (1.0, 0.1, 1e-2, 1e-3, 1e-4)
@@ -29,17 +32,42 @@ def commonest(counts: csr_array, trained: int, most: int) -> csr_array:
     return counts[:, np.argsort(-totals, kind="stable")[: min(most, np.count_nonzero(totals))]]
 
 
+class _Counts(FeatureBlock):
+    """Its table is one sparse matrix, so its batch has one member."""
+
+    def curvature(self, shares: Floats, total: Floats, l2: Floats) -> Curvature:
+        """The diagonal of the Hessian."""
+        shares = self.sums(shares)
+        centre = self._times_columns(shares)
+        diagonal = total * (shares[0] @ self._squares - centre**2).clip(0) + l2
+        return Curvature(centre, lambda gradient: gradient / diagonal)
+
+    def _times_rows(self, weights: Floats) -> Floats:
+        return np.ascontiguousarray(weights[0] @ self.table.T)[None]
+
+    def _times_columns(self, values: Floats) -> Floats:
+        return np.asarray(values[0] @ self.table)[None]
+
+    @cached_property
+    def _squares(self) -> csr_array:
+        squares: csr_array = self.table * self.table
+        return squares
+
+
 def _classify(counts: csr_array, task: EncodedTask) -> Floats:
     distinct = (np.unique(targets, return_inverse=True) for targets in task.train.targets)
-    columns = [FeatureBlock(counts[used], rows) for used, rows in distinct]
-    solver = LogisticRegression(columns, task.train.labels, len(task.classes))
+    columns = [_Counts(counts[used], rows) for used, rows in distinct]
+    solver = Solver(columns, CrossEntropy(task.train.labels, len(task.classes)))
 
     def logits(examples: Examples) -> Floats:
-        parts = zip(solver.spans, examples.targets, strict=True)
-        products = (solver.theta[:, span] @ counts[targets].T for span, targets in parts)
-        return sum(products, solver.theta[:, -1:])
+        (theta,), parts = solver.theta, zip(solver.spans, examples.targets, strict=True)
+        products = (theta[:, span] @ counts[targets].T for span, targets in parts)
+        return np.asarray(sum(products, theta[:, -1:]))
 
-    tune(solver, lambda: cross_entropy(logits(task.dev), task.dev.labels), L2_PATH, TOLERANCE)
+    def dev_loss() -> Numbers:
+        return np.array([cross_entropy(logits(task.dev), task.dev.labels)])
+
+    tune(solver, dev_loss, L2_PATH, lambda l2: np.full_like(l2, TOLERANCE))
     return logits(task.test)
 
 

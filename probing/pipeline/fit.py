@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import TypeAlias
 
 from probing.analyses import MEASURES
 from probing.arrays import Flags, pack_flags
@@ -20,6 +22,9 @@ from probing.sources.base import Extraction, Source
 from probing_data import task_kind
 from probing_data.progress import Progress, portion
 
+Batch: TypeAlias = tuple[list[str], EncodedTask]
+"""Layers that are fitted together, and their task."""
+
 
 @dataclass(frozen=True)
 class Finished:
@@ -35,7 +40,6 @@ class Fitter:
     def __init__(self, plan: Plan, on_score: Callable[[Score], None]) -> None:
         self.tasks, self.analyses, self.on_score = plan.tasks, plan.spec.analyses, on_score
         self.fits = StoredFits(plan)
-        self.trainer = self.fits.trainer
         self.baselines = {task.task.id: TaskBaselines(task) for task in self.tasks}
         self.untrained: dict[tuple[str, str], float] = {}
         self.scores: list[Score] = []
@@ -56,22 +60,26 @@ class Fitter:
             self.on_score(score)
 
     def add_untrained(self, extracted: Extracted, progress: Progress) -> Finished:
-        def work(pair: tuple[str, EncodedTask]) -> tuple[tuple[str, str], float]:
-            layer, task = pair
-            return (layer, task.task.id), self.fits.value(extracted, layer, task)
+        def work(batch: Batch) -> dict[tuple[str, str], float]:
+            layers, task = batch
+            pairs = ((layer, task.task.id) for layer in layers)
+            return dict(zip(pairs, self.fits.values(extracted, layers, task), strict=True))
 
-        pairs = [(layer, task) for layer in extracted.extraction.vectors for task in self.tasks]
+        trainer, widths = self.fits.trainer_for(extracted), _widths(extracted.extraction)
+        batches = [
+            (layers, task) for task in self.tasks for layers in trainer.batches(widths, task)
+        ]
         values: dict[tuple[str, str], float] = {}
-        for pair, value in self.trainer.each(work, pairs):
-            values[pair] = value
-            step = f"Probing random weights: {len(values)} of {len(pairs)}"
-            progress(step, len(values) / len(pairs))
+        total = len(widths) * len(self.tasks)
+        for done in trainer.each(work, batches):
+            values |= done
+            progress(f"Probing random weights: {len(values)} of {total}", len(values) / total)
         return self._take(Finished(untrained=values))
 
     def add(self, name: str, source: Source, extracted: Extracted, progress: Progress) -> Finished:
         """The model itself comes last."""
         extraction, identity = extracted.extraction, extracted.identity
-        widths = {layer: vectors.shape[1] for layer, vectors in extraction.vectors.items()}
+        widths = _widths(extraction)
         record = CheckpointRecord(
             name,
             identity.fingerprint,
@@ -87,7 +95,7 @@ class Fitter:
         pairs = [
             pair for layer in widths for pair in self._worth_probing(layer, extraction, notices)
         ]
-        fitted = self._fit(name, extracted, pairs, portion(progress, 0.1, end))
+        fitted = self._fit(name, extracted, widths, pairs, portion(progress, 0.1, end))
         if name == FINAL:
             self.model = ModelRecord(
                 source.name,
@@ -139,36 +147,50 @@ class Fitter:
         missing = [
             (task, name) for task, each in self.baselines.items() for name in each.missing(widths)
         ]
-        for done, _ in enumerate(self.trainer.each(work, missing), 1):
+        for done, _ in enumerate(self.fits.trainer.each(work, missing), 1):
             progress(f"Baselines: {done} of {len(missing)}", done / len(missing))
 
     def _fit(
         self,
         checkpoint: str,
         extracted: Extracted,
+        widths: dict[str, int],
         pairs: list[tuple[str, EncodedTask]],
         progress: Progress,
     ) -> list[tuple[Score, Probe]]:
-        def work(pair: tuple[str, EncodedTask]) -> tuple[Score, Probe]:
-            layer, task = pair
-            score, probe = self.fits.probe(extracted, layer, task)
-            width = extracted.extraction.vectors[layer].shape[1]
-            score = score.with_figures(**self.baselines[score.task].at(width))
+        def work(batch: Batch) -> list[tuple[Score, Probe]]:
+            layers, task = batch
+            fitted, baselines = (
+                self.fits.probes(extracted, layers, task),
+                self.baselines[task.task.id],
+            )
+            scores = [each.with_figures(**baselines.at(widths[each.layer])) for each, _ in fitted]
             if checkpoint == FINAL:
                 for analysis in filter(MEASURES.__contains__, self.analyses):
-                    score = self.fits.analysed(analysis, score, extracted, task)
-                if self.untrained:
-                    score = score.with_figures(random_weights=self.untrained[layer, score.task])
-            return replace(score, checkpoint=checkpoint), probe
+                    scores = self.fits.analysed(analysis, scores, extracted, task)
+                scores = list(map(self._with_random_weights, scores))
+            return [
+                (replace(score, checkpoint=checkpoint), probe)
+                for score, (_, probe) in zip(scores, fitted, strict=True)
+            ]
 
+        trainer, batches = self.fits.trainer_for(extracted), list[Batch]()
+        for task in sorted(self.tasks, key=cost, reverse=True):
+            own = {layer: widths[layer] for layer, its_task in pairs if its_task is task}
+            batches += [(layers, task) for layers in trainer.batches(own, task)]
         done: dict[tuple[str, str], tuple[Score, Probe]] = {}
         progress(f"Fitting {len(pairs)} probes", 0)
-        for score, probe in self.trainer.each(work, sorted(pairs, key=lambda pair: -cost(pair[1]))):
+        for score, probe in chain.from_iterable(trainer.each(work, batches)):
             done[score.layer, score.task] = score, probe
             self.on_score(score)
             step = f"Probing: {task_kind(score.task).name} done ({len(done)} of {len(pairs)})"
             progress(step, len(done) / len(pairs))
         return [done[layer, task.task.id] for layer, task in pairs]
+
+    def _with_random_weights(self, score: Score) -> Score:
+        if not self.untrained:
+            return score
+        return score.with_figures(random_weights=self.untrained[score.layer, score.task])
 
     def _worth_probing(
         self, layer: str, extraction: Extraction, notices: list[Notice]
@@ -187,3 +209,7 @@ class Fitter:
             )
             notices.append(Notice("constant-layer", text))
         return [(layer, task) for task in self.tasks if task.task.id not in constant]
+
+
+def _widths(extraction: Extraction) -> dict[str, int]:
+    return {layer: vectors.shape[1] for layer, vectors in extraction.vectors.items()}

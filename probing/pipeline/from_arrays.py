@@ -11,6 +11,7 @@ import numpy as np
 from probing.arrays import Floats, as_matrix
 from probing.pipeline.plan import plan_tasks
 from probing.pipeline.run import carry_out
+from probing.probes.devices import device_for_fits
 from probing.report import Report
 from probing.sources.base import Extraction, Layer, UnloadedSource
 from probing.spec import Protocol, RunSpec
@@ -41,6 +42,7 @@ def probe_arrays(
     """Probe activations from anywhere, as one task called `task`. Bad input raises `InputError`.
 
     features: A matrix with a row for each label, or a mapping from layer to matrix, lowest first.
+        Tensors on a CUDA GPU are probed there.
     labels: A class or a number for each row.
     split: train, dev or test for each row. By default, 70%, 20% and 10% of each class.
     groups: Rows with the same value stay in one split, and are drawn together for the interval.
@@ -49,9 +51,7 @@ def probe_arrays(
     protocol, analyses, seed, progress: As for `probe`.
     """
     layers = features if isinstance(features, Mapping) else {"vectors": features}
-    source = Arrays(
-        name, {str(key): as_matrix(of, f"The features of {key}") for key, of in layers.items()}
-    )
+    source = Arrays(name, layers)
     given = {"label": labels, "split": split, "group": groups}
     cells = {
         role: values_of(f"The {role}s", of)
@@ -92,11 +92,15 @@ def _read(table: Table, columns: Columns, seed: int) -> Task:
 class Arrays(UnloadedSource):
     format = "arrays"
 
-    def __init__(self, name: str, matrices: Mapping[str, Floats]) -> None:
-        if not matrices:
+    def __init__(self, name: str, layers: Mapping[Any, Any]) -> None:
+        if not layers:
             raise InputError("There are no features. Give a matrix, or one for each layer.")
-        self.name, self.matrices = name, matrices
-        self.layers = tuple(Layer(layer, matrix.shape[1]) for layer, matrix in matrices.items())
+        self.name = name
+        self.matrices = {
+            str(key): as_matrix(of, f"The features of {key}") for key, of in layers.items()
+        }
+        self.layers = tuple(Layer(key, matrix.shape[1]) for key, matrix in self.matrices.items())
+        self._device = device_for_fits(getattr(next(iter(layers.values())), "device", None))
 
     def embed(
         self, targets: Sequence[Target], layers: Sequence[str], progress: Progress
@@ -106,7 +110,8 @@ class Arrays(UnloadedSource):
         for layer in layers:
             digest.update(np.ascontiguousarray(self.matrices[layer]).data)
         vectors = _Reordered({layer: self.matrices[layer] for layer in layers}, rows)
-        return Extraction(vectors, np.ones(len(rows), bool), vectors_checksum=digest.hexdigest())
+        found = np.ones(len(rows), bool)
+        return Extraction(vectors, found, vectors_checksum=digest.hexdigest(), device=self._device)
 
     def sees_spelling(self, layer: str) -> bool:
         return False

@@ -1,13 +1,13 @@
-"""One probe, baseline or analysis at a time, each stored as soon as it is done."""
+"""Probes, baselines and analyses, each stored as soon as it or its batch of layers is done."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from probing.analyses import MEASURES
 from probing.analyses.erasure import erasure_map
+from probing.analyses.values import probe_values
+from probing.arrays import Floats
 from probing.baselines.of_task import TaskBaselines
-from probing.metrics import value_on_test
 from probing.pipeline.evaluate import score_probe
 from probing.pipeline.plan import Plan
 from probing.pipeline.vector_records import Extracted
@@ -25,24 +25,34 @@ class StoredFits:
         self.store, self.task_keys = Store(plan.store.folder), plan.task_keys
         self.trainer = Trainer(plan.spec.protocol, plan.spec.seed)
 
-    def probe(self, extracted: Extracted, layer: str, task: EncodedTask) -> tuple[Score, Probe]:
-        """Its score names no checkpoint, and has no baselines yet."""
-        extraction, seed = extracted.extraction, self.trainer.seed
-        vectors, found = extraction.vectors[layer], extraction.found_at(layer)
+    def trainer_for(self, extracted: Extracted) -> Trainer:
+        return self.trainer.on(extracted.extraction.device)
 
-        def fit() -> tuple[Score, Probe]:
-            probe = self.trainer.fit(vectors, task)
-            score = score_probe(probe, vectors, found, task, layer=layer, checkpoint="", seed=seed)
-            return score, probe
+    def probes(
+        self, extracted: Extracted, layers: Sequence[str], task: EncodedTask
+    ) -> list[tuple[Score, Probe]]:
+        """Their scores name no checkpoint, and have no baselines yet."""
+        trainer = self.trainer_for(extracted)
 
-        return self.store.remember(self._key("probe", extracted, layer, task), fit)
+        def fit(missing: list[str]) -> Iterator[tuple[Score, Probe]]:
+            vectors = _vectors(extracted, missing)
+            fitted = zip(missing, vectors, trainer.fit_all(vectors, task), strict=True)
+            for layer, own, probe in fitted:
+                found, seed = extracted.extraction.found_at(layer), trainer.seed
+                yield (
+                    score_probe(probe, own, found, task, layer=layer, checkpoint="", seed=seed),
+                    probe,
+                )
 
-    def value(self, extracted: Extracted, layer: str, task: EncodedTask) -> float:
-        """A probe's test score alone."""
-        vectors = extracted.extraction.vectors[layer]
-        return self.store.remember(
-            self._key("value", extracted, layer, task),
-            lambda: value_on_test(self.trainer.fit(vectors, task), vectors, task),
+        keys = {layer: self._key("probe", extracted, layer, task) for layer in layers}
+        return self.store.remember_each(keys, fit)
+
+    def values(self, extracted: Extracted, layers: Sequence[str], task: EncodedTask) -> list[float]:
+        """The probes' test scores alone."""
+        trainer = self.trainer_for(extracted)
+        return self.store.remember_each(
+            {layer: self._key("value", extracted, layer, task) for layer in layers},
+            lambda missing: probe_values(_vectors(extracted, missing), task, trainer),
         )
 
     def baseline(self, name: str, task: str, baselines: TaskBaselines) -> None:
@@ -51,13 +61,20 @@ class StoredFits:
         baselines.known[name] = self.store.remember(key, lambda: baselines.compute(name))
 
     def analysed(
-        self, analysis: str, score: Score, extracted: Extracted, task: EncodedTask
-    ) -> Score:
-        """The `score` with the figures of one of the `MEASURES`."""
-        vectors = extracted.extraction.vectors[score.layer]
-        key = key_of(self._key("probe", extracted, score.layer, task), analysis, score)
-        measure = partial(MEASURES[analysis], score, vectors, task, self.trainer)
-        return self.store.remember(key, measure)
+        self, analysis: str, scores: Sequence[Score], extracted: Extracted, task: EncodedTask
+    ) -> list[Score]:
+        """The `scores` of some layers, with the figures of one of the `MEASURES`."""
+        by_layer = {score.layer: score for score in scores}
+
+        def measure(missing: list[str]) -> list[Score]:
+            own, vectors = [by_layer[layer] for layer in missing], _vectors(extracted, missing)
+            return MEASURES[analysis](own, vectors, task, self.trainer_for(extracted))
+
+        keys = {
+            layer: key_of(self._key("probe", extracted, layer, task), analysis, score)
+            for layer, score in by_layer.items()
+        }
+        return self.store.remember_each(keys, measure)
 
     def erasure(
         self, extracted: Extracted, best: list[tuple[str, EncodedTask]], progress: Progress
@@ -68,7 +85,12 @@ class StoredFits:
             keys = (self._key("erasure", extracted, layer, task) for task in tasks)
             return self.store.remember(key_of(*keys), compute)
 
-        return erasure_map(extracted.extraction, best, self.trainer, progress, remember)
+        trainer = self.trainer_for(extracted)
+        return erasure_map(extracted.extraction, best, trainer, progress, remember)
 
     def _key(self, what: str, extracted: Extracted, layer: str, task: EncodedTask) -> str | None:
         return key_of(what, extracted.key, layer, self.task_keys[task.task.id], self.trainer)
+
+
+def _vectors(extracted: Extracted, layers: Sequence[str]) -> list[Floats]:
+    return [extracted.extraction.vectors[layer] for layer in layers]

@@ -1,66 +1,62 @@
 """The features of one column of targets, as the solver needs them."""
 
-from collections.abc import Callable, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from probing.arrays import Floats, Indices
+from probing.arrays import Indices
+from probing.probes.devices import Array
 
-Preconditioner: TypeAlias = Callable[[Floats], Floats]
-"""Divides classes × features by an estimate of the objective's curvature."""
+Preconditioner: TypeAlias = Callable[[Array], Array]
+"""Divides batch × classes × features by an estimate of the objective's curvature."""
+
+
+class Curvature(NamedTuple):
+    """Of the objective, for each class, by the weights of one block."""
+
+    centre: Array  # the features' mean, with each example weighted by the curvature of its loss
+    divide: Preconditioner  # for features from which that is subtracted
 
 
 @dataclass(frozen=True)
-class FeatureBlock:
-    """Each distinct vector is held once."""
+class FeatureBlock(ABC):
+    """With NumPy, each distinct vector is held once. On a GPU, each example has its own row."""
 
-    table: Any  # distinct vectors × features: a float32 array, dense or sparse
+    table: Any  # its last two axes are rows and features
     rows: Indices  # each example's row of the table; every row is used
 
-    def logits(self, weights: Floats) -> Floats:
-        """Classes × examples."""
-        logits = self._times_rows(weights)
-        return logits if self._is_one_to_one else logits.take(self.rows, axis=1)
+    def outputs(self, weights: Array) -> Array:
+        """Batch × classes × examples."""
+        outputs = self._times_rows(weights)
+        return outputs if self._is_one_to_one else outputs.take(self.rows, axis=2)
 
-    def mean_products(self, values: Floats) -> Floats:
+    def mean_products(self, values: Array) -> Array:
         """For each class, the mean over the examples of its value times each feature."""
-        sums = values if self._is_one_to_one else self.sums(values, len(values))
-        return self._times_columns(sums) / np.float32(len(self.rows))
+        return self._times_columns(self.sums(values)) / len(self.rows)
 
-    def sums(self, values: Iterable[Floats], classes: int) -> Floats:
-        """From classes × examples to classes × distinct vectors, one class at a time."""
-        sums = np.empty((classes, self.table.shape[0]), np.float32)
-        for line, each in zip(sums, values, strict=True):
+    def sums(self, values: Array) -> Array:
+        """From a value for each example to one for each row of the table."""
+        if self._is_one_to_one:
+            return values
+        sums = np.empty((*values.shape[:2], self.table.shape[-2]), np.float32)
+        for line, each in zip(sums[0], values[0], strict=True):
             line[:] = np.bincount(self.rows, each)
         return sums
 
-    def preconditioner(self, spread: Floats, l2: float) -> Preconditioner:
-        """The diagonal of the Hessian. `spread` has the `sums` of p · (1 - p)."""
-        curvature = product(spread, self._squares) / np.float32(len(self.rows)) + np.float32(l2)
-        return lambda gradient: np.asarray(gradient / curvature)
+    @abstractmethod
+    def curvature(self, shares: Array, total: Array, l2: Array) -> Curvature:
+        """Each example has its share of the loss's curvature, whose mean is `total`."""
 
-    def _times_rows(self, weights: Floats) -> Floats:
-        return product(weights, self.table.T)
+    @abstractmethod
+    def _times_rows(self, weights: Array) -> Array: ...
 
-    def _times_columns(self, values: Floats) -> Floats:
-        return product(values, self.table)
-
-    @cached_property
-    def _squares(self) -> Any:
-        return self.table * self.table
+    @abstractmethod
+    def _times_columns(self, values: Array) -> Array: ...
 
     @cached_property
     def _is_one_to_one(self) -> bool:
         return np.array_equal(self.rows, np.arange(len(self.rows)))
-
-
-def product(by_class: Floats, table: Any) -> Floats:
-    """BLAS works on four rows at a time, and is quicker with rows of zeros than with a rest."""
-    missing = -len(by_class) % 4
-    if not isinstance(table, np.ndarray) or not missing or len(by_class) > 64:
-        return np.asarray(by_class @ table)
-    zeros = np.zeros((missing, by_class.shape[1]), dtype=np.float32)
-    return np.asarray(np.concatenate([by_class, zeros]) @ table)[: len(by_class)]

@@ -1,70 +1,92 @@
-"""The `converged` protocol: logistic regression on standardised features, with a tuned L2."""
+"""The `converged` protocol: a linear model of standardised features, with a tuned L2 penalty.
+
+It is logistic regression for classes, and ridge regression for numbers.
+"""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from probing.arrays import Floats
+from probing.probes.devices import Array, gathered, namespace, to_numpy
 from probing.probes.examples import EncodedTask
-from probing.probes.linear import Probe, cross_entropy, features_of
-from probing.probes.logistic import LogisticRegression
+from probing.probes.linear import Probe, cross_entropy
+from probing.probes.losses import CrossEntropy, Loss, SquaredError
 from probing.probes.low_rank import with_main_directions
-from probing.probes.standardising import Standardised, standardise
-from probing.probes.whitening import whiten
+from probing.probes.search import tune
+from probing.probes.solver import Numbers, Solver
+from probing.probes.standardising import standardise
 
 L2_PATH = (10.0, 1.0, 0.1, 0.01, 1e-3, 1e-4, 1e-5)
-# How near the objective must be to its minimum: to compare two strengths, and to be tested.
-SEARCH_TOLERANCE = 2e-5
-FINAL_TOLERANCE = 1e-8
-WIDEST_WHITENED = 1000  # at 768 the two ways are equally quick
-PLATEAU = 0.05  # nats; a development loss moves this much by chance
+RIDGE_L2_PATH = (1e3, 1e2, *L2_PATH)
 
 
-def fit(vectors: Floats, task: EncodedTask, seed: int) -> Probe:
-    """Fit a probe to the `vectors` of `task`. The fit is deterministic, so `seed` is unused."""
-    columns = [_prepared(standardise(vectors, targets)) for targets in task.train.targets]
-    solver = LogisticRegression(columns, task.train.labels, len(task.classes))
-    centre = np.concatenate([column.centre for column in columns])
-    dev = features_of(vectors, task.dev)
+def fit(layers: Sequence[Floats], task: EncodedTask, device: str | None = None) -> list[Probe]:
+    """A probe for each of the `layers`, which are equally wide. NumPy takes one at a time."""
+    if not task.has_classes:
+        return _regress(layers, task, device)
+    loss = CrossEntropy(task.train.labels, len(task.classes), device)
+    return _tuned(
+        layers, task, device, loss, L2_PATH, lambda logits: cross_entropy(logits, task.dev.labels)
+    )
+
+
+def _regress(layers: Sequence[Floats], task: EncodedTask, device: str | None) -> list[Probe]:
+    """The labels are standardised in float64: a year has a mean that dwarfs its spread."""
+    mean = task.train.labels.mean()
+    size = np.abs(task.train.labels - mean).max() or 1  # so that squares do not overflow
+    unit = size * ((task.train.labels - mean) / size).std() or 1
+    loss = SquaredError(((task.train.labels - mean) / unit).astype(np.float32), device)
+
+    def dev_loss(outputs: Floats) -> float:
+        return float(np.mean((outputs[0] - (task.dev.labels - mean) / unit) ** 2))
+
+    return [
+        replace(
+            probe,
+            weights=probe.weights.astype(float) * unit,
+            bias=probe.bias.astype(float) * unit + mean,
+        )
+        for probe in _tuned(layers, task, device, loss, RIDGE_L2_PATH, dev_loss)
+    ]
+
+
+def _tuned(
+    layers: Sequence[Floats],
+    task: EncodedTask,
+    device: str | None,
+    loss: Loss,
+    path: Sequence[float],
+    dev_loss: Callable[[Floats], float],
+) -> list[Probe]:
+    columns = [standardise(layers, targets, device) for targets in task.train.targets]
+    solver = Solver(list(map(with_main_directions, columns)), loss, len(layers))
+    xp = namespace(solver.theta)
+    centre = xp.concat([column.centre for column in columns], axis=2)
+    scale = xp.concat([column.scale for column in columns], axis=2)
+    dev = gathered(layers, task.dev.targets.T, device).reshape(len(layers), len(task.dev), -1)
     dev -= centre
 
-    def weights() -> Floats:
-        parts = zip(solver.spans, columns, strict=True)
-        return np.hstack([column.raw_weights(solver.theta[:, span]) for span, column in parts])
+    def weights() -> Array:
+        return solver.theta[..., :-1] * scale
 
-    def dev_loss() -> float:
-        return cross_entropy(Probe(weights(), solver.theta[:, -1]).logits(dev), task.dev.labels)
+    def dev_losses() -> Numbers:
+        outputs = to_numpy(weights() @ dev.mT + solver.theta[..., -1:])
+        return np.array(list(map(dev_loss, outputs)))
 
-    l2 = tune(solver, dev_loss, L2_PATH, SEARCH_TOLERANCE)
-    solver.solve(l2, FINAL_TOLERANCE)
-    return Probe(weights(), solver.theta[:, -1], centre, l2=l2)
-
-
-def _prepared(features: Standardised) -> Standardised:
-    is_wide = features.table.shape[1] > WIDEST_WHITENED
-    return with_main_directions(features) if is_wide else whiten(features)
+    strengths = tune(solver, dev_losses, path, _rough, _fine)
+    parts = map(to_numpy, (weights(), solver.theta[..., -1], centre[:, 0]))
+    return [Probe(*each) for each in zip(*parts, strengths.tolist(), strict=True)]
 
 
-def tune(
-    solver: LogisticRegression,
-    dev_loss: Callable[[], float],
-    path: Sequence[float],
-    tolerance: float,
-) -> float:
-    """Weaken the penalty along `path` until `dev_loss` rises, and return the best strength.
+# Under a weak penalty, weights far from the best ones have almost the best objective. So the
+# tolerances shrink with the penalty.
 
-    Each strength is solved to `tolerance`, and `solver` is left at the best one.
-    """
-    losses: list[float] = []
-    best_l2, best_theta = path[0], solver.theta
-    for l2 in path:
-        solver.solve(l2, tolerance)
-        losses.append(dev_loss())
-        if np.argmin(losses) == len(losses) - 1:
-            best_l2, best_theta = l2, solver.theta.copy()
-        # Strong penalties hide what lies in directions of small variance, so a loss that has
-        # hardly moved yet has not passed its minimum.
-        elif np.ptp(losses) > PLATEAU:
-            break
-    solver.theta = best_theta
-    return best_l2
+
+def _rough(l2: Numbers) -> Numbers:
+    return np.minimum(2e-5, 2e-3 * l2)
+
+
+def _fine(l2: Numbers) -> Numbers:
+    return np.minimum(1e-8, 1e-5 * l2)

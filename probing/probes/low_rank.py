@@ -1,74 +1,69 @@
-"""Wide features, of which only the directions of most variance are told apart.
+"""Dense features, of which the solver tells apart only the directions of most variance.
 
 The features stay as they are, and so does the solution: the directions only guide the solver.
+All directions would take time cubic in the width, and save few steps.
 """
 
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 
-from probing.arrays import Floats
-from probing.probes.blocks import Preconditioner, product
+from probing.probes.blocks import Curvature, FeatureBlock
+from probing.probes.devices import Array, namespace
+from probing.probes.products import product, times_columns, times_rows
 from probing.probes.standardising import Standardised, pieces_of
 
-DIRECTIONS = 256
-SAMPLE = 768  # rows in which they are looked for
-FEW_CLASSES = 6
+DIRECTIONS = 128  # and one more for every 32 features
+SAMPLE = 3  # rows in which they are looked for, for each direction
 NEGLIGIBLE = 1e-5  # of the largest variance
 
 
 @dataclass(frozen=True)
-class LowRank(Standardised):
-    directions: Floats  # features × directions, orthonormal
-    squares: Floats  # for each row: along each direction, then the mean along all others
+class LowRank(FeatureBlock):
+    directions: Array  # batch × features × directions: orthonormal, or else zero
+    along: Array  # batch × rows × directions
+    squares: Array  # of those, and then their mean along all other directions
 
-    def preconditioner(self, spread: Floats, l2: float) -> Preconditioner:
-        curvature = product(spread, self.squares) / np.float32(len(self.rows)) + np.float32(l2)
-        along, elsewhere = np.split(np.reciprocal(curvature), [-1], axis=1)
+    def curvature(self, shares: Array, total: Array, l2: Array) -> Curvature:
+        xp, shares = namespace(shares), self.sums(shares)
+        centre, squares = product(shares, self.along), product(shares, self.squares)
+        elsewhere = 1 / (total * squares[..., -1:] + l2)
+        extra = 1 / (total * xp.clip(squares[..., :-1] - centre**2, 0, None) + l2) - elsewhere
 
-        def precondition(gradient: Floats) -> Floats:
-            parts = product(gradient, self.directions) * (along - elsewhere)
-            step: Floats = gradient * elsewhere + product(parts, self.directions.T)
-            return step
+        def divide(gradient: Array) -> Array:
+            parts = product(gradient, self.directions) * extra
+            return gradient * elsewhere + product(parts, self.directions.mT)
 
-        return precondition
+        return Curvature(product(centre, self.directions.mT), divide)
 
-    # BLAS would copy the whole table for a product of matrices. With few classes it is quicker to
-    # multiply one vector after another by a piece that is in the cache.
+    def _times_rows(self, weights: Array) -> Array:
+        return times_rows(weights, self.table)
 
-    def _times_rows(self, weights: Floats) -> Floats:
-        if len(weights) > FEW_CLASSES:
-            return super()._times_rows(weights)
-        parts = [self.table[piece] @ weights[:-1, :, None] for piece in pieces_of(self.table)]
-        return _with_last_class(np.hstack(parts)[:, :, 0])
-
-    def _times_columns(self, values: Floats) -> Floats:
-        if len(values) > FEW_CLASSES:
-            return super()._times_columns(values)
-        parts = (values[:-1, None, piece] @ self.table[piece] for piece in pieces_of(self.table))
-        return _with_last_class(reduce(np.add, parts)[:, 0])
-
-
-def _with_last_class(others: Floats) -> Floats:
-    """Weights and errors both sum to zero over the classes, and so do their products."""
-    return np.vstack([others, -others.sum(axis=0)])
+    def _times_columns(self, values: Array) -> Array:
+        return times_columns(values, self.table)
 
 
 def with_main_directions(features: Standardised) -> LowRank:
-    table = features.table
+    table, xp = features.table, namespace(features.table)
     directions = _main_directions(features)
-    along = np.square(table @ directions)
-    left = np.maximum(np.einsum("rf,rf->r", table, table) - along.sum(axis=1), 0)
-    squares = np.column_stack([along, left / max(table.shape[1] - directions.shape[1], 1)])
-    return LowRank(table, features.rows, features.centre, features.scale, directions, squares)
+    along = table @ directions
+    squares = xp.square(along)
+    lengths = [xp.linalg.vecdot(table[:, at], table[:, at]) for at in pieces_of(table)]
+    left = xp.concat(lengths, axis=1) - squares.sum(axis=2)
+    others = max(table.shape[2] - directions.shape[2], 1)
+    # Where nothing is left, a floor keeps the step from magnifying the rounding of the others.
+    left = xp.maximum(left / others, NEGLIGIBLE * xp.amax(squares, axis=2))
+    squares = xp.concat([squares, left[..., None]], axis=2)
+    return LowRank(table, features.rows, directions, along, squares)
 
 
-def _main_directions(features: Standardised) -> Floats:
-    """From the products of a sample's rows with each other, which are fewer than the features."""
-    drawn = np.random.default_rng(0).permutation(features.rows)[:SAMPLE]
-    chosen, counts = np.unique(drawn, return_counts=True)
-    sample = features.table[chosen] * np.sqrt(counts, dtype=np.float32)[:, None]
-    variances, mixes = np.linalg.eigh(sample @ sample.T)
-    kept = np.flatnonzero(variances > NEGLIGIBLE * variances[-1])[-DIRECTIONS:]
-    return np.asarray(sample.T @ (mixes[:, kept] / np.sqrt(variances[kept])))
+def _main_directions(features: Standardised) -> Array:
+    table, xp, width = features.table, namespace(features.table), features.table.shape[2]
+    count = DIRECTIONS + width // 32
+    sample = table[:, np.random.default_rng(0).permutation(features.rows)[: SAMPLE * count]]
+    if width <= sample.shape[1]:
+        return xp.linalg.eigh(sample.mT @ sample)[1][..., -count:] * 1  # a copy, for BLAS
+    # From the products of the sample's rows with each other, which are fewer than the features.
+    variances, mixes = (each[..., -count:] for each in xp.linalg.eigh(sample @ sample.mT))
+    kept = variances > NEGLIGIBLE * variances[:, -1:]
+    return sample.mT @ (mixes * (kept / xp.sqrt(xp.where(kept, variances, 1)))[:, None])

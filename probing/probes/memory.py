@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from probing.probes.examples import EncodedTask
-from probing.probes.logistic import MEMORY
+from probing.probes.solver import MEMORY
 from probing_data import memory
+from probing_data.cores import cores
 from probing_data.errors import InputError
 
 GB = 10**9
 SMALL = 50_000_000  # bytes that are not worth a look at the machine
 SHARED = 0.25  # of the limit, for fits that run together; the rest is for vectors and scoring
-MOST_SHARED = 2 * GB  # room for a probe on each core, even on the widest layers
+ROOM_PER_CORE = GB // 2  # for a probe on each core, even on the widest layers
 FLOAT = 4
 
 _room = threading.Condition()
@@ -21,17 +22,15 @@ _held: dict[int, int] = {}  # by thread
 
 def solver_bytes(task: EncodedTask, features: int) -> int:
     """The arrays of classes × rows, and the remembered steps, of classes × features each."""
-    return FLOAT * len(task.classes) * (4 * len(task.train) + (2 * MEMORY + 8) * features)
+    outputs = max(len(task.classes), 1)
+    return FLOAT * outputs * (5 * len(task.train) + (2 * MEMORY + 8) * features)
 
 
 def fit_bytes(task: EncodedTask, width: int) -> int:
     """For vectors of that width, if the model knows every word."""
     features = len(task.train.targets) * width
     rows = len(task.train) + len(task.dev)
-    if task.has_classes:
-        return FLOAT * rows * features + solver_bytes(task, features)
-    # Ridge regression rotates its features, and decomposes their covariance in float64.
-    return 4 * FLOAT * rows * features + 40 * min(features, 2 * len(task.train)) ** 2
+    return FLOAT * rows * features + solver_bytes(task, features)
 
 
 def check_memory(needed: int, task: EncodedTask, features: str) -> None:
@@ -54,7 +53,7 @@ def room_for(needed: int, task: EncodedTask, features: str) -> Iterator[None]:
     if needed < SMALL or (thread := threading.get_ident()) in _held:
         yield
         return
-    shared = min(SHARED * memory.limit(), MOST_SHARED)
+    shared = min(SHARED * memory.limit(), ROOM_PER_CORE * max(cores(), 4))
     with _room:
         _room.wait_for(lambda: not _held or sum(_held.values()) + needed <= shared)
         _held[thread] = needed

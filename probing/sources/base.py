@@ -38,6 +38,7 @@ class Extraction:
     vectors_checksum: str | None = None  # of static vectors: equal for equal numbers in any format
     chat_template: bool = False
     reading: PieceReading | None = None  # of a subword model; the last `notices` follow from it
+    device: str | None = None  # the GPU that gave the vectors, where their probes are fitted too
 
     def found_at(self, layer: str) -> Flags:
         return self.found_by_layer.get(layer, self.found)

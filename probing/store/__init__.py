@@ -4,7 +4,7 @@ Only the store knows the folder. Whatever goes wrong there is a miss, and never 
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -34,6 +34,17 @@ class Store:
         if value is None:
             self.put(key, value := compute())
         return value
+
+    def remember_each(
+        self, keys: Mapping[str, str | None], compute: Callable[[list[str]], Iterable[T]]
+    ) -> list[T]:
+        """As `remember`, for `keys` by name. `compute` is given the names that have no value."""
+        values: dict[str, T] = {name: self.get(key) for name, key in keys.items()}
+        if missing := [name for name, value in values.items() if value is None]:
+            for name, value in zip(missing, compute(missing), strict=True):
+                self.put(keys[name], value)
+                values[name] = value
+        return list(values.values())
 
     def get(self, key: str | None) -> Any:
         """None if there is no such value, or if it is damaged."""

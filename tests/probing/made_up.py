@@ -1,11 +1,12 @@
 """Small tasks and vectors whose answers are known."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from probing.probes.examples import encode_tasks
-from probing_data import InputType, Split, Task
+from probing.probes.examples import EncodedTask, encode_tasks
+from probing_data import InputType, LabelType, Split, Task
 
 SIZES = (300, 100, 100)
 
@@ -18,6 +19,12 @@ def numbered(labels, sizes=SIZES):
         for a, b in pairwise(ends)
     ]
     return encode_tasks([Task("made-up", "own", *splits, "", InputType.WORD)])[1][0]
+
+
+def with_numbers(task):
+    """The same task, with half of each class's position as its label."""
+    splits = (replace(split, labels=split.labels * 0.5) for split in task.splits)
+    return EncodedTask(replace(task.task, label_type=LabelType.NUMBER), [], *splits)
 
 
 def blobs(dimensions=8, classes=3, seed=0):
@@ -45,12 +52,12 @@ def write_vectors(path, table):
     return path
 
 
-def like_states(rows, width, classes=4):
+def like_states(rows, width, classes=4, signal=1.5, seed=0):
     """Vectors with a falling spectrum and a few huge dimensions, as a transformer's have."""
-    generator = np.random.default_rng(0)
+    generator = np.random.default_rng(seed)
     labels, factors = generator.integers(classes, size=rows), width // 8
     latent = generator.standard_normal((rows, factors), np.float32)
-    latent += generator.normal(size=(classes, factors))[labels] * 1.5 / factors**0.5
+    latent += generator.normal(size=(classes, factors))[labels] * signal / factors**0.5
     mixing = generator.normal(size=(factors, width)) / np.arange(1, factors + 1)[:, None] ** 0.5
     vectors = latent @ mixing.astype("f4") + generator.standard_normal((rows, width), np.float32)
     vectors[:, :: width // 4] = 300 * vectors[:, :: width // 4] + 2000

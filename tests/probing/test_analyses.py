@@ -3,7 +3,7 @@ import pytest
 
 import probing
 from probing.analyses.control import control_task
-from probing.analyses.erasure import eraser
+from probing.analyses.leace import fit_leace
 from probing.probes.examples import encode_tasks
 from probing_data import load_tasks
 from tests.probing.made_up import blobs, numbered, table_of, write_task
@@ -31,7 +31,7 @@ def test_the_eraser_is_the_closed_form_of_the_paper():
     w = pinv(sqrtm(x.T @ x))
     cross = w @ x.T @ z
     expected = np.eye(8) - pinv(w) @ cross @ pinv(cross, rtol=1e-8) @ w
-    assert eraser(vectors, numbered(labels)) == pytest.approx(expected.T, abs=1e-5)
+    assert fit_leace(vectors, numbered(labels)).projection() == pytest.approx(expected.T, abs=1e-5)
 
 
 def test_description_length_is_short_only_for_what_is_encoded(tmp_path):

@@ -15,7 +15,7 @@ import probing
 from linspector_web.pages.standalone import standalone_page
 from probing.baselines.sparse import RIDGE_L2_PATH
 from probing.metrics.spearman import METRIC as SPEARMAN
-from probing.probes.ridge import L2_PATH
+from probing.probes.converged import RIDGE_L2_PATH as L2_PATH
 from tests.browser import fits_a_phone, visit
 from tests.probing.made_up import blobs, table_of, write_task
 

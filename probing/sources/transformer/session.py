@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import torch
 from transformers.activations import NewGELUActivation
 
+from probing.probes.devices import device_for_fits
 from probing.schema import Notice
 from probing.sources.base import Extraction, Identity, SentenceScores, Session
 from probing.sources.neural.hardware import Hardware, choose_hardware
@@ -90,6 +91,7 @@ class TransformerSession(Session):
             notices=notices + self._model.notices + encoding.notices,
             reading=encoding.reading,
             chat_template=self._source.options.chat_template,
+            device=device_for_fits(self._hardware.device),
         )
 
 

@@ -29,7 +29,7 @@ def peak_of(work):
 def test_a_fit_takes_about_what_is_estimated(rows, width, classes):
     task = numbered(np.arange(rows + 400) % classes, (rows, 300, 100))
     vectors = np.random.default_rng(0).standard_normal((rows + 400, width), np.float32)
-    share = peak_of(lambda: converged.fit(vectors, task, 0)) / memory.fit_bytes(task, width)
+    share = peak_of(lambda: converged.fit([vectors], task)) / memory.fit_bytes(task, width)
     assert 0.6 < share < 2  # a sample of its rows counts for much in so small a task
 
 

@@ -1,18 +1,18 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import log_loss
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import probing
 from probing.metrics import value_on_test
-from probing.probes import converged, low_rank, paper, ridge
-from probing.probes.examples import EncodedTask, encode_tasks
+from probing.probes import converged, low_rank, paper
+from probing.probes.examples import encode_tasks
 from probing.probes.linear import features_of, log_probabilities
+from probing.probes.trainer import Trainer
 from probing_data import load_tasks
-from tests.probing.made_up import blobs, like_states, numbered
+from tests.probing.made_up import blobs, like_states, numbered, with_numbers
 
 AWKWARD = {
     "plain": lambda x: x,
@@ -27,7 +27,7 @@ AWKWARD = {
 
 @threadpool_limits.wrap(1)
 def assert_agrees_with_scikit_learn(vectors, task):
-    probe = converged.fit(vectors, task, 0)
+    probe = converged.fit([vectors], task)[0]
     train, test = (features_of(vectors, split).astype(float) for split in (task.train, task.test))
     scaler = StandardScaler().fit(train)
     # For two classes it keeps one row of weights, the difference of our two.
@@ -47,8 +47,7 @@ def test_converged_agrees_with_scikit_learn(kind, classes):
 
 @pytest.mark.parametrize("classes", [2, 8])
 @pytest.mark.parametrize("kind", AWKWARD)
-def test_the_solver_for_wide_layers_agrees_too(kind, classes, monkeypatch):
-    monkeypatch.setattr(converged, "WIDEST_WHITENED", 0)
+def test_the_solution_is_the_same_with_few_main_directions(kind, classes, monkeypatch):
     monkeypatch.setattr(low_rank, "DIRECTIONS", 3)
     test_converged_agrees_with_scikit_learn(kind, classes)
 
@@ -62,9 +61,11 @@ def test_wide_states_with_outlier_dimensions_agree(columns):
 
 def test_ridge_on_far_more_dimensions_than_rows_agrees():
     vectors, labels = like_states(500, 800)
-    task = numbered(labels)
-    task = EncodedTask(task.task, [], *(replace(s, labels=s.labels * 0.5) for s in task.splits))
-    probe, scaler = ridge.fit(vectors, task, 0), StandardScaler().fit(vectors[:300].astype(float))
+    task = with_numbers(numbered(labels))
+    probe, scaler = (
+        converged.fit([vectors], task)[0],
+        StandardScaler().fit(vectors[:300].astype(float)),
+    )
     oracle = Ridge(probe.l2 * 300).fit(scaler.transform(vectors[:300]), task.train.labels)
     expected = oracle.predict(scaler.transform(vectors[400:]))
     assert probe.logits(vectors[400:])[0] == pytest.approx(expected, abs=1e-3)
@@ -77,20 +78,35 @@ def test_converged_agrees_on_german(german_vectors, task):
     assert_agrees_with_scikit_learn(vectors, task)
 
 
+def test_the_strength_is_the_one_that_a_converged_search_chooses():
+    """Where classes are nearly separable, a rough solution has a misleading development loss."""
+    for seed in range(4):
+        vectors, labels = like_states(1400, 240, signal=7, seed=seed)
+        task = numbered(labels, (1000, 300, 100))
+        x = StandardScaler().fit(vectors[:1000].astype(float)).transform(vectors.astype(float))
+        oracle, losses = LogisticRegression(tol=1e-10, solver="newton-cg", warm_start=True), []
+        for l2 in converged.L2_PATH:
+            oracle.set_params(C=1 / (l2 * 1000)).fit(x[:1000], labels[:1000])
+            losses.append(log_loss(labels[1000:1300], oracle.predict_proba(x[1000:1300])))
+        assert converged.fit([vectors], task)[0].l2 == converged.L2_PATH[np.argmin(losses)]
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_signal_of_small_variance_is_found(seed):
     generator = np.random.default_rng(seed)
     labels, noise = generator.integers(2, size=500), generator.normal(size=500)
     vectors, task = np.stack([noise + 0.05 * labels, noise], 1).astype("f4"), numbered(labels)
-    assert value_on_test(converged.fit(vectors, task, 0), vectors, task) > 0.95
+    assert value_on_test(converged.fit([vectors], task)[0], vectors, task) > 0.95
 
 
-@pytest.mark.parametrize("protocol", [converged, paper])
+@pytest.mark.parametrize("protocol", ["converged", "paper"])
 def test_the_test_split_decides_nothing(protocol):
     vectors, labels = blobs()
-    before = protocol.fit(vectors, numbered(labels), 0)
+    before = Trainer(protocol, 0).fit(vectors, numbered(labels))
     vectors[400:], labels[400:] = 99, 0
-    assert np.array_equal(protocol.fit(vectors, numbered(labels), 0).weights, before.weights)
+    assert np.array_equal(
+        Trainer(protocol, 0).fit(vectors, numbered(labels)).weights, before.weights
+    )
 
 
 def test_paper_matches_a_plain_pytorch_loop():

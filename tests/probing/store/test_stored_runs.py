@@ -61,7 +61,7 @@ def probe(model, tasks):
 def calls(monkeypatch):
     """How often a model was loaded, a probe fitted and a baseline computed."""
     calls = []
-    for owner, name in ((Saved, "load"), (Trainer, "fit"), (TaskBaselines, "compute")):
+    for owner, name in ((Saved, "load"), (Trainer, "fit_all"), (TaskBaselines, "compute")):
 
         def counted(*arguments, name=name, method=getattr(owner, name)):  # noqa: B008
             calls.append(name)

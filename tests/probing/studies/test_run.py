@@ -40,8 +40,8 @@ def test_only_what_is_missing_or_changed_is_done(folder, monkeypatch, store):
         fitted.clear()
         return probing.study(*arguments, tasks="case", **OWN, **options), len(fitted)
 
-    fitted, fit = [], Trainer.fit
-    monkeypatch.setattr(Trainer, "fit", lambda *given: fitted.append(1) or fit(*given))
+    fitted, fit = [], Trainer.fit_all
+    monkeypatch.setattr(Trainer, "fit_all", lambda *given: fitted.append(1) or fit(*given))
     good = {"good": MODELS["good"]}
     first, _ = fits_of(good, "de,fi")
     assert fits_of(good, "de,fi") == (first, 0)

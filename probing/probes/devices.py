@@ -1,0 +1,99 @@
+"""The solver's arrays: NumPy's, or torch's on a GPU. It uses only what the two have in common.
+
+A device is a name that torch knows, such as "cuda:0", or None for NumPy.
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from probing.arrays import Floats, Indices
+
+Array: TypeAlias = Any
+"""Its first axis is the batch: the layers that are fitted together. With NumPy that is one."""
+
+
+def namespace(array: Array) -> Any:
+    return np if isinstance(array, np.ndarray) else sys.modules["torch"]
+
+
+def placed(array: NDArray[Any], device: str | None) -> Array:
+    if device is None:
+        return array
+    import torch
+
+    return torch.tensor(array, device=device)
+
+
+def beside(other: Array, values: Any) -> Array:
+    """The `values` as float32, where `other` is."""
+    return namespace(other).asarray(np.asarray(values, np.float32), device=other.device)
+
+
+def to_numpy(array: Array) -> NDArray[Any]:
+    return array if isinstance(array, np.ndarray) else array.cpu().numpy()
+
+
+def gathered(layers: Sequence[Floats], rows: Indices, device: str | None) -> Array:
+    """A copy of those rows of each layer."""
+    if device is None:
+        (vectors,) = layers
+        return np.asarray(vectors[rows])[None]
+    import torch
+
+    batch = torch.empty(
+        (len(layers), *rows.shape, layers[0].shape[1]), dtype=torch.float32, device=device
+    )
+    for member, vectors in zip(batch, layers, strict=True):
+        member.copy_(torch.from_numpy(vectors[rows]))
+    return batch
+
+
+def dot(one: Array, other: Array) -> Array:
+    """Batch × 1 × 1, so that it scales each member of a batch."""
+    flat = (each.reshape(len(each), -1) for each in (one, other))
+    return namespace(one).linalg.vecdot(*flat)[:, None, None]
+
+
+def device_for_fits(device: Any) -> str | None:
+    """Where probes are fitted on states that come from this device of torch's or NumPy's.
+
+    On a processor NumPy is quicker than torch, and Apple's GPUs lack an operation that we need.
+    """
+    return str(device) if getattr(device, "type", None) == "cuda" else None
+
+
+def free_bytes(device: str) -> int:
+    """With what torch holds for itself, such as the room that a model's weights took."""
+    import torch
+
+    if torch.device(device).type != "cuda":
+        return sys.maxsize
+    held = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+    return torch.cuda.mem_get_info(device)[0] + held
+
+
+def out_of_memory() -> type[Exception]:
+    import torch
+
+    return torch.OutOfMemoryError
+
+
+@contextmanager
+def full_float32(device: str | None) -> Iterator[None]:
+    """A training script often lets torch round to 10 bits, with which no fit converges."""
+    if device is None:
+        yield
+        return
+    import torch
+
+    matmul = torch.backends.cuda.matmul
+    before, matmul.fp32_precision = matmul.fp32_precision, "ieee"
+    try:
+        yield
+    finally:
+        matmul.fp32_precision = before
