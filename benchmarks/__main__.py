@@ -48,6 +48,7 @@ SCRIPTS = (
     "stored",
     "stalls",
     "wide",
+    "fitting",
     "large",
 )
 NAMES = (*FEATURES, "slow-line", *SCRIPTS)
