@@ -14,6 +14,7 @@ from probing_data.remedies import Remedy
 SAMPLE = 100
 MOST = 0.8  # of the sample; a few keys, such as `</s>`, are never wrapped
 UNDECODED = "\ufffd"
+_ASCII_IN_KEYS = bytes(range(128)).replace(b"\n", b"")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ WRAPPINGS = (
 
 
 class Keys:
-    """One pass over a table's keys. A reader shows all of them to `select`, in order."""
+    """One pass over a table's keys. A reader shows each once, to `select` or `shortlist`."""
 
     def __init__(self, name: str, lookup: Lookup) -> None:
         self._name = name
@@ -50,9 +51,16 @@ class Keys:
         self._note(keys)
         return self._lookup.select(self._words(keys))
 
+    def shortlist(self, text: str) -> list[int]:
+        """In place of `select`, for keys that are one a line. It may give a few more."""
+        if self._wrapping or not self._is_sampled or UNDECODED in text:
+            return self.select(text.split("\n"))
+        if not text.isascii():
+            self.counts["accented"] += len(text.encode().translate(None, _ASCII_IN_KEYS).split())
+        return self._lookup.shortlist(text)
+
     def offer(self, keys: Sequence[str], take: Callable[[int], bool]) -> None:
-        """In place of `select`; see `Lookup.offer`."""
-        self._note(keys)
+        """For keys of a `shortlist`; see `Lookup.offer`."""
         self._lookup.offer(self._words(keys), take)
 
     def matters(self, key: str) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 
 from probing.arrays import Flags, Indices
 from probing.schema import LookupSummary
+from probing.sources.static.line_filter import LineFilter
 from probing_data.spelling import VOWEL_MARKS, fold, lower, respell, without_vowel_marks
 
 STEPS = ("as written", "lower case", "any case", "without vowel marks")
@@ -29,7 +30,7 @@ class Lookup:
         self.language = language
         # Each step is applied to all words as one text, which is several times as fast.
         self._text = _nfc_text(words)
-        folds = self._folded(words)
+        folds = self._folded_text(self._text).split("\n") if words else []
         if language and language in VOWEL_MARKS:
             bare = self._folded(without_vowel_marks(self._text, language).split("\n"))
             folds += [one for one, other in zip(bare, folds, strict=False) if one != other]
@@ -44,6 +45,10 @@ class Lookup:
         A key with spaces may be given by its first word alone.
         """
         return self._among_needed(self._folded(keys))
+
+    def shortlist(self, keys: str) -> list[int]:
+        """Of keys that are one a line: what `select` gives and a few more, in half the time."""
+        return self._filter.passing(self._folded_text(_composed(keys)))
 
     def offer(self, keys: Sequence[str], take: Callable[[int], bool]) -> None:
         """As `select`, for rows that are costly to read: a word's own row spares its variants.
@@ -111,12 +116,18 @@ class Lookup:
     def _written(self) -> set[str]:
         return set(self._text.split("\n"))
 
+    @cached_property
+    def _filter(self) -> LineFilter:
+        return LineFilter(self._needed)
+
     def _among_needed(self, folded: Sequence[str]) -> list[int]:
         return list(compress(count(), map(self._needed.__contains__, folded)))
 
     def _folded(self, keys: Sequence[str]) -> list[str]:
-        text = fold(lower(_nfc_text(keys), self.language))
-        return respell(text, self.language).split("\n") if keys else []
+        return self._folded_text(_nfc_text(keys)).split("\n") if keys else []
+
+    def _folded_text(self, composed: str) -> str:
+        return respell(fold(lower(composed, self.language)), self.language)
 
 
 def _nfc_text(words: Sequence[str]) -> str:
@@ -124,7 +135,11 @@ def _nfc_text(words: Sequence[str]) -> str:
     text = "\n".join(words)
     if text.count("\n") >= len(words):  # keys held in memory may contain a line feed
         text = "\n".join([word.replace("\n", NO_WORD) for word in words])
-    # A few lines at a time, since one letter that may need work slows down its whole text.
+    return _composed(text)
+
+
+def _composed(text: str) -> str:
+    """A few lines at a time, since one letter that may need work slows down its whole text."""
     return text if text.isascii() else "".join(map(_nfc, _FEW_LINES.findall(text)))
 
 

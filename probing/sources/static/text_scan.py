@@ -94,13 +94,16 @@ def _scan(
 def _keep(
     kept: KeptRows, keys: Keys, layout: Layout, lines: list[bytes], numbers: Sequence[int]
 ) -> None:
-    starts = _first_words(lines, layout.separator[0])
+    if not (listed := keys.shortlist(_first_words(lines, layout.separator[0]))):
+        return
+    lines = [lines[at] for at in listed]
+    starts = _first_words(lines, layout.separator[0]).split("\n")
 
     def take(position: int) -> bool:
         raw_key, values = layout.parse(lines[position])
         key = raw_key.decode("utf-8", "replace")
         if key == starts[position] or keys.matters(key):
-            kept.add(key, values, numbers[position])
+            kept.add(key, values, numbers[listed[position]])
         return key == starts[position] and values is not None
 
     keys.offer(starts, take)
@@ -122,8 +125,9 @@ def _rows_of(
     return [lines[number - seen - 1] for number in filled], filled
 
 
-def _first_words(lines: list[bytes], separator: int) -> list[str]:
+def _first_words(lines: list[bytes], separator: int) -> str:
+    """One a line."""
     starts = b"\n".join([line[: line.find(separator)] for line in lines])
     if b" " in starts or b"\t" in starts:
         starts = _AFTER_FIRST_WORD.sub(b"", starts)
-    return starts.decode("utf-8", "replace").split("\n")
+    return starts.decode("utf-8", "replace")

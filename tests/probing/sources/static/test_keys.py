@@ -1,7 +1,11 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from probing import InputError
+from probing.sources.static.keys import Keys
+from probing.sources.static.lookup import Lookup
 from probing_data.task import InSentence
 from tests.probing.sources.tables import (
     FORMATS,
@@ -66,3 +70,12 @@ def test_the_summary_counts_distinct_words():
     extraction = extract({"Haus": [1, 2]}, targets)
     assert extraction.vectors["vectors"].tolist() == [[1, 2], [1, 2], [0, 0]]
     assert (extraction.lookup.matched["as written"], extraction.lookup.unknown) == (1, 1)
+
+
+@given(st.lists(st.lists(st.text("aä\x0b\u00a0\ufffd", max_size=3), min_size=1)))
+def test_a_shortlist_counts_keys_as_selecting_does(batches):
+    one, other = (Keys("de.vec", Lookup(["a"], "de")) for _ in range(2))
+    for batch in batches:
+        one.select(batch)
+        other.shortlist("\n".join(batch))
+    assert one.counts == other.counts

@@ -172,3 +172,18 @@ def test_sparing_rows_changes_no_match(words, rows, language, batch):
     positions, _ = Lookup(words, language).resolve([rows[number][0] for number in sound])
     expected = [sound[position] if position >= 0 else None for position in positions]
     assert offered(words, rows, language, batch)[1] == expected
+
+
+@given(
+    st.lists(SPELLINGS),
+    st.lists(SPELLINGS | st.just(""), min_size=1),
+    st.sampled_from(["de", "ar", "ro"]),
+)
+def test_a_shortlist_has_every_key_that_is_selected(words, keys, language):
+    lookup = Lookup(words, language)
+    assert set(lookup.shortlist("\n".join(keys))) >= set(lookup.select(keys))
+
+
+def test_a_shortlist_leaves_out_most_other_keys():
+    lookup = Lookup([f"Wort{number}" for number in range(1000)], "de")
+    assert len(lookup.shortlist("\n".join(f"Ort{number}" for number in range(1000)))) < 50
