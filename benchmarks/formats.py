@@ -1,13 +1,13 @@
 """`linspector embed` on each format beside its baseline, as whole processes, with equal results."""
 
-import argparse
+import shutil
 import sys
-import tempfile
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.inputs.formats import write_inputs
 from benchmarks.measure import LINSPECTOR, Timing, apart, median, time_process
 from linspector_cli.terminal import print_table
@@ -33,36 +33,53 @@ QUICK_SECONDS = 4  # a run this short is repeated
 
 
 @cache
-def measure(*command: str | Path) -> Timing:
+def measure(once: bool, *command: str | Path) -> Timing:
     first = time_process(command)
-    repeats = 2 if first.seconds < QUICK_SECONDS else 0
+    repeats = 2 if first.seconds < QUICK_SECONDS and not once else 0
     return median([first, *(time_process(command) for _ in range(repeats))])
 
 
-def compare(folder: Path, file: str, baseline: str, baseline_file: str) -> tuple[str, ...]:
+def compare(
+    folder: Path, once: bool, file: str, baseline: str, baseline_file: str
+) -> tuple[str, ...]:
     """Time `file` beside `baseline` on `baseline_file`, both in `folder`; return a table row."""
     words, result = folder / "asked.txt", folder / "ours.npz"
-    ours = measure(*LINSPECTOR, "embed", folder / file, "--words", words, "--out", result)
-    baselines = (sys.executable, "-m", "benchmarks.baselines.formats")
-    theirs = measure(
-        *baselines, baseline, folder / baseline_file, words, folder / f"{baseline}.npz"
+
+    def run_baseline(name: str, file: str) -> Timing:
+        script = (sys.executable, "-m", "benchmarks.baselines.formats")
+        return measure(once, *script, name, folder / file, words, folder / f"{name}.npz")
+
+    ours = measure(once, *LINSPECTOR, "embed", folder / file, "--words", words, "--out", result)
+    theirs = run_baseline(baseline, baseline_file)
+    if baseline == "decompress":  # which gives no vectors
+        run_baseline(*BINARY)
+    expected = np.load(folder / f"{BINARY[0] if baseline == 'decompress' else baseline}.npz")
+    np.testing.assert_allclose(
+        np.load(result)["vectors"], expected["vectors"], atol=1e-6, err_msg=file
     )
-    expected = np.load(folder / f"{TEXT[0] if baseline == 'decompress' else baseline}.npz")[
-        "vectors"
-    ]
-    np.testing.assert_allclose(np.load(result)["vectors"], expected, atol=1e-6, err_msg=file)
     figures = (f"{run.seconds:.2f} s, {run.peak_mb:.0f} MB" for run in (ours, theirs))
     return file, baseline.replace("_", " "), *figures, f"{theirs.seconds / ours.seconds:.2f}"
 
 
+def prepare(inputs: Path, rows: int, dimensions: int) -> Path:
+    folder = inputs / f"formats-{rows}-{dimensions}"
+    if not folder.exists():
+        shutil.rmtree(unfinished := folder.with_suffix(".part"), ignore_errors=True)
+        unfinished.mkdir()
+        apart(write_inputs, unfinished, rows, dimensions)
+        unfinished.rename(folder)
+    return folder
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = benchmark_parser(__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--dimensions", type=int, default=50)
+    parser.add_argument("--only", nargs="+", default=[""], help="endings of files, such as zst")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        apart(write_inputs, Path(name), arguments.rows, arguments.dimensions)
-        rows = [compare(Path(name), *comparison) for comparison in COMPARISONS]
+    folder = prepare(arguments.inputs, arguments.rows, arguments.dimensions)
+    chosen = [each for each in COMPARISONS if each[0].endswith(tuple(arguments.only))]
+    rows = [compare(folder, arguments.once, *comparison) for comparison in chosen]
     title = f"{arguments.rows:,} × {arguments.dimensions}"
     print_table((title, "baseline", "ours", "theirs", "× ours"), rows, text_columns=2)
 

@@ -2,6 +2,7 @@
 
 import sys
 
+from benchmarks.arguments import benchmark_parser
 from benchmarks.measure import LINSPECTOR, median, print_timings, time_process
 
 COMMANDS = {
@@ -11,5 +12,6 @@ COMMANDS = {
 }
 
 if __name__ == "__main__":
-    timings = {name: [time_process(each) for _ in range(9)] for name, each in COMMANDS.items()}
-    print_timings("start-up", {name: median(runs) for name, runs in timings.items()})
+    runs = range(1 if benchmark_parser(__doc__).parse_args().once else 9)
+    timings = {name: [time_process(each) for _ in runs] for name, each in COMMANDS.items()}
+    print_timings("start-up", {name: median(each) for name, each in timings.items()})
