@@ -1,6 +1,7 @@
 """Jobs that download slowly or need much memory, beside others."""
 
 import pytest
+import torch
 
 from tests.probing.sources.hub.mock import MODEL, serving
 from tests.probing.sources.neural import tiny
@@ -38,3 +39,13 @@ def test_jobs_that_do_not_fit_together_run_one_after_the_other(tmp_path):
         assert owner.report(older)["scores"]
         assert owner.report(younger)["scores"]
         assert site.log.read_text().count("crowdedout") == 1
+
+
+@pytest.mark.skipif(torch.backends.mps.is_available(), reason="needs a device that is not there")
+def test_jobs_run_on_the_workers_device(tmp_path):
+    tiny.save(folder := tmp_path / "model")
+    with Site(tmp_path / "home", LINSPECTOR_DEVICE="mps") as site:
+        owner = site.client()
+        uploads = [owner.upload(file, "part") for file in folder.iterdir()]
+        run = owner.start(**EXAMPLE | {"model": {"uploads": uploads}})
+        assert "no Apple GPU" in owner.wait(run)["error"]

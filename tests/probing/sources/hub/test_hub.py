@@ -2,6 +2,7 @@
 
 import gc
 import hashlib
+import shutil
 import time
 from contextlib import ExitStack
 from email.utils import formatdate
@@ -288,6 +289,20 @@ def room_for_two(server, monkeypatch):
 def use(name):
     probing.embed(f"acme/{name}", WORDS[:2])
     gc.collect()
+
+
+def test_shards_that_the_disk_cannot_hold_are_not_downloaded(server, tmp_path, monkeypatch):
+    model, tokenizer = tiny.build("bert")
+    model.save_pretrained(folder := tmp_path / "shards", max_shard_size="20KB")
+    tokenizer.save_pretrained(folder)
+    server.revisions = {"main": folder}
+    usage = shutil.disk_usage(tmp_path)._replace(free=40_000)
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda folder: usage)
+        with pytest.raises(InputError, match=r"of disk space.* set HF_HOME"):
+            probing.embed(MODEL, WORDS)
+    assert not any(path.endswith(".safetensors") for path in server.requests)
+    assert_layers_equal(probing.embed(MODEL, WORDS), states(0))
 
 
 def test_the_cap_drops_the_oldest_of_our_own_downloads(room_for_two):

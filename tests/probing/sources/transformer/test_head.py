@@ -10,6 +10,7 @@ import torch
 import transformers as tf
 from minicons import scorer
 
+import probing
 from probing.sources import open_source
 from probing.sources.transformer import predictions, products, scoring
 from probing.spec import Options
@@ -105,6 +106,11 @@ def test_a_sentence_is_never_cut_and_is_composed():
     assert math.isnan(values[0])
     assert math.isnan(values[1])
     assert values[2] == values[3] < 0
+
+
+def test_an_empty_sentence_is_refused():
+    with pytest.raises(InputError, match="Sentence 2 of 2 is empty"):
+        probing.log_probabilities(masked_model(), ["der Hund", ""])
 
 
 @pytest.mark.parametrize(("end", "start"), [("</s>", "</s>"), (None, "\n")])

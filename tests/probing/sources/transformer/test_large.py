@@ -1,5 +1,6 @@
 """Models that do not fit: a block at a time, and smaller batches."""
 
+import shutil
 import threading
 from collections import Counter
 from concurrent.futures import CancelledError
@@ -10,8 +11,12 @@ import torch
 import transformers as tf
 
 import probing
+from benchmarks.inputs.llama import SHAPE, write_llama
+from benchmarks.large import run_capped, size_of
+from benchmarks.measure import LINSPECTOR
+from probing.sources.neural import weights
 from probing.sources.neural.hardware import Hardware
-from probing.sources.transformer import encoding, placement, random_weights, running
+from probing.sources.transformer import encoding, placement, running
 from probing.sources.transformer.deferred import Deferred
 from probing.sources.transformer.streaming import is_streamed
 from probing.sources.transformer.turns import hand_over, in_turns
@@ -118,8 +123,8 @@ def test_random_weights_are_the_same_from_disk_and_read_no_trained_ones(
     no_room()
     assert is_streamed(untrained.load(CPU, silent).encoder)
     assert_same(embed(untrained, precision=precision), whole)
-    usage = random_weights.shutil.disk_usage(tmp_path)._replace(free=0)
-    monkeypatch.setattr(random_weights.shutil, "disk_usage", lambda folder: usage)
+    usage = shutil.disk_usage(tmp_path)._replace(free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: usage)
     with pytest.raises(InputError, match="temporary disk space"):
         embed(untrained)
 
@@ -190,6 +195,35 @@ def test_batches_shrink_until_they_fit(tmp_path, monkeypatch, no_room, streamed)
     most = 12  # fewer than the longest sentence has
     with pytest.raises(InputError, match=r"out of memory.* Free some memory"):
         embed(folder)
+
+
+def test_a_file_that_is_too_large_for_a_writable_mapping(tmp_path, monkeypatch, no_room):
+    states = expected("rwkv", tiny.save(tmp_path, "rwkv"), TARGETS)  # which writes to its weights
+
+    def refuse(path):
+        raise RuntimeError("unable to mmap 40000000096 bytes: Cannot allocate memory (12)")
+
+    monkeypatch.setattr(weights, "load_file", refuse)
+    assert_layers_equal(embed(tmp_path), states)
+    no_room()
+    assert_layers_equal(embed(tmp_path), states)
+
+
+@pytest.mark.slow
+def test_two_gigabytes_under_a_cap_of_one(tmp_path):
+    """In float32, so that the weights cannot just stay mapped: they would take 4 GB."""
+    folder, listed, out = tmp_path / "model", tmp_path / "words.txt", tmp_path / "out.npz"
+    write_llama(folder, tiny.WORDS, SHAPE | {"num_hidden_layers": 13})
+    listed.write_text("\n".join(words := tiny.WORDS[:8]))
+    try:
+        assert (size := size_of(folder)) > 2e9
+        command = (*LINSPECTOR, "embed", folder, "--words", listed, "--device", "cpu", "--out", out)
+        assert 0 < run_capped(command, size // 2).peak_mb < size / 2e6
+        whole = probing.embed(folder, words, device="cpu", cache=False)
+    finally:
+        shutil.rmtree(folder)
+    with np.load(out) as capped:
+        assert_same({name: capped[name] for name in whole}, whole)
 
 
 def test_threads_take_turns_and_an_error_ends_them_all():
