@@ -22,8 +22,9 @@ MAX_WORKERS = {"cpu": 32, "cuda": 4}
 WORKERS_SHARE = 0.1  # of the memory, for the states of the batches that are run at once
 # The batches of a model that runs a block at a time wait for each other, with all their states.
 MOST_WAITING = 64
-WAITING_SHARE = 0.5  # of the free memory
+WAITING_SHARE = 0.4  # of the free memory
 THREAD_BYTES = 32e6  # what malloc or cuBLAS keeps for a thread
+BATCH_SHARE = 0.1  # of the free memory: while it runs, a batch needs several times its states
 FEWEST_TOKENS = 16
 REMEDY = "Linspector reads encoders and decoders of text that give one state for each piece."
 B = TypeVar("B")
@@ -43,10 +44,9 @@ def run_batches(
     name: str, model: Any, work: Work[B], tokens: int, on_done: Callable[[float], None]
 ) -> None:
     """`model` is the torch module that `work` runs. `on_done` is told the share that is done."""
-    device = next(model.parameters()).device
-    room = WAITING_SHARE * free_bytes(device)
-    # Only a GPU says that its memory has run out. The system just kills the process.
-    while device.type != "cuda" and tokens > FEWEST_TOKENS and tokens * work.bytes_per_token > room:
+    # Only a GPU says that its memory has run out. On a CPU the system just kills the process.
+    room = BATCH_SHARE * free_bytes(next(model.parameters()).device)
+    while tokens > FEWEST_TOKENS and tokens * work.bytes_per_token > room:
         tokens //= 2
     with quiet_transformers():
         while True:

@@ -113,6 +113,7 @@ def test_batches_shrink(llama, cap, monkeypatch):
     whole, sizes, run = vectors(llama), [], running._run
     monkeypatch.setattr(running, "_run", lambda *given: sizes.append(given[3]) or run(*given))
     monkeypatch.setattr(placement, "SHARE", 1)
+    monkeypatch.setattr(running, "BATCH_SHARE", 100)
     cap(1.65)
     assert_close(vectors(llama), whole)
     assert len(sizes) > 1
