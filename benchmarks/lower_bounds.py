@@ -2,9 +2,12 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import patch
 
 SAMPLE_POSITIONS = 1024  # for each core
+SAMPLES = 40
 
 
 def time_reading(path: Path) -> float:
@@ -17,38 +20,53 @@ def time_reading(path: Path) -> float:
 
 
 def time_matrix_products(name: str, language: str, suite: str, tasks: str) -> float:
-    """Time the blocks' matrix products on a sample, and scale it to the positions that we run.
+    """Time a block's matrix products on a sample, and scale it to the positions that we run.
 
+    They have our precision and kernels, and the top block has only the positions that are read.
     `name` is a Hub model, and `language`, `suite` and `tasks` are as for `probe`.
     """
     import torch
-    from transformers import AutoModel, AutoTokenizer, logging
+    from transformers import AutoModel, logging
 
-    import probing
-    from probing.probes.examples import encode_tasks
-    from probing_data import load_tasks
+    from probing.sources.neural.hardware import choose_hardware
+    from probing.sources.transformer.blocks import blocks_of
+    from probing.sources.transformer.products import PackedWeights, QuickProducts, has_onednn
+    from probing.spec import Options
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    model, positions = AutoModel.from_pretrained(name), []
-    model.get_input_embeddings().register_forward_pre_hook(
-        lambda _, inputs: positions.append(inputs[0].numel())
-    )
-    targets, _ = encode_tasks(load_tasks(language, tasks, suite=suite)[1])
-    probing.embed((model, AutoTokenizer.from_pretrained(name)), targets, layers="hidden.0")
-
-    blocks = next(part for part in model.modules() if isinstance(part, torch.nn.ModuleList))
-    weights = [weight.detach() for weight in blocks.parameters() if weight.ndim == 2]
-    states = {weight.shape[1]: torch.randn(SAMPLE_POSITIONS, weight.shape[1]) for weight in weights}
+    run, read = _count_positions(name, language, suite, tasks)
+    hardware = choose_hardware(Options(device="cpu"), on_trial=True)
+    blocks = blocks_of(AutoModel.from_pretrained(name, dtype=hardware.dtype))
+    weights = [weight for weight in blocks[0].parameters() if weight.ndim == 2]
+    widths = {weight.shape[1] for weight in weights}
+    states = {width: torch.randn(SAMPLE_POSITIONS, width).to(hardware.dtype) for width in widths}
+    packed = PackedWeights(blocks[0])
 
     def multiply(_):
-        for weight in weights:
-            states[weight.shape[1]] @ weight.T
+        kernels = QuickProducts(packed) if has_onednn(hardware.device) else nullcontext()
+        with torch.inference_mode(), kernels:
+            for weight in weights:
+                torch.nn.functional.linear(states[weight.shape[1]], weight, None)
 
     cores, times = torch.get_num_threads(), []
     with ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-        for _ in range(5):
+        for _ in range(SAMPLES):
             started = time.perf_counter()
             list(pool.map(multiply, range(cores)))
             times.append(time.perf_counter() - started)
-    return min(times) * sum(positions) / (cores * SAMPLE_POSITIONS)
+    return min(times) * (run * (len(blocks) - 1) + read) / (cores * SAMPLE_POSITIONS)
+
+
+def _count_positions(name: str, language: str, suite: str, tasks: str) -> tuple[int, int]:
+    """How many are run, and how many of them are in a vector."""
+    import probing
+    from probing.probes.examples import encode_tasks
+    from probing.sources.transformer.network import Network
+    from probing_data import load_tasks
+
+    targets, _ = encode_tasks(load_tasks(language, tasks, suite=suite)[1])
+    with patch.object(Network, "vectors", autospec=True, side_effect=Network.vectors) as vectors:
+        probing.embed(name, targets, layers="hidden.0", precision="float32", cache=False)
+    batches = [call.args[1] for call in vectors.call_args_list]
+    return sum(each.ids.size for each in batches), sum(len(each.pool.positions) for each in batches)

@@ -1,6 +1,7 @@
 """Probing every layer: `python -m benchmarks.baselines.transformer MODEL LANGUAGE SUITE TASKS`.
 
-It runs padded batches of rows sorted by length, and fits scikit-learn's logistic regression.
+It runs padded batches of rows sorted by length, in bfloat16 where the CPU has it, and fits
+scikit-learn's logistic regression.
 """
 
 import sys
@@ -27,7 +28,9 @@ def main(name: str, language: str, suite: str, tasks: str) -> None:
     words = sorted(sorted(used), key=lambda word: len(places[word][0]))
     tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-    model = AutoModel.from_pretrained(name)
+    cpu = torch.cpu.get_capabilities()
+    halves = cpu.get("avx512_bf16") or cpu.get("amx_bf16")
+    model = AutoModel.from_pretrained(name, dtype=torch.bfloat16 if halves else torch.float32)
     means = []
     for start in range(0, len(words), BATCH):
         chunk = [places[word] for word in words[start : start + BATCH]]
@@ -41,7 +44,8 @@ def main(name: str, language: str, suite: str, tasks: str) -> None:
         weights = own / own.sum(1, keepdim=True).clamp(min=1)
         with torch.inference_mode():
             states = model(**inputs, output_hidden_states=True).hidden_states
-            means.append([torch.einsum("wp,wpd->wd", weights, state).numpy() for state in states])
+            pooled = (torch.einsum("wp,wpd->wd", weights, state.float()) for state in states)
+            means.append([each.numpy() for each in pooled])
     row = {word: number for number, word in enumerate(words)}
     for number, parts in enumerate(zip(*means, strict=True)):
         vectors = np.concatenate(parts)

@@ -12,11 +12,13 @@ from benchmarks.measure import apart
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 XLMR = "FacebookAI/xlm-roberta-base"
+MBERT = "google-bert/bert-base-multilingual-cased"
 GPT2 = "openai-community/gpt2"
 
 
 def cases(folder: Path) -> Iterator[Case]:
     yield _case("small", MINILM, "tr", "published", "case")
+    yield _case("usual", MBERT, "de", "published", "case,pos")
     yield _case("usual", XLMR, "tr", "published", "case")
     yield _case("usual", GPT2, "fi", "published", "case")
     yield _case("tenfold", MINILM, "tr", "published", "")
@@ -31,7 +33,7 @@ def contextual_cases(folder: Path) -> Iterator[Case]:
 def _case(size: str, model: str, language: str, suite: str, tasks: str) -> Case:
     work = model, language, suite, tasks
     baselines = {"padded": baseline("transformer", *work)}
-    if model == XLMR:
+    if model in (MBERT, XLMR):
         baselines |= shared_baseline("transformer", model, "--language", language, "--tasks", tasks)
     return ProbeWorkload(*work).case(
         f"{model.partition('/')[2]}, {language} {tasks or 'all tasks'}",
