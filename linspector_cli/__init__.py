@@ -14,6 +14,7 @@ import typer
 from linspector_cli.repeats import refuse_repeats
 from linspector_cli.streams import guard_streams, stdout_failure
 from linspector_cli.terminal import printable
+from probing.process import tune_own_process
 from probing.version import __version__
 from probing_data.errors import InputError
 
@@ -71,8 +72,7 @@ def linspector(
 
 
 def main() -> None:
-    # Imports and tasks make many objects and no garbage, so the collector would work in vain.
-    gc.set_threshold(200_000)
+    tune_own_process()
     atexit.register(gc.freeze)
     guard_streams()
     named = [name for name in sys.argv[1:2] if name in SUBCOMMANDS]

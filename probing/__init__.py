@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from probing.process import limit_spinning
 from probing.version import __version__
 from probing_data.errors import InputError
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
     from probing.studies.spec import StudySpec
     from probing.training.train import train_textcnn
     from probing.units.explain import explain_units
+
+limit_spinning()
 
 __all__ = [
     "Comparison",

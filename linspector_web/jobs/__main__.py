@@ -1,6 +1,5 @@
 """The child's side of the conversation with worker/child.py."""
 
-import gc
 import os
 import pickle
 import re
@@ -14,6 +13,7 @@ from importlib import import_module
 from typing import Any
 
 from linspector_web.jobs.job import Job, Order, TooSlowError, storable_json
+from probing.process import tune_own_process
 from probing_data import waiting
 from probing_data.errors import InputError
 from probing_data.home import home, servers_fault
@@ -23,7 +23,7 @@ ALMOST = 0.99  # only a run that has ended is all done
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # as the command does
+    tune_own_process()
     # Libraries print, so messages get a channel of their own.
     channel = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

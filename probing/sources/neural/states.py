@@ -27,5 +27,5 @@ def pool_layers(pool: Pool, layers: Sequence[Tensor]) -> list[Floats]:
     ]
     if not layers[0].is_cpu:
         together = torch.cat(vectors, dim=1).cpu()
-        vectors = list(together.split([each.shape[1] for each in vectors], dim=1))
+        vectors = list(torch.split(together, [each.shape[1] for each in vectors], dim=1))
     return [each.numpy() for each in vectors]

@@ -102,8 +102,9 @@ class QuickProducts(TorchFunctionMode):
             result = linear(states, matrix, bias)
             return gelu(result, approximate=approximate) if approximate else result
         matrix = self._packed.of(product) if self._packed else matrix
-        after = ("gelu", [], approximate) if approximate else ("none", [], "")
-        return cast(Tensor, mkldnn._linear_pointwise(states.contiguous(), matrix, bias, *after))
+        after = "gelu" if approximate else "none"
+        result = mkldnn._linear_pointwise(states.contiguous(), matrix, bias, after, [], approximate)
+        return cast(Tensor, result)
 
 
 def _product_in(function: Any, given: Any) -> Product | None:
