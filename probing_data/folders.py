@@ -1,6 +1,6 @@
 """Writing tasks as the folders that `--task-dir` reads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -20,13 +20,17 @@ _COLUMNS = {
 _PUBLISHED = (InputType.WORD, InputType.TWO_WORDS, InputType.WORD_IN_SENTENCE)
 
 
+def task_files(tasks: Iterable[Task]) -> Iterator[tuple[Path, bytes]]:
+    """Each file's path inside the folder, and its content."""
+    for task in tasks:
+        heading = _heading(task)
+        for name, rows in zip(SPLITS, rows_of(task), strict=True):
+            yield Path(task.id, f"{name}.txt"), format_rows([*heading, *rows]).encode()
+
+
 def write_tasks(tasks: Iterable[Task], folder: Path) -> None:
     """One folder a task. If one file would change, or cannot be written, none is written."""
-    files = {
-        Path(task.id, f"{name}.txt"): format_rows([*_heading(task), *rows]).encode()
-        for task in tasks
-        for name, rows in zip(SPLITS, rows_of(task), strict=True)
-    }
+    files = dict(task_files(tasks))
     try:
         for name, content in files.items():
             if (folder / name).exists() and (folder / name).read_bytes() != content:

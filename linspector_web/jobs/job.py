@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -31,6 +32,9 @@ class TooSlowError(Exception):
 def storable_json(value: object) -> str:
     """Without the characters that a database refuses, which a label or a quoted file may hold."""
     text = json.dumps(value, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+    with suppress(UnicodeEncodeError):  # for a lone surrogate. This is far quicker than the pattern
+        if b"\\u0000" not in text.encode():
+            return text
     return _UNSTORABLE.sub(lambda match: match[1] or "\ufffd", text)
 
 

@@ -78,8 +78,14 @@ export async function follow(id, show) {
     const run = await patiently(() => call("GET", `/runs/${id}`), show);
     if (run.status !== "queued" && run.status !== "running") return run;
     show(run.status === "queued" ? waiting(run, Date.now() - started) : run.step, run);
-    await pause(Math.min(100 + (Date.now() - started) / 50, 500));
+    await pause(untilNextLook(Date.now() - started, run.done));
   }
+}
+
+/** Looks become rarer as a run goes on, and frequent again when its end seems near. */
+function untilNextLook(elapsed, done) {
+  const left = done ? (elapsed * (1 - done)) / done : Infinity;
+  return 80 + Math.min(elapsed / 50, left / 10, 420);
 }
 
 function waiting(run, milliseconds) {

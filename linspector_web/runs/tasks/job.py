@@ -1,14 +1,15 @@
 """Read a user's own tasks, or build them from a lexicon or treebank, and describe them."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from linspector_web.jobs.job import Job
 from linspector_web.runs.requests import OnOwnTasks
 from linspector_web.runs.tasks import TasksRequest
 from probing_data import BuiltTasks, read_own_tasks, require_tasks, summarise, write_tasks
 from probing_data.errors import InputError
+from probing_data.folders import task_files
 from probing_data.remedies import in_page
 from probing_data.summary import TaskSummary
 from probing_data.tables import Columns
@@ -26,14 +27,17 @@ class TasksPreview:
 
 
 def run(request: TasksRequest, job: Job) -> TasksPreview:
-    built, written = _write_tasks(request, job)
+    built = _read_tasks(request, job)
     if request.use == "units":
         from probing.units.checks import check_task
 
         if len(built.tasks) > 1:
             raise InputError("These files hold several tasks. Give only one.")
         check_task(built.tasks[0])
-    Path(shutil.make_archive(str(written), "zip", written)).replace(job.artifact)
+    # The page waits for this, and the default level would take several times as long.
+    with ZipFile(job.artifact, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for path, content in task_files(built.tasks):
+            archive.writestr(path.as_posix(), content)
     lines = dict.fromkeys(line for task in built.tasks for line in task.how_read)
     of_tables = [line for line in lines if line not in built.notes]
     summaries = list(map(summarise, built.tasks))
@@ -56,11 +60,12 @@ def own_tasks_of(request: OnOwnTasks, job: Job) -> OwnTasks:
     if not (request.contextual or request.keep_splits):
         return OwnTasks(_uploaded(request, job), request)
     # The engine builds tasks in one way only, and what is written out has columns of its own.
-    built, written = _write_tasks(request, job)
+    built = _read_tasks(request, job)
+    write_tasks(built.tasks, written := job.scratch / "tasks")
     return OwnTasks([written], Columns(label_type=request.label_type), built)
 
 
-def _write_tasks(request: OnOwnTasks, job: Job) -> tuple[BuiltTasks, Path]:
+def _read_tasks(request: OnOwnTasks, job: Job) -> BuiltTasks:
     job.progress("Reading your tasks", 0)
     built = read_own_tasks(
         _uploaded(request, job),
@@ -69,8 +74,8 @@ def _write_tasks(request: OnOwnTasks, job: Job) -> tuple[BuiltTasks, Path]:
         contextual=request.contextual,
         keep_splits=request.keep_splits,
     )
-    write_tasks(require_tasks(built), written := job.scratch / "tasks")
-    return built, written
+    require_tasks(built)
+    return built
 
 
 def _uploaded(request: OnOwnTasks, job: Job) -> list[Path]:

@@ -2,7 +2,9 @@
 
 import base64
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ from linspector_web.runs.units import UnitsRequest
 from probing.spec import Options
 from probing.units.explain import explain_units
 from probing.units.explanation import ExplainedSet, Explanation
+from probing_data.cores import cores
 from probing_data.progress import portion
 
 QUOTED = ("text", "before", "after")
@@ -75,9 +78,9 @@ def store_details(job: Job, explanation: Explanation, *, private: bool) -> Json:
         for_page = {**_part(each, ("order", "bridge_list")), "units": units}
         thousandths = np.rint(1000 * explained.correlation).astype("<i2")
         job.detail(f"set-{number}", {**for_page, "r": _packed(thousandths)}, private=False)
-        job.bulk_details(
-            (f"unit-{number}-{unit}", _graph_half(explained, unit)) for unit in range(len(units))
-        )
+        with ThreadPoolExecutor(cores()) as pool:  # the work is zlib's, which needs no interpreter
+            halves = pool.map(partial(_graph_half, explained), range(len(units)))
+            job.bulk_details((f"unit-{number}-{unit}", half) for unit, half in enumerate(halves))
     return report
 
 

@@ -46,7 +46,7 @@ const showPair = view(loadSet, (set, number, ...wanted) => {
     `${unitName(first)} and ${page.noun} ${second} of ${set.name}: ${r}`;
   byId("pair-units").replaceChildren(...pair.map((unit) => unitCard(set, unit)));
   clearTimeout(pending);
-  pending = setTimeout(showGraph, PAUSE, number, first, second);
+  pending = setTimeout(showGraph, pending ? PAUSE : 0, number, first, second);
 });
 
 /** The address names the pair, so that a link to it opens it. */
