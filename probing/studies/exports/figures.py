@@ -2,7 +2,7 @@
 
 from probing.exports.figures import Dots, Figure, Heatmap, Lines, Series
 from probing.studies.schema import StudyRecord
-from probing.studies.views import heatmap, profiles, transfer_matrix, transferred
+from probing.studies.views import Profile, heatmap, profiles, transfer_matrix, transferred
 
 
 def study_figures(study: StudyRecord) -> dict[str, Figure]:
@@ -21,7 +21,7 @@ def study_figures(study: StudyRecord) -> dict[str, Figure]:
                 f"{name}: {metrics[task].lower()}",
             )
         if any(len(cell.profile) > 1 for row in grid.cells for cell in row if cell):
-            panel = name, _curves(study, task)
+            panel = _panel(name, profiles(study, task, None))
             figures[f"layers-{task}"] = Lines(
                 f"{name}: by layer", [panel], "Relative depth", metrics[task]
             )
@@ -65,11 +65,13 @@ def _tasks_by_models(study: StudyRecord) -> Heatmap:
     )
 
 
-def _curves(study: StudyRecord, task: str) -> list[Series]:
+def _panel(name: str, by_model: list[Profile]) -> tuple[str, list[Series]]:
     """A model with one layer is a level line."""
-    return [
+    are_shared = all(each.languages == by_model[0].languages for each in by_model)
+    caution = "" if are_shared else "\nEach model in its own languages, since they share none"
+    return name + caution, [
         Series(each.model, each.values, places=each.depths)
         if len(each.values) > 1
         else Series(each.model, each.values * 2, places=(0, 1))
-        for each in profiles(study, task, None)
+        for each in by_model
     ]

@@ -145,6 +145,17 @@ def test_views(uneven):
     assert flat.values == pytest.approx([(0.899 + 0.65) / 2])
 
 
+def test_models_that_share_no_language_are_not_compared_in_silence(uneven):
+    reports = [
+        report_of(*each, {"case": right(900)}, layers=3) for each in (("A", "de"), ("B", "fi"))
+    ]
+    apart = gather(reports)
+    assert not apart.ranking
+    assert "there is no ranking" in apart.summary()[0]
+    assert "they share none" in apart.figures()["layers-case"].panels[0][0]
+    assert uneven.figures()["layers-case"].panels[0][0] == "Case"
+
+
 def test_a_study_comes_back_from_its_json_which_has_no_outcomes(uneven):
     assert Study.from_dict(json.loads(uneven.to_json())) == uneven
     assert "outcomes" not in uneven.to_json()
