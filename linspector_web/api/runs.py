@@ -80,7 +80,7 @@ def get_artifact(request: OwnedRequest, run_id: UUID) -> FileResponse:
     with suppress(FileNotFoundError):
         if run.report:
             name = run.report.get("artifact", run.request.artifact)
-            return FileResponse(run.artifact.open("rb"), as_attachment=True, filename=name)
+            return FileResponse(run.files.artifact.open("rb"), as_attachment=True, filename=name)
     raise HttpError(404, "This run made no file, or it was deleted after a week.")
 
 

@@ -1,5 +1,7 @@
+from linspector_web.models.detail import Detail
 from linspector_web.models.queue import Queue
-from linspector_web.models.run import MAX_NAME, Detail, Run, Status
+from linspector_web.models.run import MAX_NAME, Run
+from linspector_web.models.status import Status
 from linspector_web.models.upload import Role, Upload, files_of
 from linspector_web.models.worker import Worker
 

@@ -1,13 +1,7 @@
-import logging
-import shutil
 import uuid
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import timedelta
-from functools import partial
-from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
 from django.conf import settings
 from django.db import models, transaction
@@ -15,8 +9,11 @@ from django.db.models import Max, Q
 from django.db.models.functions import Now
 from django.urls import reverse
 
-from linspector_web.jobs.job import ARTIFACT, BULK, Json
+from linspector_web.jobs.job import Json
+from linspector_web.models.detail import Detail
 from linspector_web.models.queue import Queue
+from linspector_web.models.run_files import RunFiles
+from linspector_web.models.status import OPEN, Status
 from linspector_web.models.upload import Upload, discard_unused, files_of
 from linspector_web.runs.catalogue import parse_request, request_types
 from linspector_web.runs.requests import RunRequest
@@ -24,17 +21,6 @@ from linspector_web.runs.requests import RunRequest
 MAX_ATTEMPTS = 3
 MAX_NAME = 200
 LISTED_RUNS = 500
-
-
-class Status(models.TextChoices):
-    QUEUED = "queued"
-    RUNNING = "running"
-    DONE = "done"
-    FAILED = "failed"
-    CANCELLED = "cancelled"
-
-
-OPEN = (Status.QUEUED, Status.RUNNING)
 
 
 class Runs(models.Manager["Run"]):
@@ -159,30 +145,14 @@ class Run(models.Model):
         return self.status == Status.DONE or self.revision > 0
 
     @property
-    def scratch(self) -> Path:
-        return Path(settings.WORK_ROOT, str(self.lease))
+    def files(self) -> RunFiles:
+        return RunFiles(self.id, self.lease, self.study_id)
 
-    @property
-    def store(self) -> Path:
-        """The finished work that its attempts share, and no run outside its study sees."""
-        return Path(settings.WORK_ROOT, str(self.study_id or self.id))
-
-    @property
-    def artifact(self) -> Path:
-        """The file that the run made for its owner, if it made one."""
-        return Path(settings.ARTIFACT_ROOT, str(self.id))
-
-    @property
-    def bulk(self) -> Path:
-        """The details that are too large for the database. They last as long as the run."""
-        return Path(settings.BULK_ROOT, f"{self.id}.zip")
-
-    def detail(self, name: str) -> "Detail | None":
+    def detail(self, name: str) -> Detail | None:
         if row := self.details.filter(name=name).first():
             return row
-        with suppress(FileNotFoundError, KeyError), ZipFile(self.bulk) as file:
-            return Detail(run=self, name=name, private=False, json=file.read(name).decode())
-        return None
+        text = self.files.bulk_detail(name)
+        return None if text is None else Detail(run=self, name=name, private=False, json=text)
 
     def place_in_line(self) -> int:
         ahead = Q(turn__lt=self.turn) | Q(turn=self.turn, created__lt=self.created)
@@ -213,20 +183,10 @@ class Run(models.Model):
             if not self._end(self.unchanged(), Status.DONE, report=report):
                 return
             Detail.objects.bulk_create(Detail(run=self, **detail) for detail in details)
-            for name, place in ((BULK, self.bulk), (ARTIFACT, self.artifact)):
-                if (made := self.scratch / name).exists():
-                    self._keep_file(made, place)
+            self.files.keep_made()
 
     def finish_as_it_is(self) -> None:
         self._end(self.unchanged(), Status.DONE)
-
-    def _keep_file(self, made: Path, place: Path) -> None:
-        """The work folder may be on another disk. A full one must not cost the report too."""
-        try:
-            shutil.move(made, place)
-        except OSError:
-            logging.getLogger(__name__).exception("Could not keep the file of run %s", self.pk)
-            place.unlink(missing_ok=True)
 
     def fail(self, message: str, question: Json | None = None, *, is_curable: bool = True) -> None:
         """If another choice could cure it, its uploads wait for a new run, as unused ones do."""
@@ -260,23 +220,21 @@ class Run(models.Model):
         self.unchanged().update(status=Status.QUEUED, attempts=self.attempts - 1, **moved)
 
     def discard(self) -> None:
-        files, row = [self.artifact, self.bulk], Run.objects.filter(pk=self.pk)
+        row = Run.objects.filter(pk=self.pk)
         with transaction.atomic():
             row.select_for_update().exists()  # so that nothing new refers to it meanwhile
             self.cancel()
             self._discard_uploads()  # those that a failure has kept
-            for part in self.parts.only("id"):
-                files += [part.artifact, part.bulk]
-            self.parts.only("id").delete()
+            parts = self.parts.only("id", "lease", "study")
+            files = [each.files for each in (self, *parts)]
+            parts.delete()
             row.delete()
-            for file in files:
-                transaction.on_commit(partial(file.unlink, missing_ok=True))
+            for each in files:
+                transaction.on_commit(each.remove_kept)
 
     def remove_work(self) -> None:
-        """Its links to its uploads, which would keep their content on disk, and what it derived."""
-        shutil.rmtree(self.scratch, ignore_errors=True)
-        if not (self.study_id and Run.objects.open().filter(pk=self.study_id).exists()):
-            shutil.rmtree(self.store, ignore_errors=True)
+        is_shared = bool(self.study_id and Run.objects.open().filter(pk=self.study_id).exists())
+        self.files.remove_work(keeps_store=is_shared)
 
     def _end(
         self,
@@ -308,18 +266,3 @@ class Run(models.Model):
     def _discard_uploads(self) -> None:
         if self.lasting:
             discard_unused(self.uploads.all())
-
-
-class Detail(models.Model):
-    """A part of a run's result that pages load on demand."""
-
-    run = models.ForeignKey(Run, models.CASCADE, related_name="details")
-    name = models.CharField(max_length=255)
-    private = models.BooleanField()  # it quotes the owner's own tasks or corpus
-    json = models.TextField()  # passed on as it is, never parsed here
-
-    class Meta:
-        constraints = (models.UniqueConstraint(fields=("run", "name"), name="one_detail_a_name"),)
-
-    def __str__(self) -> str:
-        return self.name

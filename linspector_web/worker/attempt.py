@@ -50,7 +50,7 @@ def perform(run: Run, slot: Slot) -> outcomes.Outcome:
         outcome = _attempt(run, slot)
         conclude(run, outcome)
     finally:
-        shutil.rmtree(run.scratch, ignore_errors=True)
+        shutil.rmtree(run.files.scratch, ignore_errors=True)
     seconds = time.monotonic() - started
     logger.info("Run %s: %s after %.1f s.", run.id, type(outcome).__name__.lower(), seconds)
     if isinstance(outcome, outcomes.CrowdedOut) and run.queue == MODELS:
@@ -76,12 +76,14 @@ def _order(run: Run) -> Order:
     request, files = run.request, files_of(run.uploads.all())
     if not files.keys() >= set(request.upload_ids()):
         raise InputError("An upload was deleted before the run started. Upload it again.")
-    _write_reports(on_disk := set(request.report_ids()), run.scratch / REPORTS)
+    _write_reports(on_disk := set(request.report_ids()), run.files.scratch / REPORTS)
     sources = {
         each.id: FinishedRun(each.name, {} if each.id in on_disk else each.report or {}, each.kind)
         for each in run.sources.defer("report")
     }
-    return Order(job_of(run.kind), request, run.scratch, files, sources, run.store, run.queue)
+    return Order(
+        job_of(run.kind), request, run.files.scratch, files, sources, run.files.store, run.queue
+    )
 
 
 def _write_reports(runs: set[UUID], folder: Path) -> None:

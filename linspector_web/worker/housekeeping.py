@@ -34,10 +34,10 @@ def tidy() -> None:
     unfinished = Run.objects.open().only("id", "lease", "study_id")
     _remove_unclaimed(
         settings.WORK_ROOT,
-        lambda: (path for run in unfinished for path in (run.scratch, run.store)),
+        lambda: (path for run in unfinished for path in (run.files.scratch, run.files.store)),
     )
-    kept = Run.objects.filter(ended__gt=Now() - ARTIFACT_LIFE).only("id")
-    _remove_unclaimed(settings.ARTIFACT_ROOT, lambda: (run.artifact for run in kept))
+    kept = Run.objects.filter(ended__gt=Now() - ARTIFACT_LIFE).only("id", "lease", "study_id")
+    _remove_unclaimed(settings.ARTIFACT_ROOT, lambda: (run.files.artifact for run in kept))
 
 
 def _remove_unclaimed(folder: Path, claimed: Callable[[], Iterable[Path]]) -> None:

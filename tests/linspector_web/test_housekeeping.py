@@ -76,8 +76,8 @@ def test_only_abandoned_files_are_swept(settings):
     waiting, queued = make_upload(touched=ago(hours=25))
     make_run().uploads.add(waiting)
     orphan = old_file(settings.UPLOAD_ROOT / "orphan")
-    recent = old_file(make_run(status=Status.DONE, ended=ago(days=6)).artifact)
-    expired = old_file(make_run(status=Status.DONE, ended=ago(days=8)).artifact)
+    recent = old_file(make_run(status=Status.DONE, ended=ago(days=6)).files.artifact)
+    expired = old_file(make_run(status=Status.DONE, ended=ago(days=8)).files.artifact)
     tidy()
     assert [path.exists() for path in (fresh, queued, recent)] == [True] * 3
     assert [path.exists() for path in (abandoned, orphan, expired)] == [False] * 3

@@ -45,7 +45,7 @@ def test_a_run_may_be_deleted_between_any_two_queries_of_a_request(client, run, 
 
     for moment in range(1, 6):  # noqa: B007
         run.save()
-        run.artifact.touch()
+        run.files.artifact.touch()
         queries.clear()
         with connection.execute_wrapper(delete_first):
             address = f"/api/v1/runs/{run.id}{path}"

@@ -153,7 +153,7 @@ def test_models_that_share_no_language_are_not_compared_in_silence(uneven):
     assert not apart.ranking
     assert "there is no ranking" in apart.summary()[0]
     assert "they share none" in apart.figures()["layers-case"].panels[0][0]
-    assert uneven.figures()["layers-case"].panels[0][0] == "Case"
+    assert uneven.figures()["layers-case"].panels[0][0] == "case"
 
 
 def test_a_study_comes_back_from_its_json_which_has_no_outcomes(uneven):
