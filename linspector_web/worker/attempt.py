@@ -127,6 +127,7 @@ def conclude(run: Run, outcome: outcomes.Outcome) -> None:
             raise
         logger.exception("Run %s could not be stored.", run.id)
         insist(lambda: run.fail(UNSTORABLE, is_curable=False))
+    insist(partial(forget_progress, run))  # only now, or its page would show "Starting" again
     match Run.objects.open().filter(pk=run.pk).values_list("status", "lease", "queue").first():
         case None:  # a job that was cancelled may have written on for a moment
             run.remove_work()
@@ -137,7 +138,6 @@ def conclude(run: Run, outcome: outcomes.Outcome) -> None:
 
 
 def _record(run: Run, outcome: outcomes.Outcome) -> None:
-    forget_progress(run)
     match outcome:
         case outcomes.Finished(result) if run.kind in recording.KEEPERS:
             recording.record(run, result)
