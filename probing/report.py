@@ -1,22 +1,20 @@
 """The result of a run, with everything needed to repeat it."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 from urllib.parse import quote
 
-from probing.exports import Exportable
 from probing.exports.figures import Figure
 from probing.exports.figures.scores import report_figures
 from probing.exports.methods import probing_methods
 from probing.exports.report_tables import report_tables
+from probing.exports.saved_result import SavedResult
 from probing.exports.scores import score_records
 from probing.exports.table import TextTable
 from probing.probes.fitted import Eraser, FittedProbe
 from probing.results.findings import findings
 from probing.results.loading import parse_report
-from probing.results.saved import load_json
 from probing.results.summary import summarise
 from probing.results.wording import Finding
 from probing.schema import FORMAT, RunRecord
@@ -24,7 +22,7 @@ from probing_data.errors import InputError
 
 
 @dataclass(frozen=True)
-class Report(RunRecord, Exportable):
+class Report(RunRecord, SavedResult):
     kind = "probe"
 
     # Of the model itself. A report that was saved and loaded has neither.
@@ -34,13 +32,7 @@ class Report(RunRecord, Exportable):
     erasers: dict[str, Eraser] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Report":
-        """Read a report that this or an earlier version saved."""
-        return cls.from_dict(*load_json(path))
-
-    @classmethod
     def from_dict(cls, content: Mapping[str, Any], name: str = "This") -> "Report":
-        """`name` is what an error calls the `content`."""
         return cls(**parse_report(content, name))
 
     def to_dict(self, *, details: bool = False) -> dict[str, Any]:

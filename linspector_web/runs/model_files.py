@@ -1,6 +1,6 @@
 """From the model and checkpoints that a request names to what the engine opens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -8,6 +8,8 @@ from uuid import UUID
 
 from linspector_web.jobs.job import Job
 from linspector_web.runs.requests import OnModel
+from probing.pipeline.checkpoints import UNUSED
+from probing.schema import Notice
 from probing.sources import LooseFiles
 from probing.sources.io.training_run import SavedCheckpoint, is_training_state, names_a_step
 from probing.sources.transformer.layout import WEIGHTS
@@ -71,6 +73,12 @@ def checkpoints_of(request: OnModel, job: Job) -> list[Any]:
 
         checkpoints += [Revision(name) for name in request.revisions]
     return checkpoints
+
+
+def notices_for(request: OnModel, notices: Iterable[Notice]) -> tuple[Notice, ...]:
+    """Whoever was offered a model's saved checkpoints need not be told of those left out."""
+    was_offered = request.saved_checkpoints is not None
+    return tuple(each for each in notices if not (was_offered and each.kind == UNUSED))
 
 
 def uploaded_checkpoints(request: OnModel, job: Job) -> list[str]:

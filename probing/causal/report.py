@@ -1,6 +1,5 @@
 """The result of interventions, with everything needed to repeat them."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -8,25 +7,19 @@ from typing import Any
 from probing.causal.exports import example_table, intervention_methods, layer_figures, layer_table
 from probing.causal.schema import InterventionRecord
 from probing.causal.summary import summarise
-from probing.exports import Exportable
 from probing.exports.figures import Figure
+from probing.exports.saved_result import SavedResult
 from probing.exports.table import TextTable, commonest_first
-from probing.results.saved import check_kind, damaged, load_json, validated
+from probing.results.saved import check_kind, damaged, validated
 from probing.schema import FORMAT
 
 
 @dataclass(frozen=True)
-class InterventionReport(InterventionRecord, Exportable):
+class InterventionReport(InterventionRecord, SavedResult):
     kind = "intervene"
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "InterventionReport":
-        """Read a report that this or an earlier version saved."""
-        return cls.from_dict(*load_json(path))
-
-    @classmethod
     def from_dict(cls, content: Mapping[str, Any], name: str = "This") -> "InterventionReport":
-        """`name` is what an error calls the `content`."""
         check_kind(content, name, cls.kind)
         record = validated(InterventionRecord, content, name, cls.kind)
         if not record.layers:

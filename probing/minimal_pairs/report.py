@@ -6,15 +6,14 @@ from dataclasses import asdict, dataclass, field, replace
 from math import isnan
 from typing import Any
 
-from probing.exports import Exportable
 from probing.exports.figures import Figure
+from probing.exports.saved_result import SavedResult
 from probing.exports.table import TextTable, flatten
 from probing.minimal_pairs.outcomes import Outcomes
 from probing.minimal_pairs.schema import PairsRecord
 from probing.minimal_pairs.tables import further_tables, pairs_figures, sets_table
 from probing.minimal_pairs.wording import pairs_methods, summarise
 from probing.results.loading import parse_report
-from probing.results.saved import load_json
 from probing.schema import FINAL, FORMAT
 from probing_data.errors import InputError
 from probing_data.files import write_file
@@ -25,7 +24,7 @@ OF_PROBES = ("analyses", "erasure", "best_layers", "details")  # they are empty,
 
 
 @dataclass(frozen=True, kw_only=True)
-class PairsReport(PairsRecord, Exportable):
+class PairsReport(PairsRecord, SavedResult):
     kind = "pairs"
 
     # By the model itself. A report that was saved and loaded has none.
@@ -34,12 +33,7 @@ class PairsReport(PairsRecord, Exportable):
     )
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "PairsReport":
-        return cls.from_dict(*load_json(path))
-
-    @classmethod
     def from_dict(cls, content: Mapping[str, Any], name: str = "This") -> "PairsReport":
-        """`name` is what an error calls the `content`."""
         return cls(**parse_report(content, name, PairsRecord))
 
     def to_dict(self, *, details: bool = False) -> dict[str, Any]:

@@ -1,15 +1,14 @@
 """The result of a study."""
 
 import json
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from probing.exports import Exportable
 from probing.exports.figures import Figure
+from probing.exports.saved_result import SavedResult
 from probing.exports.table import TextTable
-from probing.results.saved import check_kind, load_json, validated
+from probing.results.saved import check_kind, validated
 from probing.schema import FORMAT
 from probing.studies import views
 from probing.studies.exports import grid, latex, tables
@@ -22,17 +21,11 @@ from probing.studies.wording import study_title
 
 
 @dataclass(frozen=True)
-class Study(StudyRecord, Exportable):
+class Study(StudyRecord, SavedResult):
     kind = "study"
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Study":
-        """Read a `study.json`."""
-        return cls.from_dict(*load_json(path))
-
-    @classmethod
     def from_dict(cls, content: Mapping[str, Any], name: str = "This") -> "Study":
-        """From what `to_dict` gave. `name` is what an error calls the `content`."""
         check_kind(content, name, cls.kind)
         study: Study = validated(cls, content, name, cls.kind)
         return study

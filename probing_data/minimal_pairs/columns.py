@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from probing_data.options import OptionSet, option
-from probing_data.tables.columns import Column, column_option
+from probing_data.options import OptionSet
+from probing_data.tables.columns import Column, column_option, ignore_option
 
 # Each role's names: ours, then those of BLiMP, MultiBLiMP and people's own tables.
 NAMES = {
@@ -31,9 +31,7 @@ class PairColumns(OptionSet):
     bad_column: Column | None = column_option("the bad sentence")
     group_column: Column | None = column_option("what pairs share if they are not independent")
     phenomenon_column: Column | None = column_option("what a pair tests, to split the accuracy by")
-    ignore_columns: tuple[Column, ...] = option(
-        (), "A column that gets no role.", metavar="C", flag="--ignore-column", repeated=True
-    )
+    ignore_columns: tuple[Column, ...] = ignore_option()
 
     @property
     def chosen(self) -> dict[str, Column]:

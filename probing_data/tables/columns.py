@@ -17,6 +17,12 @@ def column_option(content: str) -> Any:
     return option(None, f"The column of {content}: its name, or its number from 1.", metavar="C")
 
 
+def ignore_option() -> Any:
+    return option(
+        (), "A column that gets no role.", metavar="C", flag="--ignore-column", repeated=True
+    )
+
+
 def _label_type(typed: str | None) -> LabelType | None:
     if typed not in (None, *LabelType):
         raise InputError(f"The label type is '{typed}'. Choose class or number.")
@@ -34,9 +40,7 @@ class Columns(OptionSet):
     label_column: Column | None = column_option("the label")
     split_column: Column | None = column_option("train, dev or test")
     group_column: Column | None = column_option("what must stay in one split")
-    ignore_columns: tuple[Column, ...] = option(
-        (), "A column that gets no role.", metavar="C", flag="--ignore-column", repeated=True
-    )
+    ignore_columns: tuple[Column, ...] = ignore_option()
     label_type: LabelType | None = option(
         None, "What the labels are, if it is not clear.", metavar="class|number", parse=_label_type
     )

@@ -4,14 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from linspector_web.jobs.job import Job, Json
-from linspector_web.runs.model_files import checkpoints_of, model_of
+from linspector_web.runs.model_files import checkpoints_of, model_of, notices_for
 from linspector_web.runs.owners_files import owners_checkpoints, owners_model
 from linspector_web.runs.pair_files import owners_pair_files, pair_files
 from linspector_web.runs.pair_requests import MADE_UP
 from linspector_web.runs.pairs import PairsRequest
 from probing.minimal_pairs.run import repeat_command, run_pairs
 from probing.minimal_pairs.spec import PairsSpec
-from probing.pipeline.checkpoints import UNUSED
 from probing_data.files import write_file
 
 
@@ -29,8 +28,7 @@ def run(request: PairsRequest, job: Job) -> Json:
         write_file(job.artifact, report.pairs_text())
     if request.model.uploads:
         job.rename(report.model.name)
-    if request.saved_checkpoints is not None:  # they were on offer
-        report = replace(report, notices=tuple(n for n in report.notices if n.kind != UNUSED))
+    report = replace(report, notices=notices_for(request, report.notices))
     if request.example:
         report = replace(report, notices=(MADE_UP, *report.notices), command="")
     else:

@@ -6,11 +6,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from linspector_web.jobs.job import MODELS, Job, TooSlowError
-from linspector_web.runs.model_files import checkpoints_of, model_of
+from linspector_web.runs.model_files import checkpoints_of, model_of, notices_for
 from linspector_web.runs.probe import ProbeRequest
 from linspector_web.runs.probe.command import owners_command
 from linspector_web.runs.tasks.job import OwnTasks, own_tasks_of
-from probing.pipeline.checkpoints import UNUSED
 from probing.pipeline.plan import Plan, plan_run
 from probing.pipeline.run import PLANNING, carry_out
 from probing.probes.trainer import cost
@@ -40,8 +39,7 @@ def run(request: ProbeRequest, job: Job) -> Report:
         probed = {task.id for task in report.tasks}
         lines = (line for t in own.first_reading.tasks if t.id in probed for line in t.how_read)
         report = replace(report, how_read=tuple(dict.fromkeys(lines)))
-    if request.saved_checkpoints is not None:  # they were on offer
-        report = replace(report, notices=tuple(n for n in report.notices if n.kind != UNUSED))
+    report = replace(report, notices=notices_for(request, report.notices))
     for number, task in enumerate(report.tasks):
         if details := report.details.get(task.id):
             # Not `asdict` for the map, whose thousands of values it would copy one by one.
