@@ -40,7 +40,7 @@ class Part:
         kinds, kind_of = np.unique(self.kinds[words], return_inverse=True)
         sets = [self.analyses[kind] for kind in kinds.tolist()]
         is_clear = np.array([len(x) == 1 and bool(next(iter(x)).features) for x in sets], np.bool_)
-        return words[is_clear[kind_of] & (self.lemmas[words] != SEVERAL)]
+        return words.compress(is_clear[kind_of] & (self.lemmas[words] != SEVERAL))
 
     @cached_property
     def pairable(self) -> Numbers:

@@ -32,7 +32,7 @@ class _Inventor:
         self.invented: set[str] = set()
         forms = lexicon.parts[0].forms[:MODEL_WORDS].tolist()
         self.trigrams = set(re.findall("(?=(...))", "".join(f" {form} \n" for form in forms)))
-        self.bridges = defaultdict(list)  # runs of four letters, by their first and last
+        self.bridges = defaultdict[str, list[str]](list)  # runs of four letters, by their ends
         for run in re.findall("(?=(....))", "\n".join(forms)):
             self.bridges[run[::3]].append(run)
 
