@@ -36,11 +36,16 @@ export class DropZone {
       ?.addEventListener("click", () => this.#addFolder(chosenFolder()));
     const zone = root.querySelector(".drop-zone");
     const input = zone.querySelector("input");
-    input.addEventListener("change", (event) => {
-      event.stopPropagation();
+    const take = () => {
       this.#add([...input.files]);
       input.value = "";
+    };
+    input.addEventListener("change", (event) => {
+      event.stopPropagation();
+      take();
     });
+    // Files that were chosen while the page loaded, once the form's other steps exist too.
+    if (input.files.length) queueMicrotask(take);
     zone.addEventListener("dragover", () => zone.classList.add("over"));
     zone.addEventListener("dragleave", () => zone.classList.remove("over"));
     zone.addEventListener("drop", ({ dataTransfer }) => {

@@ -143,10 +143,14 @@ def test_graphs_lie_beside_the_database_and_go_with_their_run(site, owner, corpu
 def test_a_heatmap_cell_opens_the_graph_that_the_library_gives(page, corpus, tmp_path):
     planted_training().save_model(model := tmp_path / "saved.safetensors")
     explained = explain_units(model, corpus)["L1-3"]
-    page.goto("/textcnn/")
+    held = []  # so that the files are chosen before the form is ready for them
+    page.route("**/catalogue", lambda route: held.append(route))
+    with page.expect_request("**/catalogue"):
+        page.goto("/textcnn/")
     page.check("[name=mode][value=corpus]")
     page.set_input_files("#corpus-file input", corpus)
     page.set_input_files("#model-files input[type=file]", model)
+    held[0].continue_()
     page.click("#start")
     expect(page.locator("#graph svg")).to_be_visible()
 
