@@ -16,7 +16,7 @@ from probing.probes.solver import Numbers, Solver
 
 L2_PATH = (1e-2, 1e-3, 1e-4)
 RIDGE_L2_PATH = (1.0, 0.1, 1e-2, 1e-3, 1e-4)
-TOLERANCE = 1e-4
+TOLERANCE = 1e-5  # accuracies are then within about 0.004 of the converged ones
 
 
 def outputs_from(counts: csr_array, task: EncodedTask) -> Floats:
