@@ -68,13 +68,11 @@ def device_for_fits(device: Any) -> str | None:
 
 
 def free_bytes(device: str) -> int:
-    """With what torch holds for itself, such as the room that a model's weights took."""
     import torch
 
-    if torch.device(device).type != "cuda":
-        return sys.maxsize
-    held = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
-    return torch.cuda.mem_get_info(device)[0] + held
+    from probing import device_memory
+
+    return device_memory.free_bytes(torch.device(device))
 
 
 def out_of_memory() -> type[Exception]:

@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn import Embedding, Module, Parameter
 
+from probing.device_memory import free_bytes, total_bytes
 from probing.sources.neural.failures import is_out_of_memory, translate_errors
-from probing.sources.neural.hardware import Hardware, free_bytes, total_bytes
+from probing.sources.neural.hardware import Hardware
 from probing.sources.transformer.deferred import Deferred, deferred, deferring
 from probing.sources.transformer.streaming import stream, streamed_parts
 from probing_data.errors import InputError

@@ -9,8 +9,8 @@ from typing import Any, Generic, TypeVar
 
 import torch
 
+from probing.device_memory import free_bytes
 from probing.sources.neural.failures import is_out_of_memory, translate_errors
-from probing.sources.neural.hardware import free_bytes
 from probing.sources.transformer.quiet import quiet_transformers
 from probing.sources.transformer.streaming import is_streamed
 from probing.sources.transformer.turns import in_turns
