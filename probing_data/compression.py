@@ -27,11 +27,35 @@ DECODING_ERRORS: tuple[Any, ...] = (
     lzma.LZMAError,
     zstd.ZstdError,
 )
+ZSTD_READ_BYTES = 1 << 18
+
+
+class _InLargeReads:
+    """Python's decoders ask for 8 KB at a time, so a quick one mostly waits for the interpreter.
+
+    Not for bzip2 and xz, which take a later stream for padding if its first read is damaged.
+    """
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+
+    def read(self, size: int) -> Any:
+        return self._stream.read(max(size, ZSTD_READ_BYTES))
+
+    def seekable(self) -> Any:
+        return self._stream.seekable()
+
+
+def _open_zstd(stream: Any) -> Any:
+    reader: Any = _InLargeReads(stream)
+    return zstd.ZstdFile(reader)
+
+
 DECOMPRESSORS: Decoders = {
     rb"\x1f\x8b\x08": igzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.BZ2File,
     rb"\xfd7zXZ\x00": lzma.LZMAFile,
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": zstd.ZstdFile,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _open_zstd,
 }
 
 

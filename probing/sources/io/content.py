@@ -1,6 +1,5 @@
 """One pass over a file's content, from its start to its end."""
 
-import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +12,6 @@ from probing_data.errors import InputError
 
 BLOCK_BYTES = 1 << 20  # small enough to stay in the processor's cache
 BLOCKS_AHEAD = 3
-SLICE_BYTES = 1 << 17  # parsed in about the time that a decompressor works without the GIL
 # Vectors and weights shrink to a fifth at best. Small files are let off, since they cost nothing.
 MAX_EXPANSION = 200
 HARMLESS_BYTES = 32 << 20
@@ -83,12 +81,7 @@ class Content:
         while block := coming.popleft().result():
             coming.append(reader.submit(self._read, BLOCK_BYTES))
             self._on_read(self._stored_position)
-            # The decompressor needs the GIL back after every few kilobytes, and parsing would keep
-            # it for the whole block. So while it has work, pause between slices to let it in.
-            for start in range(0, len(block), SLICE_BYTES):
-                if not coming[-1].done():
-                    time.sleep(0)
-                yield block[start : start + SLICE_BYTES]
+            yield block
 
     def _read(self, size: int) -> bytes:
         block: bytes = self._stream.read(size)

@@ -8,7 +8,7 @@ import numpy as np
 from probing.arrays import Indices
 
 SLOTS = 1 << 22  # with 100,000 members, one in forty other lines passes
-_WEIGHTS = np.frombuffer(hashlib.shake_128().digest(4 * 256), np.uint32)
+_WEIGHTS = np.frombuffer(hashlib.shake_128().digest(4 << 16), np.uint32)
 
 
 class LineFilter:
@@ -25,8 +25,9 @@ class LineFilter:
 
 
 def _slots(text: str) -> Indices:
-    """A line's hash is the sum of a random weight for each of its bytes."""
-    data = np.frombuffer(f"\n{text}".encode(errors="surrogatepass"), np.uint8)
-    starts = (data == ord("\n")).nonzero()[0]
-    slots: Indices = np.add.reduceat(_WEIGHTS.take(data), starts, dtype=np.uint32) % SLOTS
+    """A line's hash is the sum of a random weight for each two bytes in a row."""
+    data = f"\n{text}\n".encode(errors="surrogatepass")
+    pairs = np.ndarray(len(data) - 1, np.uint16, data, strides=1)
+    starts = (np.frombuffer(data, np.uint8, len(pairs)) == ord("\n")).nonzero()[0]
+    slots: Indices = np.add.reduceat(_WEIGHTS.take(pairs), starts, dtype=np.uint32) % SLOTS
     return slots
