@@ -36,7 +36,7 @@ def time_matrix_products(name: str, language: str, suite: str, tasks: str) -> fl
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     run, read = _count_positions(name, language, suite, tasks)
-    hardware = choose_hardware(Options(device="cpu"), on_trial=True)
+    hardware = choose_hardware(Options(device="cpu", precision="auto"), on_trial=True)
     blocks = blocks_of(AutoModel.from_pretrained(name, dtype=hardware.dtype))
     weights = [weight for weight in blocks[0].parameters() if weight.ndim == 2]
     widths = {weight.shape[1] for weight in weights}
