@@ -78,7 +78,8 @@ def _run(
         return
     fitting = int(WORKERS_SHARE * memory.limit() // (tokens * work.bytes_per_token))
     with workers(min(len(batches), fitting, MAX_WORKERS.get(device.type, 1))) as pool:
-        for size in pool.map(run, batches):
+        # The largest first, so that no worker is left with one of them while the others idle.
+        for size in pool.map(run, sorted(batches, key=work.size, reverse=True)):
             done += size
             on_done(done / total)
 
