@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import Embedding, Module, Parameter
 
-from probing.device_memory import free_bytes, total_bytes
+from probing.device_memory import free_bytes
 from probing.sources.neural.failures import is_out_of_memory, translate_errors
 from probing.sources.neural.hardware import Hardware
 from probing.sources.transformer.deferred import Deferred, deferred, deferring
@@ -24,7 +24,8 @@ def fits(size: int, device: torch.device) -> bool:
 def to_be_placed(weight: Tensor, hardware: Hardware, *, copy: bool = False) -> Parameter:
     """Shared if it is as the `hardware` needs it, and else left for `place` to copy."""
     dtype = hardware.dtype if weight.is_floating_point() else weight.dtype
-    is_ready = weight.dtype == dtype and weight.device == torch.empty(0).to(hardware.device).device
+    device = torch.empty(0, device=hardware.device).device  # with the number of the card
+    is_ready = weight.dtype == dtype and weight.device == device
     ready = weight.detach() if is_ready and not copy else deferred(weight).to(dtype)
     return Parameter(ready, requires_grad=False)
 
@@ -34,24 +35,25 @@ def place(name: str, model: Any, device: torch.device) -> Any:
     with translate_errors(f"Could not load {name}", "Save the model again."), deferring():
         _replace(model, {id(each): _moved(each, device) for each in _tensors_of(model)})
         if not _placed_whole(model, device):
-            check_memory(name, model, device)
+            check_memory(name, model, device, free_bytes(device))
             parts = streamed_parts(model)
             _compute(model, _apart_from(model, [*parts, *_tables(model)]))
             stream(parts)
     return model.eval()
 
 
-def check_memory(name: str, model: Any, device: torch.device) -> None:
+def check_memory(name: str, model: Any, device: torch.device, room: int) -> None:
     """Refuse a model that does not fit even a block at a time. Its weights may be empty."""
     parts = streamed_parts(model)
     largest = max((_size(part.parameters()) for part in parts), default=0)
     needed = largest + _size(_apart_from(model, [*parts, *_tables(model)]))
-    if needed > (memory := total_bytes(device)):
+    if needed > room:
         where = "this machine" if device.type == "cpu" else "the GPU"
+        halving = ", or the precision bfloat16" if model.dtype == torch.float32 else ""
         raise InputError(
-            f"Even a block at a time, the weights of {name} take {needed / 1e9:,.3g} GB, and "
-            f"{where} has {memory / 1e9:,.3g} GB of memory for them. Choose a smaller model, "
-            "another device, or the precision bfloat16."
+            f"Even a block at a time, the weights of {name} take {needed / 1e9:,.2f} GB, and "
+            f"{where} has {room / 1e9:,.2f} GB of memory for them. Choose a smaller model or "
+            f"another device{halving}."
         )
 
 

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from probing.device_memory import total_bytes
 from probing.schema import Notice, Objective
 from probing.sources.base import Identity, Source
 from probing.sources.neural.folder import Folder, existing_path, file_fingerprint
@@ -63,6 +65,7 @@ class Saved(Transformer):
         self.tokenizer = tokenizer  # a checkpoint uses its model's
         self.adapter = adapter
         self._identity: Identity | None = None
+        self._hashing = threading.Lock()
 
     @classmethod
     def of(cls, layout: Layout, options: Options, adapter: Adapter | None = None) -> "Saved":
@@ -75,15 +78,12 @@ class Saved(Transformer):
         require_tokenizer(self.tokenizer)
         if not self.layout.folder.is_local:  # so that nothing is downloaded in vain
             empty = empty_encoder(self.name, self.config.settings, hardware.dtype)
-            check_memory(self.name, empty, hardware.device)
+            check_memory(self.name, empty, hardware.device, total_bytes(hardware.device))
         self.layout.weight_files(progress)
         self._adapter_files(progress)
-        spare_core = ThreadPoolExecutor(1)
-        hashing = spare_core.submit(self.identify)
-        spare_core.shutdown(wait=False)  # so that Ctrl-C does not wait for it
-        loaded = super().load(hardware, progress, head)
-        hashing.result()
-        return loaded
+        # On a spare core while the model loads and runs. Neither Ctrl-C nor the exit waits for it.
+        threading.Thread(target=self._identify_early, daemon=True).start()
+        return super().load(hardware, progress, head)
 
     def build(
         self, hardware: Hardware, progress: Progress, head: Objective | None = None
@@ -111,11 +111,16 @@ class Saved(Transformer):
 
     def identify(self) -> Identity:
         """Kept, because a trial and the random weights each load the model too."""
-        if self._identity is None:
-            files = self.layout.weight_files(silent) + self._adapter_files(silent)
-            commit = (self.adapter.files if self.adapter else self.layout).folder.commit
-            self._identity = Identity(self._fingerprint(files), "weights", commit)
-        return self._identity
+        with self._hashing:
+            if self._identity is None:
+                files = self.layout.weight_files(silent) + self._adapter_files(silent)
+                commit = (self.adapter.files if self.adapter else self.layout).folder.commit
+                self._identity = Identity(self._fingerprint(files), "weights", commit)
+            return self._identity
+
+    def _identify_early(self) -> None:
+        with suppress(InputError, OSError):  # whoever needs the identity will meet it again
+            self.identify()
 
     def own_checkpoint(self, checkpoint: Any) -> Source | None:
         """A Hub revision, a folder, weights, or a transformer that was opened already."""

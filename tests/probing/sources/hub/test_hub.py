@@ -291,6 +291,13 @@ def use(name):
     gc.collect()
 
 
+def test_a_model_whose_block_does_not_fit_is_not_downloaded(server, monkeypatch):
+    monkeypatch.setenv("LINSPECTOR_MEMORY_GB", "0.000005")
+    with pytest.raises(InputError, match="Even a block at a time"):
+        probing.embed(MODEL, WORDS)
+    assert not any(path.endswith(".safetensors") for path in server.requests)
+
+
 def test_shards_that_the_disk_cannot_hold_are_not_downloaded(server, tmp_path, monkeypatch):
     model, tokenizer = tiny.build("bert")
     model.save_pretrained(folder := tmp_path / "shards", max_shard_size="20KB")

@@ -157,8 +157,8 @@ def test_a_block_is_read_once_for_all_batches_that_have_room(
 
 def test_a_block_that_does_not_fit_is_refused(tmp_path, monkeypatch):
     tiny.save(tmp_path)
-    monkeypatch.setenv("LINSPECTOR_MEMORY_GB", "0.000005")
-    with pytest.raises(InputError, match=r"Even a block at a time.* has 5e-06 GB"):
+    monkeypatch.setenv("LINSPECTOR_MEMORY_GB", "0.01")
+    with pytest.raises(InputError, match=r"Even a block at a time.* precision bfloat16"):
         embed(tmp_path)
 
 
