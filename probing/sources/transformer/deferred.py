@@ -51,11 +51,11 @@ class Deferred(Tensor):
         with torch.inference_mode(False):  # else it could not stand in for a parameter
             return self.recipe(self.device, ...)
 
-    def __repr__(self, **_: Any) -> str:
+    def __repr__(self, *, tensor_contents: Any = None) -> str:
         return f"Deferred({list(self.shape)}, {self.dtype}, {self.device})"
 
     @classmethod
-    def __torch_dispatch__(cls, step: Any, types: Any, given: Any = (), named: Any = None) -> Any:
+    def __torch_dispatch__(cls, step: Any, types: Any, given: Any = (), named: Any = None) -> Any:  # type: ignore[override]
         named, first = named or {}, given[0]
         if isinstance(first, Deferred):
             if step is aten.embedding.default and first.by_rows:

@@ -114,8 +114,10 @@ def _replace(model: Module, new: Mapping[int, Tensor]) -> None:
     """Tensors by their ids. Those that were tied stay so."""
     old = _tensors_of(model)  # alive to the end, so that no id is given out again
     weights = {id(each) for each in old if isinstance(each, Parameter)}
-    new = {key: Parameter(each, False) if key in weights else each for key, each in new.items()}
+    ready: dict[int, Any] = {
+        key: Parameter(each, requires_grad=False) if key in weights else each
+        for key, each in new.items()
+    }
     for part in model.modules():
-        tensors: dict[str, Any]
         for tensors in (part._parameters, part._buffers):
-            tensors.update({k: new[id(each)] for k, each in tensors.items() if id(each) in new})
+            tensors.update({k: ready[id(each)] for k, each in tensors.items() if id(each) in ready})

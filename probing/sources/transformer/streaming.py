@@ -57,7 +57,7 @@ class _Stream:
     @contextmanager
     def supplying(self, part: Module) -> Iterator[None]:
         with self._lock:
-            places: list[tuple[dict[str, Any], str, Deferred]] = [
+            places: list[tuple[dict[str, Any], str, Any]] = [
                 (module._parameters, name, weight)
                 for module in part.modules()
                 for name, weight in module._parameters.items()

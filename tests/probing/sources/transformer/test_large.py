@@ -211,9 +211,9 @@ def test_a_file_that_is_too_large_for_a_writable_mapping(tmp_path, monkeypatch, 
 
 @pytest.mark.slow
 def test_two_gigabytes_under_a_cap_of_one(tmp_path):
-    """In float32, so that the blocks cannot just stay mapped: they would take 2 GB."""
+    """In float32, so that the blocks cannot just stay mapped: they would take 1.5 GB."""
     folder, listed, out = tmp_path / "model", tmp_path / "words.txt", tmp_path / "out.npz"
-    write_llama(folder, tiny.WORDS, SHAPE | {"num_hidden_layers": 8, "vocab_size": 256_000})
+    write_llama(folder, tiny.WORDS, SHAPE | {"num_hidden_layers": 6, "vocab_size": 320_000})
     listed.write_text("\n".join(words := tiny.WORDS[:8]))
     try:
         assert (size := size_of(folder)) > 2e9
