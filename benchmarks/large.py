@@ -66,7 +66,7 @@ def compare(model: Path, words: list[str], precision: str, scratch: Path) -> Non
 
 def main() -> None:
     parser = benchmark_parser(__doc__)
-    parser.add_argument("--words", type=int, default=2000)
+    parser.add_argument("--words", type=int, default=1000)
     parser.add_argument("--only", choices=PRECISIONS)
     given = parser.parse_args()
     model, words = given.inputs / "random-llama-1b", german_words()

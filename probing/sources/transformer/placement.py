@@ -49,7 +49,8 @@ def check_memory(name: str, model: Any, device: torch.device, room: int) -> None
     needed = largest + _size(_apart_from(model, [*parts, *_tables(model)]))
     if needed > room:
         where = "this machine" if device.type == "cpu" else "the GPU"
-        halving = ", or the precision bfloat16" if model.dtype == torch.float32 else ""
+        is_wide = next(model.parameters()).dtype == torch.float32
+        halving = ", or the precision bfloat16" if is_wide else ""
         raise InputError(
             f"Even a block at a time, the weights of {name} take {needed / 1e9:,.2f} GB, and "
             f"{where} has {room / 1e9:,.2f} GB of memory for them. Choose a smaller model or "
@@ -73,7 +74,7 @@ def _placed_whole(model: Any, device: torch.device) -> bool:
 
 def _tables(model: Any) -> list[Module]:
     """Those of pieces, whose rows are read from their file as they are looked up."""
-    pieces = getattr(model.config, "vocab_size", 0)
+    pieces = getattr(getattr(model, "config", None), "vocab_size", 0)
     return [
         part
         for part in model.modules()
