@@ -49,7 +49,7 @@ def share_out(
         results = work(announced(_taken_from(queue)))
         for other in others:
             if len(results) < len(numbers) and other.stdout:
-                with suppress(EOFError, pickle.UnpicklingError):
+                with suppress(Exception):  # bytes that are no pickle can raise anything
                     results |= pickle.load(other.stdout)
     if lost := [number for number in numbers if number not in results]:
         results |= pickle.loads(pickled)(lost)

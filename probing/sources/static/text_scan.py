@@ -27,12 +27,12 @@ _AFTER_FIRST_WORD = re.compile(rb"[ \t][^\n]*")
 class ScannedPart:
     """Its line numbers count from its own start."""
 
-    kept: Rows
     lines: int
     rows: int
     last_row: bytes
     last_number: int
     key_counts: Counter[str]
+    kept: Rows
     crcs: bytes = b""
 
 
@@ -75,7 +75,8 @@ def _scan(
     layout: Layout, keys: Keys, parts: Iterable[tuple[int, Iterable[list[bytes]]]]
 ) -> list[ScannedPart]:
     """Each of the `parts` is the number of lines above its first row, and its lines."""
-    kept, found = KeptRows(layout.dimensions), []  # one for all, so that it drops duplicates
+    kept = KeptRows(layout.dimensions)  # one for all, so that it drops duplicates
+    scanned: list[tuple[slice, partial[ScannedPart]]] = []
     for skipped, batches in parts:
         start, seen, counted, last, last_number = len(kept), 0, 0, b"", 0
         for batch in batches:
@@ -85,10 +86,9 @@ def _scan(
                 _keep(kept, keys, layout, lines, numbers)
                 counted += len(lines)
                 last, last_number = lines[-1], numbers[-1]
-        found.append(
-            (slice(start, len(kept)), seen, counted, last, last_number, keys.take_counts())
-        )
-    return [ScannedPart(kept.rows(among=among), *others) for among, *others in found]
+        part = partial(ScannedPart, seen, counted, last, last_number, keys.take_counts())
+        scanned.append((slice(start, len(kept)), part))
+    return [part(kept.rows(among=among)) for among, part in scanned]
 
 
 def _keep(
