@@ -60,8 +60,9 @@ def compare(model: Path, words: list[str], precision: str, scratch: Path) -> Non
     }
     print_timings(f"{size / 1e9:.2f} GB in {precision}, {len(words):,} words", timings)
     with np.load(capped) as ours, np.load(whole) as expected:
-        gap = max(np.abs(ours[name] - expected[name]).max() for name in ours if "hidden" in name)
-    print(f"The vectors differ by at most {gap:.1e}.")
+        layers = [(ours[name], expected[name]) for name in ours if "hidden" in name]
+    gap = max(np.abs(one - other).max() / np.abs(other).max() for one, other in layers)
+    print(f"The vectors differ by at most {gap:.1e} of a layer's largest value.")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Running a model's batches: several at once, and smaller ones if memory runs out."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -55,7 +56,8 @@ def run_batches(
             except Exception as error:
                 if tokens <= FEWEST_TOKENS or not is_out_of_memory(error):
                     raise
-            tokens //= 2  # outside `except`, whose traceback holds the states
+            gc.collect()  # the tracebacks hold the states, some in reference cycles
+            tokens //= 2
 
 
 def _run(
