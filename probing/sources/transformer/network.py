@@ -18,6 +18,7 @@ from probing.sources.neural.pieces import Tokenization
 from probing.sources.neural.states import pool_layers
 from probing.sources.transformer.blocks import blocks_of, entering, is_state, watching
 from probing.sources.transformer.shortcuts import Shortcuts
+from probing.sources.transformer.streaming import is_streamed
 
 _pass = threading.local()  # what has entered the blocks in this thread's forward pass
 
@@ -42,6 +43,7 @@ class Network:
         self._language_inputs = language_inputs
         self.device: torch.device = next(encoder.parameters()).device
         self._dtype = next(encoder.parameters()).dtype
+        self.is_streamed = is_streamed(encoder)
 
         samples = {"input_ids": torch.tensor(tokenization.samples())}
         blocks = blocks_of(encoder)

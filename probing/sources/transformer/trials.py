@@ -11,6 +11,7 @@ from probing.arrays import Floats
 from probing.sources.neural.inputs import Batch, Inputs, TargetSpan, batches_of
 from probing.sources.neural.pieces import Ids
 from probing.sources.transformer.network import Network
+from probing.sources.transformer.turns import in_turns
 
 PIECES_OF_A_LENGTH = 64
 MAX_LENGTH = 128
@@ -42,7 +43,9 @@ def at_every_position(sample: Sequence[Ids], margins: tuple[int, int] = (0, 0)) 
 def states_of(network: Network, batches: Sequence[Batch]) -> list[Floats]:
     """A matrix for each of the network's layers, in the order of the rows."""
     order = np.concatenate([batch.rows for batch in batches]).argsort()
-    layers = zip(*(network.vectors(batch).values() for batch in batches), strict=True)
+    # Weights that are read a block at a time are then read once for all the batches.
+    each = in_turns if network.is_streamed else map
+    layers = zip(*(vectors.values() for vectors in each(network.vectors, batches)), strict=True)
     return [np.concatenate(parts)[order] for parts in layers]
 
 
