@@ -51,7 +51,7 @@ class Deferred(Tensor):
         with torch.inference_mode(False):  # else it could not stand in for a parameter
             return self.recipe(self.device, ...)
 
-    def __repr__(self, *, tensor_contents: Any = None) -> str:
+    def __repr__(self, *, tensor_contents: Any = None) -> str:  # type: ignore[override]
         return f"Deferred({list(self.shape)}, {self.dtype}, {self.device})"
 
     @classmethod

@@ -15,17 +15,16 @@ from probing.sources.neural.failures import is_out_of_memory, translate_errors
 from probing.sources.transformer.quiet import quiet_transformers
 from probing.sources.transformer.streaming import is_streamed
 from probing.sources.transformer.turns import in_turns
-from probing_data import memory
 
 # Beyond these they wait for the interpreter, so further cores share a worker's operations. A GPU's
 # workers take turns: it computes one batch while the vectors of the others are being written.
 MAX_WORKERS = {"cpu": 32, "cuda": 4}
-WORKERS_SHARE = 0.1  # of the memory, for the states of the batches that are run at once
+# Of the free memory, for the states of the batches that run. They need several times as much.
+BATCH_SHARE = 0.1
 # The batches of a model that runs a block at a time wait for each other, with all their states.
 MOST_WAITING = 64
 WAITING_SHARE = 0.4  # of the free memory
 THREAD_BYTES = 32e6  # what malloc or cuBLAS keeps for a thread
-BATCH_SHARE = 0.1  # of the free memory: while it runs, a batch needs several times its states
 FEWEST_TOKENS = 16
 REMEDY = "Linspector reads encoders and decoders of text that give one state for each piece."
 B = TypeVar("B")
@@ -78,7 +77,7 @@ def _run(
             done += sum(in_turns(run, group))
             on_done(done / total)
         return
-    fitting = int(WORKERS_SHARE * memory.limit() // (tokens * work.bytes_per_token))
+    fitting = int(BATCH_SHARE * free_bytes(device) // (tokens * work.bytes_per_token))
     with workers(min(len(batches), fitting, MAX_WORKERS.get(device.type, 1))) as pool:
         # The largest first, so that no worker is left with one of them while the others idle.
         for size in pool.map(run, sorted(batches, key=work.size, reverse=True)):
