@@ -175,7 +175,9 @@ def test_an_interrupted_run_repeats_no_finished_work(probe, calls, tmp_path, sto
     assert_same(probe(**options), fresh)
     count = Counter(calls)
     assert count["load"] == (stop_at <= 8)  # the model itself, once the checkpoint is through
-    assert count["fit"] <= len(fresh.scores) - stop_at + 2  # a fit that was under way may end late
+    assert (
+        count["fit_all"] <= len(fresh.scores) - stop_at + 2
+    )  # a fit that was under way may end late
     assert not count["compute"]
 
 
@@ -323,7 +325,7 @@ def test_the_command_ends_in_the_middle_of_a_fit_and_goes_on(probe, model, tasks
         finally:
             process.kill()
     resumed = probe(precision="float32")
-    assert set(calls) == {"fit"}
+    assert set(calls) == {"fit_all"}
     assert_same(resumed, probe(precision="float32", cache=False))
 
 
