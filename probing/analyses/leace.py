@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from probing.arrays import Flags, Floats
-from probing.probes.devices import gathered, namespace, out_of_memory, placed, to_numpy
+from probing.probes.devices import device_failures, gathered, namespace, placed, to_numpy
 from probing.probes.examples import EncodedTask
 from probing.probes.memory import room_for
 
@@ -42,7 +42,7 @@ class Leace:
 def fit_leace(vectors: Floats, task: EncodedTask, device: str | None = None) -> Leace:
     """For the training rows. For a pair, it erases the labels in both places."""
     if device:
-        with suppress(out_of_memory()):
+        with suppress(*device_failures()):
             return _fit(vectors, task, device)
     width = vectors.shape[1]
     needed = 8 * width * (2 * task.train.targets.size + 2 * width)

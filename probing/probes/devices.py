@@ -5,7 +5,7 @@ A device is a name that torch knows, such as "cuda:0", or None for NumPy.
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -75,20 +75,25 @@ def free_bytes(device: str) -> int:
     return device_memory.free_bytes(torch.device(device))
 
 
-def out_of_memory() -> type[Exception]:
+def device_failures() -> tuple[type[Exception], ...]:
+    """After these the processor may still succeed: it has more memory, and works in float64."""
     import torch
 
-    return torch.OutOfMemoryError
+    return torch.OutOfMemoryError, torch.linalg.LinAlgError
 
 
 @contextmanager
-def full_float32(device: str | None) -> Iterator[None]:
-    """A training script often lets torch round to 10 bits, with which no fit converges."""
+def ready_for_fits(device: str | None) -> Iterator[None]:
+    """To be entered before several threads use the device."""
     if device is None:
         yield
         return
     import torch
 
+    # torch loads its solvers on first use, and fails if two threads do that at once.
+    with suppress(*device_failures()):
+        torch.linalg.eigh(torch.eye(2, device=device))
+    # A training script often lets torch round to 10 bits, with which no fit converges.
     matmul = torch.backends.cuda.matmul
     before, matmul.fp32_precision = matmul.fp32_precision, "ieee"
     try:

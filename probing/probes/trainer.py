@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from probing.arrays import Floats
 from probing.probes import converged, paper
-from probing.probes.devices import free_bytes, full_float32, out_of_memory
+from probing.probes.devices import device_failures, free_bytes, ready_for_fits
 from probing.probes.examples import EncodedTask
 from probing.probes.linear import Probe
 from probing.probes.memory import SHARED, fit_bytes, room_for
@@ -47,7 +47,7 @@ class Trainer:
         """
         if self.device is None:
             return [self._fit_on_cpu(vectors, task) for vectors in layers]
-        with suppress(out_of_memory()):
+        with suppress(*device_failures()):
             return converged.fit(layers, task, self.device)
         if len(layers) == 1:
             return self.on(None).fit_all(layers, task)
@@ -74,7 +74,7 @@ class Trainer:
         threads = 1 if self.protocol == "paper" else GPU_THREADS if self.device else cores()
         pool = ThreadPoolExecutor(threads)
         # One BLAS thread a probe is quicker, and makes scores independent of the number of cores.
-        with threadpool_limits(1), full_float32(self.device):
+        with threadpool_limits(1), ready_for_fits(self.device):
             try:
                 for future in as_completed([pool.submit(work, item) for item in items]):
                     yield future.result()
