@@ -46,7 +46,7 @@ class _Counts(FeatureBlock):
         return np.ascontiguousarray(weights[0] @ self.table.T)[None]
 
     def _times_columns(self, values: Floats) -> Floats:
-        return np.asarray(values[0] @ self.table)[None]
+        return np.ascontiguousarray(values[0] @ self.table)[None]
 
     @cached_property
     def _squares(self) -> csr_array:

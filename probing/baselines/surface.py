@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count, pairwise
+from itertools import chain, count
 from typing import cast
 
 import numpy as np
@@ -19,14 +19,17 @@ MOST_STEPS = 64
 
 def bag_of_words(sentences: Sequence[str], trained: int) -> csr_array:
     """Sentences × whether each word, and each two in a row, occurs. Training's come first."""
-    columns: defaultdict[object, int] = defaultdict(count().__next__)
-    present, ends = list[int](), [0]
-    for sentence in sentences:
-        words = words_in(sentence.lower())
-        present += {*map(columns.__getitem__, [*words, *pairwise(["", *words])])}
-        ends.append(len(present))
-    ones = np.ones(len(present), np.float32)
-    return commonest(csr_array((ones, np.array(present), np.array(ends))), trained, MOST_FEATURES)
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    split = [words_in(sentence.lower()) for sentence in sentences]
+    words = np.fromiter(map(numbers.__getitem__, chain.from_iterable(split)), np.int64)
+    rows = np.repeat(np.arange(len(split)), list(map(len, split)))
+    # A sentence's first word follows its start, which has the number after all words.
+    before = np.where(np.diff(rows, prepend=-1), len(numbers), np.roll(words, 1))
+    pairs, pair_at = np.unique(before * len(numbers) + words, return_inverse=True)
+    cells = np.tile(rows, 2), np.concatenate([words, len(numbers) + pair_at])
+    shape = len(split), len(numbers) + len(pairs)
+    present = csr_array((np.ones(len(cells[0]), np.bool_), cells), shape).astype(np.float32)
+    return commonest(present, trained, MOST_FEATURES)
 
 
 def lengths(sentences: Sequence[str]) -> csr_array:
