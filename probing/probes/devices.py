@@ -79,7 +79,7 @@ def device_failures() -> tuple[type[Exception], ...]:
     """After these the processor may still succeed: it has more memory, and works in float64."""
     import torch
 
-    return torch.OutOfMemoryError, torch.linalg.LinAlgError
+    return torch.OutOfMemoryError, torch.linalg.LinAlgError  # type: ignore[attr-defined]
 
 
 @contextmanager

@@ -14,7 +14,9 @@ from probing.probes.products import product, times_columns, times_rows
 from probing.probes.standardising import Standardised, pieces_of
 
 DIRECTIONS = 128  # and one more for every 32 features
-SAMPLE = 3  # rows in which they are looked for, for each direction
+# They are looked for in a sample of rows, and its size costs little where features are few.
+FEW_FEATURES = 512
+ROWS_FOR_FEW, ROWS_PER_DIRECTION = 2048, 3
 NEGLIGIBLE = 1e-5  # of the largest variance
 
 
@@ -60,9 +62,11 @@ def with_main_directions(features: Standardised) -> LowRank:
 def _main_directions(features: Standardised) -> Array:
     table, xp, width = features.table, namespace(features.table), features.table.shape[2]
     count = DIRECTIONS + width // 32
-    sample = table[:, np.random.default_rng(0).permutation(features.rows)[: SAMPLE * count]]
-    if width <= sample.shape[1]:
+    drawn = np.random.default_rng(0).permutation(features.rows)
+    if width <= min(FEW_FEATURES, len(drawn)):
+        sample = table[:, drawn[:ROWS_FOR_FEW]]
         return xp.linalg.eigh(sample.mT @ sample)[1][..., -count:] * 1  # a copy, for BLAS
+    sample = table[:, drawn[: ROWS_PER_DIRECTION * count]]
     # From the products of the sample's rows with each other, which are fewer than the features.
     variances, mixes = (each[..., -count:] for each in xp.linalg.eigh(sample @ sample.mT))
     kept = variances > NEGLIGIBLE * variances[:, -1:]
