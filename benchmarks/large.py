@@ -15,7 +15,7 @@ from benchmarks.arguments import benchmark_parser
 from benchmarks.inputs.llama import SHAPE, write_llama
 from benchmarks.measure import LINSPECTOR, Command, Timing, apart, print_timings
 from linspector_web.config.memory import held_by
-from probing_data.catalogue.__init__ import find_language
+from probing_data import find_language
 from probing_data.progress import silent
 from probing_data.suites import SUITES
 
