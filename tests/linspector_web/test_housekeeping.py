@@ -83,6 +83,27 @@ def test_only_abandoned_files_are_swept(settings):
     assert [path.exists() for path in (abandoned, orphan, expired)] == [False] * 3
 
 
+def test_the_work_of_open_runs_and_their_studies_is_kept():
+    study = make_run(kind="study", status=Status.RUNNING)
+    single, part, ended = make_run(), make_run(study=study), make_run(status=Status.DONE)
+    kept = [
+        old_file(each) for run in (single, part) for each in (run.files.scratch, run.files.store)
+    ]
+    gone = [old_file(ended.files.scratch), old_file(ended.files.store)]
+    tidy()
+    assert [path.exists() for path in kept + gone] == [True] * 4 + [False] * 2
+
+
+def test_a_sweep_loads_no_run_that_it_leaves_alone(monkeypatch):
+    artifact = old_file(make_run(status=Status.DONE, ended=ago(days=1)).files.artifact)
+    old_file(make_run().files.scratch)
+    loaded = []
+    monkeypatch.setattr(Run, "from_db", lambda *row: loaded.append(row))
+    tidy()
+    assert artifact.exists()
+    assert loaded == []
+
+
 def test_results_last_and_steps_do_not():
     result = make_run(status=Status.DONE, ended=ago(days=4000))
     make_run(status=Status.DONE, ended=ago(days=2), lasting=False)
