@@ -1,3 +1,4 @@
+import gc
 import lzma
 import os
 import re
@@ -15,6 +16,8 @@ pytest_plugins = ["tests.site", "tests.browser"]
 
 # Tests share the cores, where torch's threads would spin for seconds, waiting for each other.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+# NumPy's threads would spin in each new process, and after each product.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -47,6 +50,10 @@ def pytest_collection_modifyitems(config, items):
         heavy = [item for item in items if is_heavy(item)]
         config.hook.pytest_deselected(items=heavy)
         items[:] = [item for item in items if item not in heavy]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would spend a second on the imported modules
 
 
 @pytest.fixture(scope="session", autouse=True)

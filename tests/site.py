@@ -32,12 +32,13 @@ def free_port():
 
 def wait_until(condition, seconds=180):
     """The first true value of `condition`, which may meet a server that is down meanwhile."""
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
+    start = time.monotonic()
+    while (waited := time.monotonic() - start) < seconds:
         with suppress(requests.RequestException):
             if value := condition():
                 return value
-        time.sleep(0.05)
+        # Asking costs both sides CPU time, which the awaited work needs.
+        time.sleep(min(0.05 + waited / 5, 0.2))
     raise TimeoutError(f"still false after {seconds} s: {condition}")
 
 
