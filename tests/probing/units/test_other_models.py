@@ -17,7 +17,7 @@ ARCHIVES = Path(__file__).parents[1] / "sources/allennlp/archives"
 
 def unpacked(archive, folder):
     with tarfile.open(archive) as file:
-        file.extractall(folder, filter="data")
+        file.extractall(folder)
     return folder
 
 

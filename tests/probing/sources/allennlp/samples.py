@@ -35,7 +35,7 @@ def unpack(name, parent, changes=None):
     """`changes` maps dotted keys of the config to their new values. None leaves one out."""
     folder = parent / "model"
     with tarfile.open(archive(name)) as packed:
-        packed.extractall(folder, filter="data")
+        packed.extractall(folder)
     config = json.loads((folder / "config.json").read_text())
     for key, value in (changes or {}).items():
         *above, last = key.split(".")
