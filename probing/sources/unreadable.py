@@ -107,7 +107,7 @@ OTHERS = (
         r"Convert it with `tr '\r' '\n'`.",
     ),
     (
-        rb"([^\n]{0,1000}\n){0,100}+[^\n]{%d}" % (HEAD_BYTES - 100_100),
+        rb"(?>[^\n]{0,1000}\n){0,100}+[^\n]{%d}" % (HEAD_BYTES - 100_100),
         f"has a line longer than the limit of {HEAD_BYTES >> 20} MB",
         EXPECTED,
     ),

@@ -13,7 +13,8 @@ MAX_TAG_CHARACTERS = 300
 COLUMN_NAMES = ({"lemma"}, {"form", "word", "wordform"}, {"tags", "features", "feats", "msd"})
 ORDERS = ([0, 1, 2], [0, 2, 1])  # the columns of the lemma, the form and the tags
 _CELL = rf'[^\s"][^\t\n]{{,{MAX_TAG_CHARACTERS - 1}}}+'
-_PLAIN = re.compile(rf"\n*+(?:{_CELL}\t{_CELL}\t{_CELL}\n++)*+")
+# Before Python 3.11.5, `*+` keeps part of a failed repeat of a group, unless that is atomic.
+_PLAIN = re.compile(rf"\n*+(?>{_CELL}\t{_CELL}\t{_CELL}\n++)*+")
 _BLOCK = re.compile(r"(?s:.{1,200000}).*")  # of whole lines
 
 

@@ -23,8 +23,8 @@ from probing_data.tables.table import (
 from probing_data.text import Text
 
 _CELL_AT_START = re.compile(r'"|\S*[,;|]')
-_QUOTED = re.compile(r'(?<![^\t,;|\n]) *+"(?:[^"\t]++|"")*+"(?= *+(?![^\t,;|\n]))')
-_QUOTED_BETWEEN_TABS = re.compile(r'(?<![^\t\n])"(?![ \n])(?:[^"\t]++|"")*+"(?![^\t\n])')
+_QUOTED = re.compile(r'(?<![^\t,;|\n]) *+"(?>[^"\t]++|"")*+"(?= *+(?![^\t,;|\n]))')
+_QUOTED_BETWEEN_TABS = re.compile(r'(?<![^\t\n])"(?![ \n])(?>[^"\t]++|"")*+"(?![^\t\n])')
 _TREC = re.compile(r"([A-Z]+):[a-z]+(?=\s)")
 _FASTTEXT = "__label__"
 

@@ -25,7 +25,8 @@ from probing_data.tables.words import WORD_COLUMNS, word_columns
 Batches: TypeAlias = Iterator[list[str]]
 MAX_WHOLE_BYTES = 256 << 20
 _COUNTS = ("count", "counts", "freq", "frequency", "id", "index", "rank")  # column names
-_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*"(\\.|[^"\\])*+"\s*[,\]]|\{\s*"(\\.|[^"\\])*+"\s*:)')
+_STRING = rb'"(?>\\.|[^"\\])*+"'
+_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*(\[\s*%b\s*[,\]]|\{\s*%b\s*:)" % (_STRING, _STRING))
 
 
 def readings(file: File) -> list[Callable[[], Batches]]:

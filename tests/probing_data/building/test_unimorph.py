@@ -90,6 +90,11 @@ def test_the_fast_reader_agrees_with_the_reader_of_tables(pieces):
         assert entries == read_unimorph(parse_table("t", text))
 
 
+@pytest.mark.parametrize("last", ["g", "go\tw", "go\twent\tV"])
+def test_the_fast_reader_leaves_a_file_that_is_cut_short_to_the_reader_of_tables(last):
+    assert read_plain_unimorph("go\tgoes\tV;PRS\n" * 30 + last) is None
+
+
 def test_the_fast_reader_keeps_every_line_and_leaves_headers_alone():
     rows = [(f"l{n // 7}", f"f{n}", "N;SG") for n in range(40_000)]
     text = "\n" + "".join("\t".join(row) + "\n" * (1 + n % 2) for n, row in enumerate(rows))
