@@ -15,5 +15,8 @@ def command(service: str, host: str, port: int) -> Sequence[str]:
             "linspector_web.server.asgi:application",
         ),
         "worker": (*_PYTHON, "linspector_web.worker"),
-        "scheduler": (*_PYTHON, "celery", "--quiet", "--app", "linspector_web.celery", "beat"),
+        "scheduler": (
+            *(*_PYTHON, "celery", "--quiet", "--app", "linspector_web.celery"),
+            *("--skip-checks", "beat"),  # Django's checks would import all pages and the API
+        ),
     }[service]
