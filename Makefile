@@ -14,7 +14,7 @@ DEVELOPER := .venv/installed-everything
 ASSETS := static/vendor/LICENSES.txt
 JS_TOOLS := node_modules/.tools-installed
 
-.PHONY: run example test test-quick lint test-slow benchmarks assets format lock oracle
+.PHONY: run example test pytest test-quick lint test-slow benchmarks assets format lock oracle
 
 run: $(INSTALLED) $(ASSETS)
 	@exec $(BIN)/linspector serve --port $(PORT)
@@ -22,7 +22,9 @@ run: $(INSTALLED) $(ASSETS)
 example: $(INSTALLED)
 	@$(BIN)/linspector example
 
-test: lint $(ASSETS)
+test: lint pytest
+
+pytest: $(DEVELOPER) $(JS_TOOLS)
 	$(PYTEST)
 
 # No server, browser, PyTorch or real data: see `--quick` in tests/conftest.py.
@@ -38,7 +40,7 @@ lint: $(DEVELOPER) $(JS_TOOLS)
 	npm run --silent eslint
 	npm run --silent types
 
-test-slow: $(DEVELOPER) $(ASSETS)
+test-slow: $(DEVELOPER) $(JS_TOOLS)
 	$(PYTEST) -m slow
 
 benchmarks: $(DEVELOPER) $(ASSETS)

@@ -18,6 +18,7 @@ pytest_plugins = ["tests.site", "tests.browser"]
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 # NumPy's threads would spin in each new process, and after each product.
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+gc.set_threshold(200_000)  # as the command does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
