@@ -2,7 +2,6 @@
 
 import gc
 import hashlib
-import shutil
 import weakref
 from contextlib import ExitStack
 
@@ -14,7 +13,7 @@ from probing.pipeline.fit import Fitter
 from probing.sources import open_source
 from probing.sources.transformer.saved import Saved
 from probing.spec import Options
-from tests.probing.sources.allennlp.samples import TAGGER, archive
+from tests.probing.sources.allennlp.samples import TAGGER, archive, untar
 from tests.probing.sources.neural import tiny
 from tests.probing.sources.neural.tiny import IN_SENTENCES, WORDS
 
@@ -23,7 +22,7 @@ from tests.probing.sources.neural.tiny import IN_SENTENCES, WORDS
 def test_embedding_again_loads_and_hashes_nothing(tmp_path, monkeypatch, kind):
     folder = tmp_path / "model"
     if kind == "allennlp":
-        shutil.unpack_archive(archive(TAGGER), folder, "gztar")
+        untar(archive(TAGGER), folder)
     elif kind == "onnx":
         tiny.export_onnx(folder)
     else:

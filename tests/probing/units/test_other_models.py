@@ -1,6 +1,3 @@
-import tarfile
-from pathlib import Path
-
 import numpy as np
 import pytest
 import torch
@@ -10,15 +7,8 @@ from probing.sources.base import Extraction, Layer, UnloadedSource
 from probing.units.explain import explain_units
 from probing_data import load_tasks
 from probing_data.corpus import Corpus
+from tests.probing.sources.allennlp import samples
 from tests.probing.textcnn.planted import planted_corpus, planted_training
-
-ARCHIVES = Path(__file__).parents[1] / "sources/allennlp/archives"
-
-
-def unpacked(archive, folder):
-    with tarfile.open(archive) as file:
-        file.extractall(folder)
-    return folder
 
 
 def corpus_for(folder):
@@ -33,7 +23,7 @@ def corpus_for(folder):
 
 def test_an_allennlp_cnn_against_its_bare_weights(shared, tmp_path):
     archive = shared / "allennlp/de_basic_classifier_cnn_2.10.1/model.tar.gz"
-    words, labels, corpus = corpus_for(unpacked(archive, tmp_path))
+    words, labels, corpus = corpus_for(samples.untar(archive, tmp_path))
     weights = torch.load(tmp_path / "weights.th", weights_only=True)
     table = weights["_text_field_embedder.token_embedder_tokens.weight"]
     number = {word: row for row, word in enumerate(words, 1)}
@@ -63,8 +53,8 @@ def test_an_allennlp_cnn_against_its_bare_weights(shared, tmp_path):
 
 @pytest.mark.parametrize("version", ["0.8.3", "2.10.1"])
 def test_allennlp_cnns_of_both_eras_quote_real_words(version, tmp_path):
-    archive = ARCHIVES / f"cnn_classifier_{version}/model.tar.gz"
-    explanation = explain_units(archive, corpus_for(unpacked(archive, tmp_path))[2])
+    archive = samples.archive(f"cnn_classifier_{version}")
+    explanation = explain_units(archive, corpus_for(samples.untar(archive, tmp_path))[2])
     for each in explanation.sets:
         lengths = {len(entry.text.split()) for unit in each.units for entry in unit.top}
         assert min(lengths) > 0

@@ -31,11 +31,16 @@ def reference(name):
     return np.load(ARCHIVES / name / "reference.npz")
 
 
+def untar(path, folder):
+    with tarfile.open(path) as packed:
+        packed.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+        packed.extractall(folder)
+    return folder
+
+
 def unpack(name, parent, changes=None):
     """`changes` maps dotted keys of the config to their new values. None leaves one out."""
-    folder = parent / "model"
-    with tarfile.open(archive(name)) as packed:
-        packed.extractall(folder)
+    folder = untar(archive(name), parent / "model")
     config = json.loads((folder / "config.json").read_text())
     for key, value in (changes or {}).items():
         *above, last = key.split(".")
